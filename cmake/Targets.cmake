@@ -1,0 +1,43 @@
+# The shape that every Bitstep target shares.
+
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+
+# Gives a target the project's language level and warnings.
+function(bitstep_configure target)
+    target_compile_features(${target} PUBLIC cxx_std_20)
+    # Designated initialisers leave fields at their defaults on purpose.
+    target_compile_options(${target} PRIVATE
+        -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers
+        $<$<BOOL:${BITSTEP_WERROR}>:-Werror>
+        # GCC 12 reports these falsely inside the standard library when it optimises.
+        $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -Wno-maybe-uninitialized>)
+endfunction()
+
+# Defines bitstep::<name> from the current folder: include/ is published and src/ is hidden.
+function(bitstep_library name)
+    set(target bitstep_${name})
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
+    add_library(${target} STATIC ${sources})
+    add_library(bitstep::${name} ALIAS ${target})
+    set_target_properties(${target} PROPERTIES EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON)
+    target_include_directories(${target}
+        PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+        PRIVATE src)
+    # Position-independent code would otherwise not be inlined across functions.
+    target_compile_options(${target} PRIVATE -fno-semantic-interposition)
+    bitstep_configure(${target})
+endfunction()
+
+# Defines the test program <name>_tests from the current folder's sources, linked to the rest.
+function(bitstep_test name)
+    set(target ${name}_tests)
+    file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+    add_executable(${target} ${sources})
+    target_link_libraries(${target} PRIVATE bitstep_test_support ${ARGN})
+    bitstep_configure(${target})
+    # Tests take longer to optimise than to run.
+    target_compile_options(${target} PRIVATE -O0)
+    add_test(NAME ${name} COMMAND ${target})
+    set_tests_properties(${name} PROPERTIES TIMEOUT 600)
+endfunction()

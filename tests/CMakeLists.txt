@@ -1,0 +1,17 @@
+find_package(Catch2 REQUIRED)
+
+add_library(bitstep_test_support STATIC support/main.cpp)
+target_include_directories(bitstep_test_support PUBLIC .)
+target_link_libraries(bitstep_test_support PUBLIC Catch2::Catch2 bitstep::sim)
+target_compile_definitions(bitstep_test_support PUBLIC BITSTEP_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+bitstep_configure(bitstep_test_support)
+target_compile_options(bitstep_test_support PRIVATE -O0)
+
+# Each folder with a CMakeLists.txt is one test program.
+file(GLOB_RECURSE lists CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
+     sim/CMakeLists.txt games/CMakeLists.txt replays/CMakeLists.txt
+     protocol/CMakeLists.txt server/CMakeLists.txt)
+foreach(list IN LISTS lists)
+    cmake_path(GET list PARENT_PATH folder)
+    add_subdirectory(${folder})
+endforeach()
