@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "bitstep/collision/collider.hpp"
+
+namespace bitstep {
+
+/// What a query sees. It resolves against each collider as one side of a pair does.
+struct QueryFilter {
+    Text channel = "default";
+    Responses responses;
+    /// Leaves out what only overlaps, so that a trigger volume does not stop a bullet.
+    bool blocking_only = false;
+    std::vector<ActorId> exclude;
+};
+
+struct Ray {
+    Vec3 origin;
+    /// Of any length: only the ratio of its components counts. A zero direction hits nothing.
+    Vec3 direction;
+    /// Inclusive. A negative distance hits nothing.
+    Fixed max_distance;
+};
+
+/// Where a ray or a moving sphere first meets a collider. One that starts inside it hits at
+/// distance 0, with the normal against its direction.
+struct RayHit {
+    ColliderRef target;
+    Response response = Response::block;
+    Fixed distance;
+    /// On the collider's surface, where `normal` points out of it.
+    Vec3 point;
+    Vec3 normal;
+    bool operator==(const RayHit&) const = default;
+};
+
+struct ShapeHit {
+    ColliderRef target;
+    Response response = Response::block;
+    /// From the query's shape toward the collider.
+    Manifold manifold;
+    bool operator==(const ShapeHit&) const = default;
+};
+
+/// Why two colliders are, or are not, a pair.
+enum class Verdict : std::uint8_t { pair, same_actor, destroyed, disabled, ignored, apart, paused };
+
+struct PairExplanation {
+    ColliderRef a;
+    ColliderRef b;
+    /// What `a` answers to the channel of `b`, the reverse, and the stronger of the two.
+    Response a_response = Response::ignore;
+    Response b_response = Response::ignore;
+    Response response = Response::ignore;
+    /// `pair`, or the first of the other verdicts that holds.
+    Verdict verdict = Verdict::pair;
+    /// From `a` toward `b` whenever the shapes penetrate, whatever the verdict.
+    std::optional<Manifold> manifold;
+    /// The distance between the shapes when they do not.
+    Fixed gap;
+};
+
+}  // namespace bitstep

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "bitstep/math/fixed.hpp"
+
+namespace bitstep {
+
+/// Each coordinate of an actor's position lies within plus or minus this.
+inline constexpr Fixed position_max = 1'000'000;
+/// Each coordinate of a collider's offset lies within plus or minus this, after scaling.
+inline constexpr Fixed offset_max = 16'384;
+/// The range of radii and half sizes after scaling. A capsule's half height may also be less.
+inline constexpr Fixed size_min = Fixed::ratio(1, 64);
+inline constexpr Fixed size_max = 16'384;
+/// The bound on a scale, and on a size or an offset before scaling.
+inline constexpr Fixed unscaled_max = 1 << 30;
+
+/// 2D positions and offsets lie within plus or minus this, and 2D sizes are at most this.
+inline constexpr std::int32_t pixel_max = 1 << 30;
+/// The bound on a 2D body's velocity, gravity and fall speed: just under 32,768 pixels a tick.
+inline constexpr Fixed body_speed_max = Fixed::from_raw(INT32_MAX);
+inline constexpr std::int32_t tile_size_max = 1 << 14;
+inline constexpr std::int32_t map_side_max = 1 << 16;
+inline constexpr std::int64_t map_cells_max = 1 << 26;
+
+inline constexpr std::size_t actors_max = 1'000'000;
+inline constexpr std::size_t timers_max = 1'000'000;
+/// The number of different channels that a world's colliders can be on at one time.
+inline constexpr std::size_t channels_max = 256;
+inline constexpr std::uint32_t max_pairs_default = 1'000'000;
+inline constexpr std::uint32_t tick_rate_max = 1000;
+
+inline constexpr std::uint32_t seats_max = 256;
+inline constexpr std::size_t axes_max = 8;
+/// The actions of one seat in one tick.
+inline constexpr std::size_t actions_max = 64;
+
+}  // namespace bitstep

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "bitstep/limits.hpp"
+#include "bitstep/world/actor.hpp"
+
+namespace bitstep {
+
+/// What a world starts from.
+struct Scene {
+    Text game = "sandbox";
+    std::uint64_t seed = 1;
+    /// Ticks a second when a host paces the world. It changes no other result.
+    std::uint32_t tick_rate = 60;
+    /// A tick that finds more 3D pairs than this faults the world.
+    std::uint32_t max_pairs = max_pairs_default;
+    Values vars;
+    /// What an actor of each kind starts from.
+    NameMap<ActorPatch> templates;
+    /// The tile map, one glyph a cell, from the top row down.
+    std::vector<Text> map;
+    std::optional<Solids> solids;
+    std::vector<ActorPatch> actors;
+
+    bool operator==(const Scene&) const = default;
+};
+
+}  // namespace bitstep

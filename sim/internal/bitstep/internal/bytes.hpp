@@ -1,0 +1,106 @@
+// The primitives of Bitstep's binary formats, the same on every platform.
+#pragma once
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <span>
+#include <string_view>
+#include <vector>
+
+namespace bitstep::internal {
+
+using ByteView = std::span<const std::byte>;
+
+/// XXH3 with 64 bits.
+[[nodiscard]] std::uint64_t checksum(ByteView bytes, std::uint64_t seed = 0);
+
+/// Appends to a buffer that keeps its memory when it is cleared.
+class ByteWriter {
+public:
+    void u8(std::uint8_t value) {
+        *room(1) = std::byte{value};
+        ++size_;
+    }
+    /// Little-endian.
+    void u32(std::uint32_t value) { little_endian(value, 4); }
+    void u64(std::uint64_t value) { little_endian(value, 8); }
+
+    /// Seven bits a byte, the lowest first, with the top bit set on all bytes but the last.
+    void varint(std::uint64_t value) {
+        std::byte* const start = room(10);
+        std::byte* at = start;
+        for (; value >= 0x80; value >>= 7) *at++ = static_cast<std::byte>(value | 0x80);
+        *at++ = static_cast<std::byte>(value);
+        size_ += static_cast<std::size_t>(at - start);
+    }
+    /// The varint of 0, 1, 2, 3, ... for 0, -1, 1, -2, ...
+    void zigzag(std::int64_t value) {
+        varint((static_cast<std::uint64_t>(value) << 1) ^ static_cast<std::uint64_t>(value >> 63));
+    }
+
+    void raw(ByteView bytes) {
+        if (bytes.empty()) return;
+        std::memcpy(room(bytes.size()), bytes.data(), bytes.size());
+        size_ += bytes.size();
+    }
+    /// Its length as a varint, then its bytes.
+    void text(std::string_view value) {
+        varint(value.size());
+        raw(std::as_bytes(std::span{value}));
+    }
+
+    [[nodiscard]] ByteView view() const { return {buffer_.data(), size_}; }
+    [[nodiscard]] std::size_t size() const { return size_; }
+    void clear() { size_ = 0; }
+    /// Hands over what was written, and leaves the writer empty.
+    [[nodiscard]] std::vector<std::byte> take();
+
+private:
+    std::byte* room(std::size_t count) {
+        if (buffer_.size() - size_ < count) grow(count);
+        return buffer_.data() + size_;
+    }
+    void grow(std::size_t count);
+
+    void little_endian(std::uint64_t value, std::size_t count) {
+        if constexpr (std::endian::native == std::endian::big) value = __builtin_bswap64(value);
+        std::memcpy(room(sizeof value), &value, sizeof value);
+        size_ += count;
+    }
+
+    std::vector<std::byte> buffer_;
+    std::size_t size_ = 0;
+};
+
+/// Reads what `ByteWriter` wrote. After any failure every read gives zero or nothing, so a caller
+/// can read on and ask `failed` once.
+class ByteReader {
+public:
+    explicit ByteReader(ByteView bytes) : rest_(bytes) {}
+
+    std::uint8_t u8() { return static_cast<std::uint8_t>(little_endian(1)); }
+    std::uint32_t u32() { return static_cast<std::uint32_t>(little_endian(4)); }
+    std::uint64_t u64() { return little_endian(8); }
+    /// Only the shortest spelling of a number is accepted.
+    std::uint64_t varint();
+    std::int64_t zigzag();
+    ByteView raw(std::uint64_t count);
+    std::string_view text();
+
+    [[nodiscard]] std::size_t remaining() const { return rest_.size(); }
+    [[nodiscard]] bool failed() const { return failed_; }
+    void fail() {
+        failed_ = true;
+        rest_ = {};
+    }
+
+private:
+    std::uint64_t little_endian(std::size_t count);
+
+    ByteView rest_;
+    bool failed_ = false;
+};
+
+}  // namespace bitstep::internal

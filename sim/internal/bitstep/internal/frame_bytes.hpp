@@ -1,0 +1,14 @@
+#pragma once
+
+#include "bitstep/internal/bytes.hpp"
+#include "bitstep/world/frame.hpp"
+
+namespace bitstep::internal {
+
+/// A frame in the canonical encoding, without its tick, which its place in a replay gives.
+void write_frame(ByteWriter& out, const Frame& frame);
+
+/// Reads one frame, with tick 0. It needs no game: `World::step` checks the frame against one.
+Result<Frame> read_frame(ByteReader& in);
+
+}  // namespace bitstep::internal

@@ -1,0 +1,35 @@
+// The description of a scene.
+#pragma once
+
+#include "bitstep/internal/actor_fields.hpp"
+#include "bitstep/world/scene.hpp"
+
+namespace bitstep::internal {
+
+template <>
+struct Describe<Solids> {
+    static void fields(auto&& visit, auto&... solids) {
+        visit(Field{1, "tile", Presence::required, {1, tile_size_max}}, solids.tile...);
+        visit(Field{2, "wall", Presence::required}, solids.wall...);
+        visit(Field{3, "oneway"}, solids.oneway...);
+    }
+};
+
+inline constexpr Range tick_rates{1, tick_rate_max};
+
+template <>
+struct Describe<Scene> {
+    static void fields(auto&& visit, auto&... scene) {
+        visit(Field{1, "game"}, scene.game...);
+        visit(Field{2, "seed"}, scene.seed...);
+        visit(Field{3, "tick_rate", Presence::optional, tick_rates}, scene.tick_rate...);
+        visit(Field{4, "max_pairs"}, scene.max_pairs...);
+        visit(Field{5, "vars"}, scene.vars...);
+        visit(Field{6, "templates"}, scene.templates...);
+        visit(Field{7, "map"}, scene.map...);
+        visit(Field{8, "solids"}, scene.solids...);
+        visit(Field{9, "actors"}, scene.actors...);
+    }
+};
+
+}  // namespace bitstep::internal

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <cstdint>
+
+namespace bitstep {
+
+/// An actor's index in the dense arrays of the world, the 3D space and the 2D plane. Slots are
+/// reused and a restore numbers them anew, so no result may depend on one.
+using Slot = std::uint32_t;
+
+inline constexpr Slot no_slot = UINT32_MAX;
+
+}  // namespace bitstep
