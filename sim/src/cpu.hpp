@@ -1,0 +1,29 @@
+// Run-time choice of instructions. A kernel is written once, as plain C++ or with the compiler's
+// generic vector types, and `run_kernel` has it compiled both for the baseline and for AVX2.
+#pragma once
+
+#include <atomic>
+
+namespace bitstep {
+
+extern std::atomic<bool> avx2_chosen;
+
+#if defined(__x86_64__)
+// Flattening draws every callee whose body is visible into this function and its target.
+template <class Kernel>
+[[gnu::target("avx2,bmi,bmi2,lzcnt,popcnt"), gnu::flatten]] auto run_on_avx2(const Kernel& kernel) {
+    return kernel();
+}
+#endif
+
+/// Returns `kernel()`. Mark its rare callees `[[gnu::noinline]]` to keep them out of the AVX2 copy.
+/// The two copies pass 32-byte vectors differently, so no function may take or return one by value.
+template <class Kernel>
+auto run_kernel(const Kernel& kernel) {
+#if defined(__x86_64__)
+    if (avx2_chosen.load(std::memory_order_relaxed)) return run_on_avx2(kernel);
+#endif
+    return kernel();
+}
+
+}  // namespace bitstep
