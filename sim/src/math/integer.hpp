@@ -1,0 +1,97 @@
+// Integer vectors and roots: what the public maths and the narrow phase are made of.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+
+#include "bitstep/math/vec3.hpp"
+
+namespace bitstep {
+
+using detail::Wide;
+__extension__ using UnsignedWide = unsigned __int128;
+
+/// Directions, sines and cosines have this many fraction bits.
+inline constexpr int unit_bits = 30;
+inline constexpr std::int64_t unit_one = std::int64_t{1} << unit_bits;
+
+/// Three plain integers. Nothing saturates: each user keeps its values small enough.
+struct Int3 {
+    std::array<std::int64_t, 3> values{};
+
+    constexpr Int3() = default;
+    constexpr Int3(std::int64_t x, std::int64_t y, std::int64_t z) : values{x, y, z} {}
+
+    constexpr std::int64_t& operator[](std::size_t axis) { return values[axis]; }
+    constexpr std::int64_t operator[](std::size_t axis) const { return values[axis]; }
+    constexpr bool operator==(const Int3&) const = default;
+};
+
+constexpr Int3 raw_of(const Vec3& v) {
+    return {v.x.raw(), v.y.raw(), v.z.raw()};
+}
+constexpr Vec3 vec3_of(const Int3& raw) {
+    return {Fixed::from_raw(raw[0]), Fixed::from_raw(raw[1]), Fixed::from_raw(raw[2])};
+}
+
+constexpr Int3 operator+(const Int3& a, const Int3& b) {
+    return {a[0] + b[0], a[1] + b[1], a[2] + b[2]};
+}
+constexpr Int3 operator-(const Int3& a, const Int3& b) {
+    return {a[0] - b[0], a[1] - b[1], a[2] - b[2]};
+}
+constexpr Int3 operator-(const Int3& v) {
+    return {-v[0], -v[1], -v[2]};
+}
+constexpr Int3 operator*(const Int3& v, std::int64_t factor) {
+    return {v[0] * factor, v[1] * factor, v[2] * factor};
+}
+constexpr Int3 operator<<(const Int3& v, int bits) {
+    return {v[0] << bits, v[1] << bits, v[2] << bits};
+}
+constexpr std::int64_t dot(const Int3& a, const Int3& b) {
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+}
+constexpr Wide wide_dot(const Int3& a, const Int3& b) {
+    return Wide{a[0]} * b[0] + Wide{a[1]} * b[1] + Wide{a[2]} * b[2];
+}
+constexpr Int3 cross(const Int3& a, const Int3& b) {
+    return {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
+}
+constexpr bool is_zero(const Int3& v) {
+    return (v[0] | v[1] | v[2]) == 0;
+}
+
+/// The absolute value of anything but INT64_MIN.
+constexpr std::int64_t magnitude(std::int64_t value) {
+    return value < 0 ? -value : value;
+}
+constexpr std::uint64_t unsigned_magnitude(std::int64_t value) {
+    const auto bits = static_cast<std::uint64_t>(value);
+    return value < 0 ? 0 - bits : bits;
+}
+/// `value`, negated if `sign` is negative.
+constexpr std::int64_t signed_like(std::int64_t value, std::int64_t sign) {
+    const std::int64_t mask = sign >> 63;
+    return (value ^ mask) - mask;
+}
+
+/// Drops `bits` bits, which may be none, rounding to the nearest with halves up.
+constexpr std::int64_t round_off(std::int64_t value, int bits) {
+    return (value + ((std::int64_t{1} << bits) >> 1)) >> bits;
+}
+constexpr Int3 round_off(const Int3& v, int bits) {
+    return {round_off(v[0], bits), round_off(v[1], bits), round_off(v[2], bits)};
+}
+
+/// The square root, rounded to the nearest.
+[[nodiscard]] UnsignedWide rounded_sqrt(UnsignedWide value);
+
+/// `v`, of any magnitude, scaled to the length `unit_one`. Each component is within one of the
+/// truth. Zero stays zero.
+[[nodiscard]] Int3 direction_of(const Int3& v);
+
+}  // namespace bitstep
