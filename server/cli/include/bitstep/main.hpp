@@ -1,0 +1,14 @@
+#pragma once
+
+#include "bitstep/world/game.hpp"
+
+namespace bitstep {
+
+/// Runs the whole command line, `serve` and `verify` included, for these games. It returns the exit
+/// code, so a game's program is one line:
+///
+///     int main(int argc, char** argv) { return bitstep::main(argc, argv, bitstep::games<Pong>());
+///     }
+int main(int argc, const char* const* argv, const Games& games);
+
+}  // namespace bitstep

@@ -1,0 +1,51 @@
+// What every subcommand runs with.
+#pragma once
+
+#include <cstdint>
+#include <ostream>
+#include <string>
+#include <string_view>
+
+#include "bitstep/world/world.hpp"
+
+namespace bitstep::cli {
+
+enum class Exit : std::uint8_t {
+    fine = 0,
+    /// A replay diverged, or two files differ.
+    different = 1,
+    /// Bad usage, or a file that is missing, corrupt, unsupported or cannot be written.
+    error = 2,
+    /// A replay has no end mark, but all its ticks verify.
+    unfinished = 3,
+    /// The world faulted.
+    faulted = 4,
+};
+
+struct Context {
+    const Games& games;
+    /// For data. If writing fails the program says so and exits with `Exit::error`, so a subcommand
+    /// only needs to test it to stop early.
+    std::ostream& out;
+    /// For errors, warnings and progress.
+    std::ostream& err;
+
+    /// Each prints one line such as `bitstep: error: a.json: /seed: expected a whole number`.
+    /// `fail` returns `Exit::error`.
+    [[nodiscard]] Exit fail(std::string_view message) const;
+    [[nodiscard]] Exit fail(std::string_view file, const Error& error) const;
+    void warn(std::string_view message) const;
+};
+
+/// The text with its control characters spelled out, so that it stays one line in a terminal.
+[[nodiscard]] std::string printable(std::string_view text);
+
+// The errors of these do not repeat the path.
+
+/// The whole of a file or a pipe.
+Result<std::string> read_file(const std::string& path);
+
+/// The world that a scene file or a snapshot holds.
+Result<World> load_world(const std::string& path, const Games& games);
+
+}  // namespace bitstep::cli
