@@ -1,0 +1,51 @@
+// The server without its sockets, threads and files. These headers serve Bitstep's own program and
+// its tests, and are no promise to others.
+#pragma once
+
+#include <memory>
+
+#include "bitstep/host/connection.hpp"
+#include "bitstep/host/disk.hpp"
+#include "bitstep/host/runtime.hpp"
+#include "bitstep/host/settings.hpp"
+#include "bitstep/host/statistics.hpp"
+#include "bitstep/result.hpp"
+#include "bitstep/world/game.hpp"
+
+namespace bitstep::host {
+
+struct Context;
+
+/// Serves the wire protocol. Every call may come from any thread.
+///
+/// Destroy it only when no task or receiver will be called again; they may be destroyed later.
+/// Destroying it without `stop` leaves the disk as a killed process would. The runtime and the
+/// disk must outlive it.
+class Host {
+public:
+    /// Locks the data folder and resumes the worlds in it.
+    static Result<std::unique_ptr<Host>> start(Settings settings, Games games, Runtime& runtime,
+                                               Disk& disk);
+    explicit Host(std::unique_ptr<Context> context);
+    ~Host();
+
+    /// Takes a new connection. One that is past the limit, or comes after `stop`, is told so and
+    /// closed, and its receiver ignores what it is given.
+    [[nodiscard]] std::shared_ptr<Receiver> connect(std::shared_ptr<Connection> connection,
+                                                    const ConnectionInfo& info);
+
+    /// Closes every connection, and leaves every world ready for the next start. `done` runs on
+    /// any thread once all is on the disk. Call it once.
+    void stop(Task done);
+
+    [[nodiscard]] Statistics statistics() const;
+
+    /// Logs each world whose tick has newly run for too long. Call it about once a second from a
+    /// thread that runs no ticks.
+    void check_for_stuck_worlds();
+
+private:
+    std::unique_ptr<Context> context_;
+};
+
+}  // namespace bitstep::host

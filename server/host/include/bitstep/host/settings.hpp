@@ -1,0 +1,71 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+
+#include "bitstep/host/runtime.hpp"
+
+namespace bitstep::host {
+
+inline constexpr std::size_t kibibyte = 1024;
+inline constexpr std::size_t mebibyte = 1024 * kibibyte;
+
+/// Everything that an operator can choose. An "owner" is a connection that gave the token, or any
+/// connection if there is no token; a "guest" is any other.
+struct Settings {
+    /// Empty for none.
+    std::string token;
+    /// If not empty, the host only shows this replay or snapshot of its disk: it has no worlds,
+    /// takes no lock and writes nothing.
+    std::string viewed_file;
+
+    std::size_t connections_max = 4096;
+    std::size_t worlds_max = 1024;
+
+    std::size_t owner_message_bytes_max = 64 * mebibyte;
+    std::size_t guest_message_bytes_max = 64 * kibibyte;
+    /// A guest that sends more requests a second than this is read more slowly.
+    std::uint32_t guest_requests_per_second = 2500;
+    /// How long a connection may take to give a token or a ticket, if there is a token.
+    Duration hello_timeout = std::chrono::seconds{10};
+    /// A subscriber with more than this unsent is cut off.
+    std::size_t unsent_bytes_max = 16 * mebibyte;
+    /// The largest snapshot that an owner can upload.
+    std::size_t upload_bytes_max = 1024 * mebibyte;
+
+    /// How long a seat may hold up a lockstep tick, or have no connection, before it is dropped.
+    Duration seat_timeout = std::chrono::seconds{10};
+    /// A world with no player, subscriber or request for this long is closed. Zero for never.
+    Duration abandon_timeout = std::chrono::hours{1};
+    /// A world that is behind its clock catches up by at most this much, and forgets the rest.
+    Duration catch_up_max = std::chrono::milliseconds{250};
+    /// The watchdog names a world whose tick has run for this long.
+    Duration watchdog_timeout = std::chrono::seconds{5};
+
+    /// How long a recorded tick may wait before a sync of its replay starts.
+    Duration sync_interval = std::chrono::seconds{1};
+    /// The oldest closed replays are deleted while all replays take more than this. Zero for never.
+    std::uint64_t replay_bytes_max = 0;
+    /// Past this many desync bundles, the oldest is deleted. Zero writes none.
+    std::size_t desync_bundles_max = 32;
+    /// The largest snapshot in a desync bundle, and so the most that a guest can upload.
+    std::size_t desync_bytes_max = 16 * mebibyte;
+};
+
+// The limits that are part of the protocol.
+
+inline constexpr std::size_t name_length_max = 64;
+inline constexpr std::size_t batch_requests_max = 1024;
+inline constexpr std::uint64_t input_ticks_ahead_max = 600;
+/// The inputs of one seat in one tick.
+inline constexpr std::size_t inputs_per_tick_max = 64;
+/// The messages that brought one seat's waiting inputs, in all.
+inline constexpr std::size_t queued_input_bytes_max = mebibyte;
+/// The messages that brought one world's waiting commands, in all, unless there is only one.
+inline constexpr std::size_t queued_command_bytes_max = 64 * mebibyte;
+inline constexpr std::size_t chunk_bytes_max = 4 * mebibyte;
+inline constexpr std::size_t desync_bundles_per_world_max = 8;
+
+}  // namespace bitstep::host
