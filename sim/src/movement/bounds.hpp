@@ -1,0 +1,78 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "bitstep/movement/overlap.hpp"
+
+namespace bitstep::movement {
+
+/// A position plus an offset plus a size does not fit in 32 bits.
+using Pixels = std::int64_t;
+
+inline constexpr std::size_t x_axis = 0;
+inline constexpr std::size_t y_axis = 1;
+
+/// One of the four directions of travel.
+struct Heading {
+    std::size_t axis = x_axis;
+    /// 1 or -1.
+    Pixels sign = 1;
+
+    [[nodiscard]] constexpr std::size_t across() const { return 1 - axis; }
+    bool operator==(const Heading&) const = default;
+};
+
+inline constexpr Heading upward{y_axis, -1};
+inline constexpr Heading downward{y_axis, 1};
+
+/// A half-open rectangle, by axis.
+struct Bounds {
+    std::array<Pixels, 2> low{};
+    std::array<Pixels, 2> high{};
+
+    static Bounds of(const Rect& rect) {
+        return {{rect.x, rect.y}, {Pixels{rect.x} + rect.w, Pixels{rect.y} + rect.h}};
+    }
+
+    [[nodiscard]] bool overlaps(const Bounds& other) const {
+        return low[0] < other.high[0] && other.low[0] < high[0] && low[1] < other.high[1] &&
+               other.low[1] < high[1];
+    }
+
+    // These three grow in the direction of travel, so that one formula serves all four headings.
+
+    [[nodiscard]] Pixels front(Heading heading) const {
+        return heading.sign > 0 ? high[heading.axis] : -low[heading.axis];
+    }
+    [[nodiscard]] Pixels back(Heading heading) const {
+        return heading.sign > 0 ? low[heading.axis] : -high[heading.axis];
+    }
+    [[nodiscard]] Pixels twice_centre(Heading heading) const {
+        return heading.sign * (low[heading.axis] + high[heading.axis]);
+    }
+
+    /// The part of this rectangle's lane between two places, measured as `front` is.
+    [[nodiscard]] Bounds lane(Heading heading, Pixels from, Pixels to) const {
+        Bounds part = *this;
+        part.low[heading.axis] = heading.sign > 0 ? from : -to;
+        part.high[heading.axis] = heading.sign > 0 ? to : -from;
+        return part;
+    }
+    [[nodiscard]] Bounds shifted(Heading heading, Pixels distance) const {
+        Bounds moved = *this;
+        moved.low[heading.axis] += heading.sign * distance;
+        moved.high[heading.axis] += heading.sign * distance;
+        return moved;
+    }
+    /// All that the rectangle covers on its way.
+    [[nodiscard]] Bounds swept(Heading heading, Pixels distance) const {
+        return lane(heading, back(heading), front(heading) + distance);
+    }
+    [[nodiscard]] Bounds grown(Pixels x, Pixels y) const {
+        return {{low[0] - x, low[1] - y}, {high[0] + x, high[1] + y}};
+    }
+};
+
+}  // namespace bitstep::movement

@@ -1,0 +1,119 @@
+#include "movement/collider_index.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace bitstep::movement {
+
+namespace {
+
+constexpr std::size_t buckets_per_member = 4;
+
+// Sizes up to 4, 16, 64 and so on get cells of 8, 32, 128 and so on.
+std::uint8_t cell_bits_for(Pixels size) {
+    const auto size_bits = std::bit_width(static_cast<std::uint64_t>(size - 1) | 3U);
+    return static_cast<std::uint8_t>((size_bits + 1) | 1);
+}
+
+}  // namespace
+
+ColliderIndex::Kind ColliderIndex::Kind::of(const Placed& placed) {
+    std::uint8_t x_bits = cell_bits_for(placed.box.high[x_axis] - placed.box.low[x_axis]);
+    std::uint8_t y_bits = cell_bits_for(placed.box.high[y_axis] - placed.box.low[y_axis]);
+    // Every grid costs a search something, so only long, thin colliders get oblong cells.
+    if (x_bits <= y_bits + 2 && y_bits <= x_bits + 2) x_bits = y_bits = std::max(x_bits, y_bits);
+    const LayerFilter& filter = placed.filter;
+    const int lowest_layer = filter.layer == UINT32_MAX ? 32 : std::countr_zero(filter.layer);
+    return {placed.role,
+            {x_bits, y_bits},
+            static_cast<std::uint8_t>(lowest_layer),
+            filter.meets(filter)};
+}
+
+void ColliderIndex::place(Slot slot, const Placed& placed) {
+    if (entries_[slot].placed.role != role::none) remove(slot);
+    entries_[slot].placed = placed;
+    if (placed.role != role::none) insert(slot);
+}
+
+void ColliderIndex::shift(Slot slot, Heading heading, Pixels distance) {
+    Entry& entry = entries_[slot];
+    const Grid& grid = grids_[entry.grid];
+    const Pixels corner = entry.placed.box.low[heading.axis];
+    const Pixels step = heading.sign * distance;
+    const bool refile = grid.cell(heading.axis, corner) != grid.cell(heading.axis, corner + step);
+    if (refile) unlink(slot);
+    entry.placed.box.low[heading.axis] += step;
+    entry.placed.box.high[heading.axis] += step;
+    if (refile) link(slot);
+}
+
+void ColliderIndex::insert(Slot slot) {
+    Entry& entry = entries_[slot];
+    const Placed& placed = entry.placed;
+    entry.grid = grid_for(Kind::of(placed));
+    Grid& grid = grids_[entry.grid];
+    if (grid.members.empty()) occupied_.push_back(entry.grid);
+    present_ |= placed.role;
+    grid.filters.layer |= placed.filter.layer;
+    grid.filters.mask |= placed.filter.mask;
+    for (const std::size_t axis : {x_axis, y_axis}) {
+        const Pixels size = placed.box.high[axis] - placed.box.low[axis];
+        grid.largest[axis] = std::max(grid.largest[axis], size);
+    }
+    entry.member = static_cast<std::uint32_t>(grid.members.size());
+    grid.members.push_back(slot);
+
+    const std::size_t wanted = grid.members.size() * buckets_per_member;
+    if (wanted <= grid.buckets.size()) {
+        link(slot);
+        return;
+    }
+    grid.buckets.assign(std::bit_ceil(wanted), no_slot);
+    for (const Slot member : grid.members) link(member);
+}
+
+void ColliderIndex::remove(Slot slot) {
+    unlink(slot);
+    const Entry& entry = entries_[slot];
+    Grid& grid = grids_[entry.grid];
+    grid.members[entry.member] = grid.members.back();
+    entries_[grid.members.back()].member = entry.member;
+    grid.members.pop_back();
+    if (!grid.members.empty()) return;
+
+    grid.filters = {};
+    grid.largest = {};
+    std::erase(occupied_, entry.grid);
+    present_ = role::none;
+    for (const std::uint16_t index : occupied_) present_ |= grids_[index].kind.role;
+}
+
+// There are 4 roles, under 15 * 15 cell shapes and under 33 * 2 kinds of filter, so 16 bits do.
+std::uint16_t ColliderIndex::grid_for(const Kind& kind) {
+    std::size_t index = 0;
+    while (index < grids_.size() && grids_[index].kind != kind) ++index;
+    if (index == grids_.size()) grids_.push_back({.kind = kind});
+    return static_cast<std::uint16_t>(index);
+}
+
+void ColliderIndex::link(Slot slot) {
+    Entry& entry = entries_[slot];
+    Slot& first = grids_[entry.grid].chain_of(entry.placed.box);
+    entry.previous = no_slot;
+    entry.next = first;
+    if (first != no_slot) entries_[first].previous = slot;
+    first = slot;
+}
+
+void ColliderIndex::unlink(Slot slot) {
+    const Entry& entry = entries_[slot];
+    if (entry.next != no_slot) entries_[entry.next].previous = entry.previous;
+    if (entry.previous != no_slot) {
+        entries_[entry.previous].next = entry.next;
+    } else {
+        grids_[entry.grid].chain_of(entry.placed.box) = entry.next;
+    }
+}
+
+}  // namespace bitstep::movement

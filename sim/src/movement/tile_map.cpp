@@ -1,0 +1,161 @@
+#include "movement/tile_map.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace bitstep::movement {
+
+namespace {
+
+template <class T>
+T& unshared(std::shared_ptr<T>& pointer) {
+    // Counting on a copy, and releasing it, orders our writes after the reads of a former sharer
+    // on another thread. Reading the count alone would not.
+    const bool shared = std::shared_ptr<T>(pointer).use_count() > 2;
+    if (shared) pointer = std::make_shared<T>(*pointer);
+    return *pointer;
+}
+
+}  // namespace
+
+void TileMap::Lines::set(std::int32_t line, std::int32_t place, bool solid) {
+    const std::uint64_t bit = std::uint64_t{1} << place;
+    if (solid) {
+        each[line] |= bit;
+        united |= bit;
+    } else if ((each[line] & bit) != 0) {
+        each[line] &= ~bit;
+        united = 0;
+        for (const std::uint64_t bits : each) united |= bits;
+    }
+}
+
+std::uint64_t TileMap::Lines::unite(std::int64_t first, std::int64_t last) const {
+    if (last - first == chunk_side - 1) return united;
+    std::uint64_t bits = each[static_cast<std::size_t>(first)];
+    bits |= each[static_cast<std::size_t>(last)];
+    for (std::int64_t line = first + 1; line < last; ++line) {
+        bits |= each[static_cast<std::size_t>(line)];
+    }
+    return bits;
+}
+
+TileMap::TileMap(std::span<const std::u32string> rows, const std::optional<Solids>& solids)
+    : solids_(solids),
+      size_{rows.empty() ? 0 : static_cast<std::int32_t>(rows.front().size()),
+            static_cast<std::int32_t>(rows.size())},
+      chunks_wide_((width() + chunk_side - 1) / chunk_side),
+      chunks_(std::make_shared<Chunks>(chunks_wide_ * ((height() + chunk_side - 1) / chunk_side))) {
+    if (solids && std::has_single_bit(static_cast<std::uint32_t>(solids->tile))) {
+        tile_shift_ = std::countr_zero(static_cast<std::uint32_t>(solids->tile));
+    }
+    for (auto& chunk : *chunks_) chunk = std::make_shared<Chunk>();
+    for (std::int32_t y = 0; y < height(); ++y) {
+        for (std::int32_t x = 0; x < width(); ++x) {
+            write(*(*chunks_)[chunk_index(x / chunk_side, y / chunk_side)], x, y, rows[y][x]);
+        }
+    }
+}
+
+Glyph TileMap::cell(std::int32_t x, std::int32_t y) const {
+    const Chunk& chunk = *(*chunks_)[chunk_index(x / chunk_side, y / chunk_side)];
+    return chunk.glyphs[y % chunk_side][x % chunk_side];
+}
+
+void TileMap::set_cell(std::int32_t x, std::int32_t y, Glyph glyph) {
+    if (cell(x, y) == glyph) return;
+    write(unshared(unshared(chunks_)[chunk_index(x / chunk_side, y / chunk_side)]), x, y, glyph);
+}
+
+std::vector<Cell> TileMap::cells_in(const Bounds& area) const {
+    if (!solids_) return {};
+    const auto inside = [&](std::size_t axis) {
+        return Run{std::max<std::int64_t>(cell_of(area.low[axis]), 0),
+                   std::min<std::int64_t>(cell_of(area.high[axis] - 1), size_[axis] - 1)};
+    };
+    const Run columns = inside(x_axis);
+    const Run rows = inside(y_axis);
+    std::vector<Cell> cells;
+    for (auto y = static_cast<std::int32_t>(rows.first); y <= rows.last; ++y) {
+        for (auto x = static_cast<std::int32_t>(columns.first); x <= columns.last; ++x) {
+            cells.push_back({x, y, cell(x, y)});
+        }
+    }
+    return cells;
+}
+
+// Cells ahead are numbered in the direction of travel: going left, column c is number -1 - c.
+Pixels TileMap::gap(const Bounds& mover, Heading heading, Pixels limit) const {
+    if (!solids_) return limit;
+    const Pixels tile = solids_->tile;
+    const Pixels front = mover.front(heading);
+    const Run ahead{cell_of((mover.twice_centre(heading) + tile) >> 1), cell_of(front + limit - 1)};
+    if (ahead.first > ahead.last) return limit;
+    const Run lane{cell_of(mover.low[heading.across()]), cell_of(mover.high[heading.across()] - 1)};
+    std::int64_t stop = first_wall(heading, ahead, lane);
+    if (heading == downward && solids_->oneway != 0) {
+        // Any cell before the first wall is inside the map.
+        const Run below_feet{cell_of(front + tile - 1), stop - 1};
+        stop = std::min(stop, first_set(one_ways_along_y, heading, below_feet, lane));
+    }
+    return std::clamp<Pixels>(stop * tile - front, 0, limit);
+}
+
+// Pixel -1 belongs to cell -1; plain division would put it in cell 0.
+std::int64_t TileMap::cell_of(Pixels pixel) const {
+    if (tile_shift_ >= 0) return pixel >> tile_shift_;
+    return pixel / solids_->tile - (pixel % solids_->tile < 0 ? 1 : 0);
+}
+
+std::size_t TileMap::chunk_index(std::int64_t chunk_x, std::int64_t chunk_y) const {
+    return static_cast<std::size_t>(chunk_y * chunks_wide_ + chunk_x);
+}
+
+void TileMap::write(Chunk& chunk, std::int32_t x, std::int32_t y, Glyph glyph) const {
+    const std::int32_t column = x % chunk_side;
+    const std::int32_t row = y % chunk_side;
+    chunk.glyphs[row][column] = glyph;
+    if (!solids_) return;
+    chunk.masks[walls_along_x].set(row, column, glyph == solids_->wall);
+    chunk.masks[walls_along_y].set(column, row, glyph == solids_->wall);
+    chunk.masks[one_ways_along_y].set(column, row, glyph == solids_->oneway);
+}
+
+// The first of `ahead` with a wall in the lane, in the map or outside it, or one past the last.
+std::int64_t TileMap::first_wall(Heading heading, Run ahead, Run lane) const {
+    const std::int64_t length = size_[heading.axis];
+    const Run map = heading.sign > 0 ? Run{0, length - 1} : Run{-length, -1};
+    if (lane.first < 0 || lane.last >= size_[heading.across()] || ahead.first < map.first ||
+        ahead.first > map.last) {
+        return ahead.first;
+    }
+    const Mask mask = heading.axis == x_axis ? walls_along_x : walls_along_y;
+    return first_set(mask, heading, {ahead.first, std::min(ahead.last, map.last)}, lane);
+}
+
+// The same for any mask, within the map.
+std::int64_t TileMap::first_set(Mask mask, Heading heading, Run ahead, Run lane) const {
+    for (std::int64_t at = ahead.first; at <= ahead.last; at = (at | (chunk_side - 1)) + 1) {
+        const std::int64_t cell = heading.sign > 0 ? at : -1 - at;
+        const std::uint64_t bits = unite_lane(mask, cell >> chunk_bits, lane);
+        const auto passed = static_cast<int>(at & (chunk_side - 1));
+        const int free =
+            heading.sign > 0 ? std::countr_zero(bits >> passed) : std::countl_zero(bits << passed);
+        if (free < chunk_side) return std::min(at + free, ahead.last + 1);
+    }
+    return ahead.last + 1;
+}
+
+std::uint64_t TileMap::unite_lane(Mask mask, std::int64_t chunk_along, Run lane) const {
+    std::uint64_t bits = 0;
+    for (std::int64_t line = lane.first; line <= lane.last; line = (line | (chunk_side - 1)) + 1) {
+        const std::int64_t chunk_across = line >> chunk_bits;
+        const std::size_t index = mask == walls_along_x ? chunk_index(chunk_along, chunk_across)
+                                                        : chunk_index(chunk_across, chunk_along);
+        const std::int64_t last = std::min(lane.last, line | (chunk_side - 1));
+        bits |= (*chunks_)[index]->masks[mask].unite(line % chunk_side, last % chunk_side);
+    }
+    return bits;
+}
+
+}  // namespace bitstep::movement

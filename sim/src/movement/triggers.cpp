@@ -1,0 +1,145 @@
+#include "movement/triggers.hpp"
+
+#include <algorithm>
+#include <iterator>
+#include <tuple>
+
+namespace bitstep::movement {
+
+std::span<const ActorId> Triggers::occupants(Slot slot) const {
+    if (slot >= occupants_.size()) return {};
+    return occupants_[slot];
+}
+
+void Triggers::set_occupants(Slot slot, std::span<const ActorId> ids) {
+    if (slot >= occupants_.size()) {
+        if (ids.empty()) return;
+        occupants_.resize(slot + 1);
+    }
+    occupants_[slot].assign(ids.begin(), ids.end());
+}
+
+void Triggers::unsettle(const ColliderIndex& colliders, Slot slot) {
+    if (is_unsettled(slot)) return;
+    if (slot >= unsettled_flags_.size()) unsettled_flags_.resize(slot + 1);
+    unsettled_flags_[slot] = true;
+    unsettled_.push_back(slot);
+
+    const Placed& old = colliders[slot];
+    if ((old.role & role::solid) == 0) return;
+    colliders.each(old.box, role::trigger, old.filter, [&](Slot trigger, const Placed&) {
+        if (!is_unsettled(trigger)) sightings_.push_back({trigger, old.id, 0, false});
+    });
+}
+
+void Triggers::begin_step(const ColliderIndex& colliders) {
+    for (const Slot slot : unsettled_) {
+        const Placed& placed = colliders[slot];
+        if (placed.role == role::trigger) {
+            for (const ActorId id : occupants(slot)) sightings_.push_back({slot, id, 0, false});
+            colliders.each(placed.box, role::solid, placed.filter,
+                           [&](Slot, const Placed& solid) { sight(slot, solid.id, true); });
+        } else if (placed.role != role::none) {
+            colliders.each(placed.box, role::trigger, placed.filter,
+                           [&](Slot trigger, const Placed&) {
+                               if (!is_unsettled(trigger)) sight(trigger, placed.id, true);
+                           });
+        }
+        due_.push_back(slot);
+    }
+    for (const Slot slot : unsettled_) unsettled_flags_[slot] = false;
+    unsettled_.clear();
+}
+
+void Triggers::sweep(const ColliderIndex& colliders, Slot slot, Heading heading, Pixels distance) {
+    const Placed& mover = colliders[slot];
+    const Bounds end = mover.box.shifted(heading, distance);
+    const auto cross = [&](Slot trigger, ActorId solid, const Bounds& other) {
+        const bool inside = other.overlaps(end);
+        if (!inside || !other.overlaps(mover.box)) sight(trigger, solid, inside);
+    };
+    if (mover.role != role::trigger) {
+        colliders.each(mover.box.swept(heading, distance), role::trigger, mover.filter,
+                       [&](Slot trigger, const Placed& at) { cross(trigger, mover.id, at.box); });
+        return;
+    }
+    // A trigger may be huge, and nothing changes between the strips that its two edges sweep.
+    for (const Pixels edge : {mover.box.back(heading), mover.box.front(heading)}) {
+        colliders.each(mover.box.lane(heading, edge, edge + distance), role::solid, mover.filter,
+                       [&](Slot, const Placed& solid) { cross(slot, solid.id, solid.box); });
+    }
+}
+
+void Triggers::end_step(const ColliderIndex& colliders, Things& things) {
+    // Sightings that tie are equal in every field.
+    std::ranges::sort(sightings_, {}, [](const Sighting& sighting) {
+        return std::tuple{sighting.trigger, sighting.solid, sighting.order};
+    });
+    reviewed_.swap(due_);
+    for (const Slot slot : reviewed_) {
+        if (colliders[slot].role == role::none) continue;
+        if (std::ranges::binary_search(sightings_, slot, {}, &Sighting::trigger)) continue;
+        publish(slot, review(slot, {}, things), things);
+    }
+    reviewed_.clear();
+
+    for (auto first = sightings_.begin(); first != sightings_.end();) {
+        const Slot slot = first->trigger;
+        const auto last = std::find_if(first, sightings_.end(),
+                                       [&](const Sighting& next) { return next.trigger != slot; });
+        if ((colliders[slot].role & role::trigger) != 0) {
+            const Outputs outputs = review(slot, {first, last}, things);
+            publish(slot, outputs, things);
+            if (outputs.entered || outputs.exited) due_.push_back(slot);
+        } else if (colliders[slot].role != role::none) {
+            publish(slot, {}, things);
+        }
+        first = last;
+    }
+    sightings_.clear();
+}
+
+void Triggers::sight(Slot trigger, ActorId solid, bool inside) {
+    sightings_.push_back(
+        {trigger, solid, static_cast<std::uint32_t>(sightings_.size() + 1), inside});
+}
+
+bool Triggers::is_unsettled(Slot slot) const {
+    return slot < unsettled_flags_.size() && unsettled_flags_[slot];
+}
+
+Triggers::Outputs Triggers::review(Slot trigger, std::span<const Sighting> sightings,
+                                   Things& things) {
+    Outputs outputs;
+    for (std::size_t i = 0; i < sightings.size(); ++i) {
+        // A pair's last sighting says all: whether it was touched, and where it ended.
+        const Sighting& last = sightings[i];
+        if (i + 1 < sightings.size() && sightings[i + 1].solid == last.solid) continue;
+        const bool before = std::ranges::binary_search(occupants(trigger), last.solid);
+        const bool touched = last.order != 0;
+        if (touched && !before && !outputs.entered) outputs = {last.solid, true, outputs.exited};
+        if ((before || touched) && !last.inside) outputs.exited = true;
+        if (before != last.inside) flipped_.push_back(last.solid);
+    }
+    if (!flipped_.empty()) {
+        std::ranges::set_symmetric_difference(occupants(trigger), flipped_,
+                                              std::back_inserter(merged_));
+        set_occupants(trigger, merged_);
+        things.mark_changed(trigger);
+        flipped_.clear();
+        merged_.clear();
+    }
+    if (!outputs.entered && !occupants(trigger).empty()) outputs.hit = occupants(trigger).front();
+    return outputs;
+}
+
+void Triggers::publish(Slot slot, const Outputs& outputs, Things& things) {
+    Collider2d& collider = *things[slot].parts.collider2d;
+    const auto wanted = std::tuple{outputs.hit, outputs.entered, outputs.exited};
+    auto shown = std::tie(collider.hit, collider.entered, collider.exited);
+    if (shown == wanted) return;
+    shown = wanted;
+    things.mark_changed(slot);
+}
+
+}  // namespace bitstep::movement

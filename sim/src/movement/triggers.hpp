@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "movement/collider_index.hpp"
+#include "movement/things.hpp"
+
+namespace bitstep::movement {
+
+/// Keeps the triggers' occupants and outputs, at the cost of what crosses their edges.
+///
+/// After a step, each trigger's occupants are exactly the solids that overlap it. That stays true
+/// of a pair until one of the two is rewritten or moves across the other's edge. Either leaves a
+/// sighting, and the step ends by looking at the sightings alone.
+class Triggers {
+public:
+    [[nodiscard]] std::span<const ActorId> occupants(Slot slot) const;
+    void set_occupants(Slot slot, std::span<const ActorId> ids);
+
+    /// Between steps, before a slot's collider, place or occupants are rewritten.
+    void unsettle(const ColliderIndex& colliders, Slot slot);
+
+    void begin_step(const ColliderIndex& colliders);
+    /// Before a collider moves within the step.
+    void sweep(const ColliderIndex& colliders, Slot slot, Heading heading, Pixels distance);
+    void end_step(const ColliderIndex& colliders, Things& things);
+
+private:
+    struct Sighting {
+        Slot trigger;
+        ActorId solid;
+        /// Counts up through the step. 0 says only that the pair may have come apart before it.
+        std::uint32_t order;
+        bool inside;
+    };
+
+    struct Outputs {
+        ActorId hit = ActorId::none;
+        bool entered = false;
+        bool exited = false;
+    };
+
+    void sight(Slot trigger, ActorId solid, bool inside);
+    [[nodiscard]] bool is_unsettled(Slot slot) const;
+    Outputs review(Slot trigger, std::span<const Sighting> sightings, Things& things);
+    static void publish(Slot slot, const Outputs& outputs, Things& things);
+
+    std::vector<std::vector<ActorId>> occupants_;
+    std::vector<Slot> unsettled_;
+    std::vector<bool> unsettled_flags_;
+    std::vector<Sighting> sightings_;
+    /// The colliders whose outputs may be out of date even with no sighting.
+    std::vector<Slot> due_;
+
+    // Kept for their memory.
+    std::vector<Slot> reviewed_;
+    std::vector<ActorId> flipped_;
+    std::vector<ActorId> merged_;
+};
+
+}  // namespace bitstep::movement
