@@ -13,6 +13,7 @@ public:
     /// Stands at `tick`, with `ReplayReader::last_tick` at the last whole one, and by default at
     /// the start. That costs one keyframe interval, however long the replay is. The first report
     /// is that of the tick after it. `source` must outlive the player.
+    /// Another version of the game can stand at a keyframe, but not play.
     static FileResult<Player> open(const ByteSource& source, const Games& known,
                                    std::optional<Tick> tick = std::nullopt);
 
@@ -21,7 +22,6 @@ public:
     FileResult<bool> next();
 
     [[nodiscard]] const ReplayInfo& info() const { return reader_.info(); }
-    [[nodiscard]] const ReplayPlace& place() const { return reader_.place(); }
     [[nodiscard]] const World& world() const { return world_; }
     /// The frame of the last tick that was played, with its number.
     [[nodiscard]] const Frame& frame() const { return frame_; }
@@ -33,6 +33,7 @@ public:
 private:
     Player(ReplayReader reader, World world);
 
+    FileStatus play_to(Tick tick);
     FileStatus play(record::Step& step);
     FileStatus close(const record::End& end);
 

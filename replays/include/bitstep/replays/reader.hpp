@@ -84,17 +84,22 @@ struct None {};
 using Record =
     std::variant<record::None, record::Keyframe, record::Step, record::Fault, record::End>;
 
-/// A place between two records, with all that is needed to read or write on from it.
-struct ReplayPlace {
+/// A point between two records.
+struct ReplayMark {
     /// The bytes of the file before it.
     std::uint64_t offset = 0;
     /// The checksum of the record before it.
     std::uint64_t chain = 0;
     /// The last whole tick.
     Tick tick = 0;
-    /// Where the last keyframe starts, and its tick.
-    std::uint64_t keyframe_offset = 0;
-    Tick keyframe_tick = 0;
+
+    bool operator==(const ReplayMark&) const = default;
+};
+
+/// All that is needed to read or write on from a point.
+struct ReplayPlace : ReplayMark {
+    /// The point just before the last keyframe.
+    ReplayMark keyframe;
 };
 
 /// Streams the records of a replay, with no game. It checks every byte that it reads, and holds
@@ -120,15 +125,24 @@ public:
     /// It bisects the file, and then reads about one keyframe interval.
     FileStatus seek(Tick tick);
 
-    /// From now on, takes a record that runs into a tail of zero bytes as cut off instead of
-    /// damaged. Some file systems leave such a tail after a power failure.
-    FileStatus forgive_zero_tail();
-
 private:
     class Records;
     explicit ReplayReader(std::unique_ptr<Records> records);
 
     std::unique_ptr<Records> records_;
 };
+
+struct ReplaySummary {
+    ReplayInfo info;
+    /// After the last whole record.
+    ReplayPlace end;
+    /// Whether it has its end mark.
+    bool closed = false;
+    /// What faulted the world, or empty.
+    Text fault;
+};
+
+/// Reads only the start of a replay and what follows its last keyframe, and needs no game.
+FileResult<ReplaySummary> summarize(const ByteSource& source);
 
 }  // namespace bitstep

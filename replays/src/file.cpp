@@ -1,0 +1,142 @@
+#include "bitstep/replays/file.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <system_error>
+#include <utility>
+
+namespace bitstep {
+namespace {
+
+Error cannot(const char* action) {
+    const std::string cause = std::generic_category().message(errno);
+    return {"cannot " + std::string{action} + ": " + cause};
+}
+
+}  // namespace
+
+Result<File> File::open_with(const std::string& path, int flags) {
+    const int descriptor = ::open(path.c_str(), flags | O_CLOEXEC, 0666);
+    if (descriptor < 0) return cannot((flags & O_CREAT) != 0 ? "create" : "open");
+    return File{descriptor};
+}
+
+Result<File> File::open(const std::string& path) {
+    return open_with(path, O_RDONLY);
+}
+
+Result<File> File::create(const std::string& path) {
+    return open_with(path, O_WRONLY | O_CREAT | O_TRUNC);
+}
+
+Result<File> File::create_new(const std::string& path) {
+    return open_with(path, O_WRONLY | O_CREAT | O_EXCL);
+}
+
+Result<File> File::append(const std::string& path, std::uint64_t length) {
+    auto file = open_with(path, O_WRONLY | O_APPEND);
+    if (file && ::ftruncate(file->descriptor_, static_cast<off_t>(length)) != 0) {
+        return cannot("cut");
+    }
+    return file;
+}
+
+File::File(File&& other) noexcept : descriptor_(std::exchange(other.descriptor_, -1)) {}
+
+File& File::operator=(File&& other) noexcept {
+    std::swap(descriptor_, other.descriptor_);
+    return *this;
+}
+
+File::~File() {
+    if (descriptor_ >= 0) ::close(descriptor_);
+}
+
+Status File::write(std::span<const std::byte> bytes) {
+    while (!bytes.empty()) {
+        const ssize_t count = ::write(descriptor_, bytes.data(), bytes.size());
+        if (count < 0 && errno != EINTR) return cannot("write");
+        if (count > 0) bytes = bytes.subspan(static_cast<std::size_t>(count));
+    }
+    return {};
+}
+
+Status File::sync() const {
+    // Pipes, devices and the folders of some file systems have nothing to sync, and say EINVAL.
+    if (::fsync(descriptor_) != 0 && errno != EINVAL) return cannot("sync");
+    return {};
+}
+
+Result<std::uint64_t> File::size() const {
+    struct stat status{};
+    if (::fstat(descriptor_, &status) != 0) return cannot("read");
+    return static_cast<std::uint64_t>(status.st_size);
+}
+
+Result<std::size_t> File::read(std::uint64_t offset, std::span<std::byte> into) const {
+    std::size_t done = 0;
+    while (done < into.size()) {
+        const ssize_t count = ::pread(descriptor_, into.data() + done, into.size() - done,
+                                      static_cast<off_t>(offset + done));
+        if (count == 0) break;
+        if (count < 0 && errno != EINTR) return cannot("read");
+        if (count > 0) done += static_cast<std::size_t>(count);
+    }
+    return done;
+}
+
+FileReplacement::FileReplacement(File file, std::string path, std::string temporary)
+    : file_(std::move(file)), path_(std::move(path)), temporary_(std::move(temporary)) {}
+
+Result<FileReplacement> FileReplacement::begin(const std::string& path) {
+    struct stat status{};
+    if (::lstat(path.c_str(), &status) == 0 && !S_ISREG(status.st_mode)) {
+        auto file = File::create(path);
+        if (!file) return file.error();
+        return FileReplacement{*std::move(file), path, {}};
+    }
+    // Another writer, or one that was killed, may hold the first names.
+    for (std::uint64_t number = 0;; ++number) {
+        std::string temporary = path + "." + std::to_string(number) + ".tmp";
+        const int descriptor =
+            ::open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        if (descriptor >= 0) return FileReplacement{File{descriptor}, path, std::move(temporary)};
+        if (errno != EEXIST) return cannot("create");
+    }
+}
+
+FileReplacement::FileReplacement(FileReplacement&& other) noexcept
+    : file_(std::move(other.file_)),
+      path_(std::move(other.path_)),
+      temporary_(std::exchange(other.temporary_, {})) {}
+
+FileReplacement::~FileReplacement() {
+    if (!temporary_.empty()) ::unlink(temporary_.c_str());
+}
+
+Status FileReplacement::commit() {
+    if (auto synced = file_.sync(); !synced || temporary_.empty()) return synced;
+    if (std::rename(temporary_.c_str(), path_.c_str()) != 0) return cannot("rename");
+    temporary_.clear();
+    return sync_folder_of(path_);
+}
+
+Status save_file(const std::string& path, std::span<const std::byte> bytes) {
+    auto file = FileReplacement::begin(path);
+    if (!file) return file.error();
+    if (auto written = file->write(bytes); !written) return written;
+    return file->commit();
+}
+
+Status sync_folder_of(const std::string& path) {
+    const std::size_t slash = path.rfind('/');
+    const auto folder = File::open(slash == std::string::npos ? "." : path.substr(0, slash + 1));
+    if (!folder) return folder.error();
+    return folder->sync();
+}
+
+}  // namespace bitstep

@@ -1,0 +1,36 @@
+#include "file_errors.hpp"
+
+namespace bitstep {
+namespace {
+
+std::string game_and_version(const Text& name, std::uint32_t version) {
+    return "the game \"" + name.str() + "\" version " + std::to_string(version);
+}
+
+}  // namespace
+
+FileStatus check_version(const char* of_what, std::uint32_t version, std::uint32_t newest) {
+    if (version == 0) return damaged("there is no " + std::string{of_what} + " version 0");
+    if (version <= newest) return {};
+    return needs(
+        "a newer Bitstep with " + std::string{of_what} + " version " + std::to_string(version),
+        "version " + std::to_string(newest));
+}
+
+FileResult<const Game*> game_for(const Games& known, const Text& name, std::uint32_t version) {
+    if (const auto game = find_game(known, name.view())) return *game;
+    std::string names;
+    for (const Game* game : known) {
+        names += names.empty() ? "only " : ", ";
+        names += game->name().view();
+    }
+    return needs(game_and_version(name, version), names.empty() ? "no game" : names);
+}
+
+FileStatus check_game_version(std::uint32_t version, const Game& game) {
+    if (version == game.version()) return {};
+    return needs(game_and_version(game.name(), version),
+                 "version " + std::to_string(game.version()));
+}
+
+}  // namespace bitstep

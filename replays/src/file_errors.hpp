@@ -1,0 +1,31 @@
+// The wording that tells the kinds of unusable files apart.
+#pragma once
+
+#include <string>
+
+#include "bitstep/replays/reader.hpp"
+
+namespace bitstep {
+
+inline FileError io_error(const Error& error) {
+    return {FileError::Kind::io, error.text()};
+}
+
+inline FileError damaged(const std::string& how) {
+    return {FileError::Kind::damaged, "damaged: " + how};
+}
+
+inline FileError needs(const std::string& what, const std::string& have) {
+    return {FileError::Kind::unsupported, "needs " + what + ", but this program has " + have};
+}
+
+/// Refuses a format or rules version that is newer than `newest`.
+FileStatus check_version(const char* of_what, std::uint32_t version, std::uint32_t newest);
+
+/// The game of that name, in whichever version this program has.
+FileResult<const Game*> game_for(const Games& known, const Text& name, std::uint32_t version);
+
+/// Only the version that recorded a replay can be expected to repeat it.
+FileStatus check_game_version(std::uint32_t version, const Game& game);
+
+}  // namespace bitstep

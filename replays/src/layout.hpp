@@ -1,0 +1,63 @@
+// The constants of the replay format, which docs/replay-format.md describes.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+
+#include "bitstep/internal/bytes.hpp"
+#include "bitstep/replays/reader.hpp"
+
+namespace bitstep::layout {
+
+using internal::ByteView;
+
+/// The high byte and the line ends do not survive a transfer that takes the file for text.
+inline constexpr std::array<std::uint8_t, 8> magic{0x89, 'B', 'S', 'R', '\r', '\n', 0x1A, '\n'};
+/// The magic number, the format version and their checksum, which every format will keep.
+inline constexpr std::size_t preamble_bytes = 20;
+
+enum class Kind : std::uint8_t { header = 'H', keyframe = 'K', step = 'T', fault = 'F', end = 'E' };
+
+inline constexpr std::size_t head_bytes = 3;
+/// In a head's size byte, says that a 32-bit size and its complement follow.
+inline constexpr std::uint8_t long_size = 255;
+inline constexpr std::size_t long_size_bytes = 8;
+inline constexpr std::size_t checksum_bytes = 8;
+
+/// A head is checked before its size is believed, so that damage does not pass for a torn tail.
+constexpr std::uint8_t head_check(std::uint8_t kind, std::uint8_t size) {
+    return static_cast<std::uint8_t>(~(kind ^ size));
+}
+
+inline std::uint64_t record_checksum(Kind kind, ByteView body, std::uint64_t chain) {
+    return internal::checksum(body, chain + static_cast<std::uint8_t>(kind));
+}
+
+/// Moves `place` past a record that ends at `offset`.
+void advance(ReplayPlace& place, Kind kind, std::uint64_t offset, std::uint64_t checksum);
+
+/// Writes the preamble, and returns its checksum, with which the chain starts.
+std::uint64_t write_preamble(internal::ByteWriter& out, std::uint32_t format);
+
+// Every page but the first starts with a signpost to the last whole keyframe, also in the middle
+// of a record. Fixed offsets can be bisected in a file that is torn or growing, and no text in a
+// frame can imitate them.
+inline constexpr std::size_t page_bytes = 4096;
+inline constexpr std::size_t signpost_bytes = 32;
+
+constexpr bool starts_with_signpost(std::uint64_t offset) {
+    return offset > 0 && offset % page_bytes == 0;
+}
+
+constexpr std::size_t rest_of_page(std::uint64_t offset) {
+    return page_bytes - static_cast<std::size_t>(offset % page_bytes);
+}
+
+/// Appends the signpost that stands at `offset`.
+void write_signpost(internal::ByteWriter& out, std::uint64_t offset, const ReplayMark& keyframe);
+/// Nothing if it is damaged or cut off.
+std::optional<ReplayMark> read_signpost(ByteView bytes, std::uint64_t offset);
+
+}  // namespace bitstep::layout

@@ -1,0 +1,234 @@
+#include "bitstep/replays/match.hpp"
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+
+#include "bitstep/internal/frame_bytes.hpp"
+#include "writer.hpp"
+
+namespace bitstep {
+namespace {
+
+/// A keyframe waits until each tick and event since the last has paid for this much of it.
+constexpr std::size_t keyframe_bytes_per_work = 256;
+/// Frames that outgrow both this and the last keyframe bring the next one forward.
+constexpr std::size_t kept_frames_bytes = std::size_t{1} << 20;
+
+/// A snapshot and the frames since, from which a world can be brought back to its last whole tick.
+class Checkpoint {
+public:
+    /// `ticks` have passed since the replay's last keyframe.
+    explicit Checkpoint(const World& world, std::uint64_t ticks = 0)
+        : snapshot_(save_snapshot(world)), last_tick_(world.tick()), ticks_(ticks), work_(ticks) {}
+
+    [[nodiscard]] const Bytes& snapshot() const { return snapshot_; }
+
+    void renew(const World& world) {
+        snapshot_ = Bytes{};  // Never hold two.
+        snapshot_ = save_snapshot(world);
+        frames_.clear();
+        ticks_ = work_ = 0;
+    }
+
+    [[nodiscard]] bool is_old(std::uint32_t interval) const {
+        const bool is_paid = work_ >= snapshot_.size() / keyframe_bytes_per_work;
+        return (ticks_ >= interval && is_paid) ||
+               frames_.size() > std::max(kept_frames_bytes, snapshot_.size());
+    }
+
+    /// Keeps a frame, and returns its encoding.
+    internal::ByteView keep(const Frame& frame) {
+        const std::size_t start = frames_.size();
+        internal::write_frame(frames_, frame);
+        return frames_.view().subspan(start);
+    }
+
+    /// Counts the last kept frame as a whole tick.
+    void confirm(const Report& report) {
+        last_tick_ = report.tick;
+        ++ticks_;
+        work_ += 1 + report.events.size();
+    }
+
+    /// Only a game that hides state, or a lack of memory, can make this fail.
+    [[nodiscard]] std::optional<World> rewind(const Game& game) const {
+        auto world = load_snapshot(snapshot_, {&game});
+        if (!world) return std::nullopt;
+        internal::ByteReader in{frames_.view()};
+        while (world->tick() < last_tick_) {
+            const auto frame = internal::read_frame(in);
+            if (!frame || !world->step(*frame)) return std::nullopt;
+        }
+        return *std::move(world);
+    }
+
+private:
+    Bytes snapshot_;
+    internal::ByteWriter frames_;
+    Tick last_tick_;
+    std::uint64_t ticks_;
+    std::uint64_t work_;
+};
+
+}  // namespace
+
+struct Match::State {
+    State(World start, std::optional<ReplayWriter> replay, const RecordOptions& settings,
+          std::uint64_t ticks_since_keyframe = 0)
+        : world(std::move(start)),
+          hash(world.hash()),
+          checkpoint(world, ticks_since_keyframe),
+          writer(std::move(replay)),
+          options(settings) {}
+
+    [[nodiscard]] bool is_writing() const { return writer && !stopped; }
+
+    Error stop(const Error& cause) {
+        if (!stopped) stopped = cause;
+        world.fail(cause.text());
+        return cause;
+    }
+
+    /// Stops the match if `written` is an error.
+    Status guard(const Status& written) {
+        if (written) return {};
+        return stop({"the replay is stopped: " + written.error().text()});
+    }
+
+    [[nodiscard]] bool lacks_keyframe() const {
+        return is_writing() && writer->place().keyframe.tick != writer->place().tick;
+    }
+
+    Status renew_checkpoint() {
+        checkpoint.renew(world);
+        return lacks_keyframe() ? guard(writer->keyframe(checkpoint.snapshot())) : Status{};
+    }
+
+    /// Whether it could.
+    bool rewind() {
+        auto whole = checkpoint.rewind(world.game());
+        if (whole) world = *std::move(whole);
+        return whole.has_value();
+    }
+
+    void record_fault(const Frame& frame) {
+        const Text cause = world.fault();
+        const bool is_whole = rewind();
+        const Bytes snapshot = is_whole && lacks_keyframe() ? save_snapshot(world) : Bytes{};
+        world.fail(cause);
+        if (!snapshot.empty() && !guard(writer->keyframe(snapshot))) return;
+        // A failed write is kept for `close` to report. The step's own error is the fault.
+        if (is_writing()) (void)guard(writer->fault(checkpoint.keep(frame), cause));
+    }
+
+    Status record_tick(const Frame& frame) {
+        const internal::ByteView frame_bytes = checkpoint.keep(frame);
+        const std::uint64_t new_hash = world.hash();
+        if (writer) {
+            if (auto written = writer->step(frame_bytes, new_hash, hash_of(world.report()));
+                !written) {
+                rewind();
+                return guard(written);
+            }
+        }
+        checkpoint.confirm(world.report());
+        hash = new_hash;
+        return {};
+    }
+
+    World world;
+    std::uint64_t hash;
+    Checkpoint checkpoint;
+    std::optional<ReplayWriter> writer;
+    RecordOptions options;
+    /// Why nothing more is written.
+    std::optional<Error> stopped;
+    std::optional<Report> closing;
+};
+
+Match::Match(World world)
+    : state_(std::make_unique<State>(std::move(world), std::nullopt, RecordOptions{})) {}
+
+Result<Match> Match::record(World world, ByteSink& sink, const RecordOptions& options) {
+    if (!world.fault().empty()) return Error{"a faulted world cannot start a replay"};
+    auto state = std::make_unique<State>(std::move(world), ReplayWriter{sink}, options);
+    if (auto written = state->writer->header(state->world); !written) return written.error();
+    if (auto written = state->writer->keyframe(state->checkpoint.snapshot()); !written) {
+        return written.error();
+    }
+    return Match{std::move(state)};
+}
+
+Match Match::resume(Recovery recovery, ByteSink& sink, const RecordOptions& options) {
+    BITSTEP_ASSERT(!recovery.closed && !recovery.needs_new_replay);
+    const ReplayPlace& end = recovery.end;
+    return Match{std::make_unique<State>(std::move(recovery.world), ReplayWriter{sink, end},
+                                         options, end.tick - end.keyframe.tick)};
+}
+
+Match::Match(std::unique_ptr<State> state) : state_(std::move(state)) {}
+Match::Match(Match&& other) noexcept = default;
+Match& Match::operator=(Match&& other) noexcept = default;
+Match::~Match() = default;
+
+Status Match::step(const Frame& frame) {
+    State& state = *state_;
+    if (closed()) return Error{"the world is closed"};
+    if (faulted()) return state.world.step(frame);
+
+    // Taken before a tick and not after, a keyframe never delays the report that precedes it.
+    if (state.checkpoint.is_old(state.options.keyframe_interval)) {
+        if (auto renewed = state.renew_checkpoint(); !renewed) return renewed;
+    }
+    Status stepped = state.world.step(frame);
+    if (stepped) return state.record_tick(frame);
+    if (faulted()) state.record_fault(frame);
+    return stepped;
+}
+
+Status Match::keyframe() {
+    if (state_->stopped) return *state_->stopped;
+    if (closed() || faulted() || !state_->lacks_keyframe()) return {};
+    return state_->renew_checkpoint();
+}
+
+void Match::abandon(const Text& cause) {
+    state_->stop({cause.str()});
+}
+
+Status Match::close() {
+    State& state = *state_;
+    if (closed()) return Error{"the world is closed"};
+    Status status = keyframe();
+    state.closing = state.world.closing_report();
+    if (state.is_writing()) status = state.guard(state.writer->end(hash_of(*state.closing)));
+    if (state.closing->fault.empty()) state.closing->fault = state.world.fault();
+    return status;
+}
+
+const World& Match::world() const {
+    return state_->world;
+}
+
+const Report& Match::report() const {
+    return state_->closing ? *state_->closing : state_->world.report();
+}
+
+std::uint64_t Match::hash() const {
+    return state_->hash;
+}
+
+bool Match::faulted() const {
+    return !state_->world.fault().empty();
+}
+
+bool Match::closed() const {
+    return state_->closing.has_value();
+}
+
+std::uint64_t Match::bytes_written() const {
+    return state_->writer ? state_->writer->place().offset : 0;
+}
+
+}  // namespace bitstep

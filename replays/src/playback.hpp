@@ -1,0 +1,25 @@
+// The steps that playing, verifying and recording again share.
+#pragma once
+
+#include <optional>
+
+#include "bitstep/replays/verify.hpp"
+
+namespace bitstep {
+
+/// Loads a keyframe of the replay that `info` describes.
+FileResult<World> load_keyframe(const record::Keyframe& keyframe, const ReplayInfo& info,
+                                const Games& known);
+
+/// Loads the keyframe that a reader stands before after `open` or `seek`.
+FileResult<World> load_next_keyframe(ReplayReader& reader, const Games& known);
+
+Divergence divergence_at(Tick tick, Divergence::Kind kind, const std::string& what);
+
+/// Compares a step, which `world.step` has just answered with `stepped`, with its record.
+std::optional<Divergence> compare_step(const World& world, const Status& stepped,
+                                       const record::Step& step);
+
+std::optional<Divergence> compare_closing(const Report& closing, const record::End& end);
+
+}  // namespace bitstep

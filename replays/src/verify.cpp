@@ -1,0 +1,179 @@
+#include "bitstep/replays/verify.hpp"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "bitstep/replays/player.hpp"
+#include "file_errors.hpp"
+#include "playback.hpp"
+
+namespace bitstep {
+namespace {
+
+/// Checks the records of one replay against a world that it steps. After a divergence it steps on
+/// to the next keyframe, to find the fields that differ.
+class Verifier {
+public:
+    Verifier(World start, bool sync_test, Verification& found)
+        : world_(std::move(start)), known_{&world_.game()}, sync_test_(sync_test), found_(found) {}
+
+    void operator()(const record::Step& step) {
+        if (is_done_) return;
+        if (found_.divergence) {
+            is_done_ = !world_.step(step.frame);
+            return;
+        }
+        const Status stepped = sync_test_ ? step_twice(step.frame) : world_.step(step.frame);
+        if (!found_.divergence) found_.divergence = compare_step(world_, stepped, step);
+        if (!found_.divergence) ++found_.ticks;
+        is_done_ = is_done_ || !stepped;
+    }
+
+    void operator()(const record::Keyframe& keyframe) {
+        if (is_done_) return;
+        if (!found_.divergence) check_hash_from_scratch();
+        if (!found_.divergence && !std::ranges::equal(save_snapshot(world_), keyframe.snapshot)) {
+            diverge(keyframe.tick, Divergence::Kind::keyframe,
+                    "the state differs from the keyframe");
+        }
+        if (!found_.divergence) return;
+        const auto recorded = load_keyframe(keyframe, *found_.info, known_);
+        if (recorded) explain(*recorded, world_);
+        is_done_ = true;
+    }
+
+    void operator()(const record::Fault& fault) {
+        if (found_.divergence) return;
+        World attempt = world_;
+        const Status stepped = attempt.step(fault.frame);
+        if (attempt.fault() != fault.cause) {
+            diverge(fault.frame.tick, Divergence::Kind::fault,
+                    "it was recorded to fault with \"" + fault.cause.str() + "\", but now " +
+                        (stepped ? "it runs whole" : stepped.error().text()));
+        }
+        world_.fail(fault.cause);
+    }
+
+    void operator()(const record::End& end) {
+        found_.complete = true;
+        if (!found_.divergence) found_.divergence = compare_closing(world_.closing_report(), end);
+    }
+
+    void operator()(record::None /*none*/) {
+        if (!found_.divergence) check_hash_from_scratch();
+    }
+
+private:
+    void diverge(Tick tick, Divergence::Kind kind, const std::string& what) {
+        found_.divergence = divergence_at(tick, kind, what);
+    }
+
+    void explain(const World& a, const World& b) {
+        found_.divergence->compared_tick = a.tick();
+        found_.divergence->differences = diff(a, b);
+    }
+
+    /// A change that the running hash missed would fool the recorder and the verifier alike.
+    void check_hash_from_scratch() {
+        if (world_.hash_from_scratch() == world_.hash()) return;
+        diverge(world_.tick(), Divergence::Kind::keyframe,
+                "the state's hash from scratch differs from the running one");
+    }
+
+    /// Steps the world, and then a copy that was restored from bytes.
+    Status step_twice(const Frame& frame) {
+        auto restored = load_snapshot(save_snapshot(world_), known_);
+        if (!restored) {
+            diverge(world_.tick(), Divergence::Kind::hidden_state,
+                    "its snapshot does not load: " + restored.error().text());
+            is_done_ = true;
+            return restored.error();
+        }
+        Status stepped = world_.step(frame);
+        const bool same_fate = restored->step(frame).ok() == stepped.ok();
+        const bool same_state = same_fate && restored->hash() == world_.hash();
+        if (same_fate && (!stepped || (same_state && restored->report() == world_.report()))) {
+            return stepped;
+        }
+        diverge(frame.tick, Divergence::Kind::hidden_state,
+                std::string{same_state ? "the events differ" : "the state differs"} +
+                    " after a restore, so the game keeps state outside its variables");
+        explain(world_, *restored);
+        is_done_ = true;
+        return stepped;
+    }
+
+    World world_;
+    Games known_;
+    bool sync_test_;
+    Verification& found_;
+    /// Nothing more can be learned by stepping. The rest is read for its checksums.
+    bool is_done_ = false;
+};
+
+FileStatus verify_replay(const ByteSource& source, const Games& known, const VerifyOptions& options,
+                         Verification& found) {
+    auto reader = ReplayReader::open(source);
+    if (!reader) return reader.error();
+    const ReplayInfo& info = found.info.emplace(reader->info());
+    auto record = reader->next();
+    if (!record) return record.error();
+    auto start = load_keyframe(std::get<record::Keyframe>(*record), info, known);
+    if (!start) return start.error();
+    if (auto same = check_game_version(info.game_version, start->game()); !same) return same;
+
+    Verifier verifier{*std::move(start), options.sync_test, found};
+    for (; record; record = reader->next()) {
+        std::visit(verifier, *record);
+        if (std::holds_alternative<record::None>(*record)) return {};
+        if (options.progress) options.progress(reader->place().offset);
+    }
+    return record.error();
+}
+
+FileStatus verify_snapshot(const ByteSource& source, const Games& known, Verification& found) {
+    const auto bytes = read_all(source);
+    if (!bytes) return io_error(bytes.error());
+    const auto world = open_snapshot(*bytes, known);
+    if (!world) return world.error();
+    const SnapshotInfo info = *read_snapshot_info(*bytes);
+    found.info = {info.format, info.rules, info.game, info.game_version, info.tick};
+    found.complete = true;
+    // Another version of the game would write its own number.
+    if (info.game_version == world->game().version() && save_snapshot(*world) != *bytes) {
+        found.divergence = divergence_at(info.tick, Divergence::Kind::keyframe,
+                                         "the state saves to other bytes than it loaded from");
+    }
+    return {};
+}
+
+FileStatus verify_either(const ByteSource& source, const Games& known, const VerifyOptions& options,
+                         Verification& found) {
+    std::array<std::byte, 8> start{};
+    if (const auto count = source.read(0, start); !count) return io_error(count.error());
+    if (is_snapshot(start)) return verify_snapshot(source, known, found);
+    FileStatus status = verify_replay(source, known, options, found);
+    if (!status && status.error().kind == FileError::Kind::foreign) {
+        return FileError{FileError::Kind::foreign, "not a Bitstep replay or snapshot"};
+    }
+    return status;
+}
+
+}  // namespace
+
+Verification::Outcome Verification::outcome() const {
+    if (error) return Outcome::unusable;
+    if (divergence) return Outcome::diverged;
+    return complete ? Outcome::passed : Outcome::incomplete;
+}
+
+Verification verify(const ByteSource& source, const Games& known, const VerifyOptions& options) {
+    Verification found;
+    if (auto status = verify_either(source, known, options, found); !status) {
+        found.error = status.error();
+    }
+    return found;
+}
+
+}  // namespace bitstep
