@@ -23,8 +23,8 @@ Result<Input> read_input(std::string_view text, const Game& game);
 Result<Join> read_join(std::string_view text, const Game& game);
 Result<EventFilter> read_event_filter(std::string_view text);
 
-/// Reads JSON Lines and checks each frame against the game. Ticks start at 1 and must rise from
-/// line to line. An error's place starts with its line.
+/// Reads JSON Lines, checks each frame against the game, and returns them by ascending tick. Two
+/// frames for one tick are an error. An error's place starts with its line.
 Result<std::vector<Frame>> read_frames(std::string_view lines, const Game& game);
 
 /// A report with what its JSON carries beside it.

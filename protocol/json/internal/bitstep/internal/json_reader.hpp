@@ -1,7 +1,6 @@
 // Typed values out of a tree.
 #pragma once
 
-#include <cstddef>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -30,6 +29,16 @@ struct ReadOptions {
 /// queries, and lists of them.
 template <class T>
 Status read(const Tree& tree, T& out, const ReadOptions& options = {});
+
+/// Parses `text` and reads all of it.
+template <class T>
+Result<T> read_text(std::string_view text, const ReadOptions& options = {}) {
+    const Result<Document> document = parse(text);
+    if (!document) return document.error();
+    T out{};
+    if (const Status status = read(**document, out, options); !status) return status.error();
+    return out;
+}
 
 /// Reads an object key by key. It keeps the first error, so the caller checks once, at the end:
 ///
@@ -75,6 +84,7 @@ public:
     /// Keeps an error in the value of `key`, unless there was an earlier one.
     void note(std::string_view key, const Status& status);
 
+    [[nodiscard]] const Tree& tree() const { return *object_; }
     [[nodiscard]] const ReadOptions& options() const { return options_; }
     /// The first error so far.
     [[nodiscard]] Status status() const;
@@ -88,7 +98,6 @@ private:
     const Tree* object_;
     ReadOptions options_;
     std::vector<std::string_view> known_;
-    std::size_t found_ = 0;
     std::optional<Error> missing_;
     std::optional<Error> error_;
 };

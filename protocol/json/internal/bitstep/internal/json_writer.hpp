@@ -66,6 +66,7 @@ public:
 private:
     template <class T>
     Writer& typed(const T& item);
+    void separate();
     Writer& integer(std::int64_t number);
     Writer& integer(std::uint64_t number);
     /// Replaces what is not UTF-8.

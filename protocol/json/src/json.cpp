@@ -1,0 +1,69 @@
+#include "bitstep/json.hpp"
+
+#include "bitstep/internal/json_reader.hpp"
+#include "bitstep/internal/json_writer.hpp"
+
+namespace bitstep::json {
+
+Result<Scene> read_scene(std::string_view text, const Games& known) {
+    return read_text<Scene>(text, {.games = &known});
+}
+
+Result<Frame> read_frame(std::string_view text, const Game& game) {
+    return read_text<Frame>(text, {.game = &game});
+}
+
+Result<Command> read_command(std::string_view text, const Game& game) {
+    return read_text<Command>(text, {.game = &game});
+}
+
+Result<Input> read_input(std::string_view text, const Game& game) {
+    return read_text<Input>(text, {.game = &game});
+}
+
+Result<Join> read_join(std::string_view text, const Game& game) {
+    return read_text<Join>(text, {.game = &game});
+}
+
+Result<EventFilter> read_event_filter(std::string_view text) {
+    return read_text<EventFilter>(text);
+}
+
+Result<FullReport> read_report(std::string_view text, const Game* game) {
+    return read_text<FullReport>(text, {.game = game, .lenient = true});
+}
+
+void write_scene(std::string& out, const Scene& scene) {
+    Writer{out}.value(scene);
+}
+
+void write_frame(std::string& out, const Frame& frame) {
+    Writer{out}.value(frame);
+}
+
+void write_actor(std::string& out, const Actor& actor) {
+    Writer{out}.value(actor);
+}
+
+void write_state(std::string& out, const World& world) {
+    Writer state{out};
+    state.begin_object().field("tick", world.tick()).field("hash", Hash{world.hash()});
+    state.field("game", world.game().name()).field("tick_rate", world.tick_rate());
+    state.field("time", world.time()).field("paused", world.paused());
+    state.actors_of(world).field("vars", world.vars()).field("overlaps", world.overlaps());
+
+    state.key("seats").begin_array();
+    for (const Seat seat : world.seats()) {
+        state.begin_object().flattened(world.held_input(seat));
+        state.field("vars", world.seat_vars(seat)).end_object();
+    }
+    state.end_array();
+
+    if (world.map_height() > 0) state.field("map", world.map());
+    if (const std::optional<Solids> solids = world.solids()) state.field("solids", *solids);
+    if (world.result()) state.field("result", *world.result());
+    if (!world.fault().empty()) state.field("fault", world.fault());
+    state.end_object();
+}
+
+}  // namespace bitstep::json
