@@ -7,23 +7,14 @@
 #include <vector>
 
 #include "bitstep/collision/query.hpp"
+#include "collision/broad/broad_phase.hpp"
+#include "collision/filters.hpp"
+#include "collision/geometry/solid.hpp"
+#include "collision/pair_list.hpp"
+#include "collision/storage.hpp"
 #include "slot.hpp"
 
 namespace bitstep {
-
-/// Two colliders that penetrate and do not ignore each other. `a` has the lower actor id.
-struct FoundPair {
-    ActorId actor_a;
-    ActorId actor_b;
-    std::uint32_t collider_a;
-    std::uint32_t collider_b;
-    /// For `Space::channel_name`.
-    std::uint8_t channel_a;
-    std::uint8_t channel_b;
-    Response response;
-    /// Only for a blocking pair.
-    Manifold manifold;
-};
 
 /// The 3D side of a world: every actor's transform and colliders, and the caches that find pairs
 /// and answer queries. Callers pass values that are within their fields' ranges; scaled sizes and
@@ -37,13 +28,23 @@ public:
     /// Takes a destroyed actor out of pairs and queries. It can still be read and written.
     void retire(Slot slot);
 
-    [[nodiscard]] Vec3 position(Slot slot) const;
-    [[nodiscard]] Quat rotation(Slot slot) const;
-    [[nodiscard]] Vec3 scale(Slot slot) const;
-    void set_pose(Slot slot, const Vec3& position, const Quat& rotation);
+    [[nodiscard]] Vec3 position(Slot slot) const { return poses_[slot].position; }
+    [[nodiscard]] Quat rotation(Slot slot) const { return poses_[slot].rotation; }
+    [[nodiscard]] Vec3 scale(Slot slot) const { return scales_[slot]; }
+    void set_pose(Slot slot, const Vec3& position, const Quat& rotation) {
+        Pose& pose = poses_[slot];
+        if (rotation != pose.rotation) {
+            pose.rotation = rotation;
+            note(slot, turned);
+        }
+        if (position != pose.position) {
+            pose.position = position;
+            note(slot, shifted);
+        }
+    }
     void set_scale(Slot slot, const Vec3& scale);
 
-    [[nodiscard]] std::uint32_t collider_count(Slot slot) const;
+    [[nodiscard]] std::uint32_t collider_count(Slot slot) const { return poses_[slot].part_count; }
     /// Exactly as it was given.
     [[nodiscard]] Collider collider(Slot slot, std::uint32_t index) const;
     [[nodiscard]] PlacedShape placed(Slot slot, std::uint32_t index) const;
@@ -58,8 +59,10 @@ public:
     [[nodiscard]] bool find_pairs(std::size_t max_pairs);
     /// What the last pass found, by (actor_a, actor_b, collider_a, collider_b). Read it before
     /// the next change.
-    [[nodiscard]] std::span<const FoundPair> pairs() const;
-    [[nodiscard]] const Text& channel_name(std::uint8_t channel) const;
+    [[nodiscard]] const PairList& pairs() const { return pairs_; }
+    [[nodiscard]] const Text& channel_name(std::uint8_t channel) const {
+        return filters_.channel_name(channel);
+    }
 
     // As on `World`, which passes its arguments on unchecked. They refresh the caches.
     std::vector<ShapeHit> query_shape(const PlacedShape& shape, const QueryFilter& filter);
@@ -67,9 +70,80 @@ public:
     std::vector<RayHit> query_ray_all(const Ray& ray, const QueryFilter& filter);
     std::optional<RayHit> query_sphere_cast(const Ray& path, Fixed radius,
                                             const QueryFilter& filter);
-};
 
-/// What a collider with these responses answers to a channel.
-[[nodiscard]] Response answer_to(const Responses& responses, const Text& channel);
+private:
+    using ColliderId = broad::ColliderId;
+    class Query;
+
+    /// What an actor's solids have yet to catch up with, as bits.
+    enum Change : std::uint8_t { shifted = 1, turned = 2, rescaled = 4 };
+
+    /// All of an actor that a move touches.
+    struct Pose {
+        Vec3 position;
+        Quat rotation;
+        ActorId id = ActorId::none;
+        std::uint32_t part_count = 0;
+        /// Its only collider, or if it has several, their list in `part_lists_`.
+        std::uint32_t parts = 0;
+        std::uint8_t changes = 0;
+        bool is_retired = false;
+        /// It has one collider, which takes part and has no offset or rotation of its own.
+        bool is_plain = false;
+    };
+
+    /// The fields that most colliders leave at their defaults.
+    struct Mount {
+        Vec3 offset;
+        Quat rotation;
+        Text name;
+        bool operator==(const Mount&) const = default;
+    };
+    static constexpr std::uint32_t no_mount = UINT32_MAX;
+
+    /// A collider as it was given.
+    struct Part {
+        Shape shape;
+        FilterId filter = 0;
+        std::uint32_t mount = no_mount;
+        bool enabled = false;
+    };
+
+    void note(Slot slot, Change change) {
+        std::uint8_t& changes = poses_[slot].changes;
+        if (changes == 0) changed_.push_back(slot);
+        changes |= change;
+    }
+
+    [[nodiscard]] std::span<const ColliderId> parts_of(Slot slot) const;
+    [[nodiscard]] bool takes_part(Slot slot, ColliderId id) const;
+    void append_part(Slot slot);
+    void drop_parts(Slot slot);
+    void fill_part(Slot slot, std::uint32_t index, const Collider& collider);
+    void empty_part(Slot slot, ColliderId id);
+
+    void apply_changes();
+    void apply_changes_to_parts(Slot slot);
+    void test(std::span<const broad::Candidate> candidates);
+
+    // By slot.
+    std::vector<Pose> poses_;
+    std::vector<Vec3> scales_;
+    /// The slots that have changes, and perhaps some that no longer do.
+    std::vector<Slot> changed_;
+
+    // By collider.
+    IndexPool<Part> parts_;
+    std::vector<Solid> solids_;
+
+    IndexPool<std::vector<ColliderId>> part_lists_;
+    IndexPool<Mount> mounts_;
+    FilterTable filters_;
+    broad::BroadPhase broad_phase_;
+    PairList pairs_;
+
+    WorkBuffer<FilterId> replaced_filters_;
+    WorkBuffer<ActorId> excluded_;
+};
 
 }  // namespace bitstep

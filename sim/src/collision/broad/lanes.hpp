@@ -1,0 +1,64 @@
+// The compiler's generic vectors. They become AVX2 inside `run_kernel`, and whatever the target
+// has elsewhere. Always pass them by reference: by value, the calling convention depends on that.
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <cstring>
+
+#if defined(__SSE2__)
+#include <emmintrin.h>
+#endif
+
+namespace bitstep::broad {
+
+using Lanes4 [[gnu::vector_size(16)]] = std::int32_t;
+using Lanes8 [[gnu::vector_size(32)]] = std::int32_t;
+
+inline void load(Lanes4& lanes, const std::array<std::int32_t, 4>& values) {
+    std::memcpy(&lanes, values.data(), sizeof lanes);
+}
+
+/// Bit n is set if lane n is negative.
+inline unsigned negative_lanes(const Lanes8& lanes) {
+#if defined(__SSE2__)
+    const auto low = reinterpret_cast<__m128i>(__builtin_shufflevector(lanes, lanes, 0, 1, 2, 3));
+    const auto high = reinterpret_cast<__m128i>(__builtin_shufflevector(lanes, lanes, 4, 5, 6, 7));
+    return _mm_movemask_epi8(_mm_packs_epi16(_mm_packs_epi32(low, high), _mm_setzero_si128()));
+#else
+    unsigned bits = 0;
+    for (unsigned lane = 0; lane < 8; ++lane) bits |= (lanes[lane] < 0 ? 1U : 0U) << lane;
+    return bits;
+#endif
+}
+
+inline bool any_negative(const Lanes4& lanes) {
+#if defined(__SSE2__)
+    return (_mm_movemask_epi8(reinterpret_cast<__m128i>(lanes)) & 0x8888) != 0;
+#else
+    return (lanes[0] | lanes[1] | lanes[2] | lanes[3]) < 0;
+#endif
+}
+
+inline std::int32_t least_lane(const Lanes8& lanes) {
+    Lanes4 least = __builtin_shufflevector(lanes, lanes, 0, 1, 2, 3);
+    const auto lower_to = [&least](const Lanes4& other) { least = other < least ? other : least; };
+    lower_to(__builtin_shufflevector(lanes, lanes, 4, 5, 6, 7));
+    lower_to(__builtin_shufflevector(least, least, 2, 3, 0, 1));
+    lower_to(__builtin_shufflevector(least, least, 1, 0, 3, 2));
+    return least[0];
+}
+
+/// Calls `visit` with the index of each set bit, from the lowest.
+template <class Visit>
+void for_each_lane(unsigned bits, const Visit& visit) {
+    for (; bits != 0; bits &= bits - 1) visit(static_cast<unsigned>(std::countr_zero(bits)));
+}
+
+inline void clamp_lanes(Lanes8& lanes, const Lanes8& low, const Lanes8& high) {
+    const Lanes8 raised = lanes < low ? low : lanes;
+    lanes = raised > high ? high : raised;
+}
+
+}  // namespace bitstep::broad

@@ -1,0 +1,142 @@
+// Edits to a tree.
+#include "collision/broad/tree.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace bitstep::broad {
+namespace {
+
+constexpr std::uint8_t all_lanes = 0xff;
+
+Bounds united(const Bounds& a, const Bounds& b) {
+    Bounds both;
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        both.low[axis] = std::min(a.low[axis], b.low[axis]);
+        both.high[axis] = std::max(a.high[axis], b.high[axis]);
+    }
+    return both;
+}
+
+/// The lane whose box would grow least to hold `box`, with a bias toward small ones.
+unsigned nearest_lane(const Node& node, const Bounds& box) {
+    Lanes8 cost{};
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        const Lanes8 below = node.sides[0][axis] - box.low[axis];
+        const Lanes8 above = box.high[axis] - node.sides[1][axis];
+        const Lanes8 growth = ((below & ~(below >> 31)) >> 3) + ((above & ~(above >> 31)) >> 3);
+        cost += growth + ((node.sides[1][axis] - node.sides[0][axis]) >> 7);
+    }
+    auto best = static_cast<unsigned>(std::countr_zero(node.used));
+    for_each_lane(node.used, [&](unsigned lane) { best = cost[lane] < cost[best] ? lane : best; });
+    return best;
+}
+
+}  // namespace
+
+void Tree::list(std::vector<ColliderId>& ids) const {
+    for (NodeId id = 0; id < nodes_.extent(); ++id) {
+        const Node& at = nodes_[id];
+        for_each_lane(at.used & ~at.holds_node,
+                      [&](unsigned lane) { ids.push_back(at.ids[lane]); });
+    }
+}
+
+void Tree::put(ColliderId id, const Catalog& catalog) {
+    if (holds(id)) {
+        const Place place = places_[id];
+        Node& holder = nodes_[node_of(place)];
+        if (overlap(holder.bounds(lane_of(place)), catalog.bounds[id])) {
+            ++edits_;
+            holder.set_bounds(lane_of(place), catalog.bounds[id]);
+            refit(node_of(place));
+            return;
+        }
+        remove(id);
+    }
+    insert(id, catalog);
+}
+
+void Tree::insert(ColliderId id, const Catalog& catalog) {
+    if (id >= places_.size()) places_.resize(catalog.tags.size(), no_place);
+    if (size_ == 0) root_ = nodes_.add();
+    const Bounds& box = catalog.bounds[id];
+    const Crowd crowd = catalog.crowd_of(id);
+    NodeId target = root_;
+    while (nodes_[target].holds_node != 0) {
+        Node& at = nodes_[target];
+        const unsigned lane = nearest_lane(at, box);
+        const Bounds below = at.bounds(lane);
+        // A large box stays high up, where it swells fewer nodes.
+        if (!at.is_node(lane) || box.longest() > below.longest()) break;
+        at.crowd.add(crowd);
+        at.set_bounds(lane, united(below, box));
+        target = at.ids[lane];
+    }
+    attach(target, {box, id}, catalog);
+    ++size_;
+    ++edits_;
+}
+
+/// The boxes and crowds above `parent` must already cover the child.
+void Tree::attach(NodeId parent, const Child& child, const Catalog& catalog) {
+    Node& at = nodes_[parent];
+    if (at.used == all_lanes) {
+        split_and_attach(parent, child, catalog);
+        return;
+    }
+    const Crowd crowd = child.is_node ? nodes_[child.id].crowd : catalog.crowd_of(child.id);
+    if (at.used == 0) at.crowd.owner = crowd.owner;
+    at.crowd.add(crowd);
+
+    const auto lane = static_cast<unsigned>(std::countr_one(at.used));
+    const auto bit = static_cast<std::uint8_t>(1U << lane);
+    at.used |= bit;
+    if (child.is_node) at.holds_node |= bit;
+    at.ids[lane] = child.id;
+    at.set_bounds(lane, child.bounds);
+    (child.is_node ? nodes_[child.id].parent : places_[child.id]) = place_at(parent, lane);
+}
+
+void Tree::remove(ColliderId id) {
+    Place place = std::exchange(places_[id], no_place);
+    ++edits_;
+    if (--size_ == 0) {
+        clear();
+        return;
+    }
+    for (;;) {
+        const NodeId holder = node_of(place);
+        Node& at = nodes_[holder];
+        const auto others = static_cast<std::uint8_t>(~(1U << lane_of(place)));
+        at.used &= others;
+        at.holds_node &= others;
+        at.set_bounds(lane_of(place), {});
+        if (at.used != 0) {
+            refit(holder);
+            return;
+        }
+        place = at.parent;
+        nodes_.release(holder);
+    }
+}
+
+/// Makes the boxes above a node exact again.
+void Tree::refit(NodeId id) {
+    while (id != root_) {
+        const Place place = nodes_[id].parent;
+        const Bounds hull = nodes_[id].hull();
+        id = node_of(place);
+        if (nodes_[id].bounds(lane_of(place)) == hull) return;
+        nodes_[id].set_bounds(lane_of(place), hull);
+    }
+}
+
+void Tree::clear() {
+    nodes_.clear();
+    size_ = 0;
+    edits_ = 0;
+    visits_ = 0;
+}
+
+}  // namespace bitstep::broad

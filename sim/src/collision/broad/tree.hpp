@@ -1,0 +1,107 @@
+// An eight-way tree of bounding boxes.
+//
+// It is built from the top down, and then edited in logarithmic time as an R-tree is: a full node
+// splits and hands one half to its parent. Edits slowly spoil it, so it counts the nodes that
+// searches visit, and asks to be built again once that would cost a fraction of those searches.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "collision/broad/node.hpp"
+#include "collision/storage.hpp"
+
+namespace bitstep::broad {
+
+/// What a tree reads about its colliders, by id.
+struct Catalog {
+    std::span<const Bounds> bounds;
+    std::span<const Tag> tags;
+    const FilterTable& filters;
+
+    [[nodiscard]] Crowd crowd_of(ColliderId id) const {
+        const Tag& tag = tags[id];
+        Crowd crowd{.notices = filters[tag.filter].notices, .owner = tag.actor};
+        crowd.channels.set(tag.channel, true);
+        return crowd;
+    }
+};
+
+class Tree {
+public:
+    [[nodiscard]] std::size_t size() const { return size_; }
+    [[nodiscard]] bool holds(ColliderId id) const {
+        return id < places_.size() && places_[id] != no_place;
+    }
+    /// Appends its colliders, in no fixed order.
+    void list(std::vector<ColliderId>& ids) const;
+
+    /// Replaces the content with `ids`, which must include all of it.
+    void build(std::span<const ColliderId> ids, const Catalog& catalog);
+    /// Adds a collider, or takes note of its new box.
+    void put(ColliderId id, const Catalog& catalog);
+    void remove(ColliderId id);
+
+    [[nodiscard]] bool is_worn() const { return edits_ * 64 > size_ && visits_ > 48 * size_; }
+
+    /// Calls `visit` with each collider whose box overlaps `box`, except perhaps those that could
+    /// not pair with the seeker.
+    template <class Visit>
+    void search(const Bounds& box, const Seeker& seeker, const Visit& visit);
+
+    // For other kinds of search. An empty tree has no root.
+    [[nodiscard]] NodeId root() const { return root_; }
+    [[nodiscard]] const Node& node(NodeId id) const { return nodes_[id]; }
+    void count_visits(std::size_t count) { visits_ += count; }
+
+private:
+    /// A collider as the builder sorts it: by the centre of its box, and by its size.
+    struct Item {
+        std::array<std::int32_t, 4> key;
+        ColliderId id;
+    };
+    struct Group;
+
+    static Item item_of(const Bounds& box, std::uint32_t id);
+    NodeId build_node(const Group& all, const Catalog& catalog);
+
+    void insert(ColliderId id, const Catalog& catalog);
+    void attach(NodeId parent, const Child& child, const Catalog& catalog);
+    void split_and_attach(NodeId full, const Child& child, const Catalog& catalog);
+    void refit(NodeId id);
+    void clear();
+
+    IndexPool<Node> nodes_;
+    NodeId root_ = 0;
+    /// By collider.
+    std::vector<Place> places_;
+    std::size_t size_ = 0;
+    // Since the last build.
+    std::uint64_t edits_ = 0;
+    std::uint64_t visits_ = 0;
+
+    WorkBuffer<NodeId> queue_;
+    WorkBuffer<Item> items_;
+};
+
+template <class Visit>
+void Tree::search(const Bounds& box, const Seeker& seeker, const Visit& visit) {
+    if (size_ == 0) return;
+    // Breadth first, so that the processor can fetch one node while it tests another.
+    std::size_t queued = 0;
+    queue_.room_for(1)[queued++] = root_;
+    for (std::size_t next = 0; next < queued; ++next) {
+        NodeId* const queue = queue_.room_for(queued + lane_count);
+        const Node& at = nodes_[queue[next]];
+        if (!at.crowd.may_pair_with(seeker)) continue;
+        const unsigned lanes = at.lanes_overlapping(box);
+        for_each_lane(lanes & at.holds_node,
+                      [&](unsigned lane) { queue[queued++] = at.ids[lane]; });
+        for_each_lane(lanes & ~at.holds_node, [&](unsigned lane) { visit(at.ids[lane]); });
+    }
+    visits_ += queued;
+}
+
+}  // namespace bitstep::broad

@@ -1,0 +1,134 @@
+// Channels and responses as bit sets. Colliders that share both share one filter.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "bitstep/collision/collider.hpp"
+#include "bitstep/limits.hpp"
+#include "collision/storage.hpp"
+
+namespace bitstep {
+
+/// What a collider with these responses answers to a channel.
+[[nodiscard]] Response answer_to(const Responses& responses, const Text& channel);
+
+/// Channels are numbered as they appear, so no result may depend on a number.
+using ChannelNumber = std::uint32_t;
+using FilterId = std::uint32_t;
+
+/// Stands for every channel that has no number. Only a query can be on one.
+inline constexpr ChannelNumber unnumbered_channel = channels_max;
+
+class ChannelSet {
+public:
+    [[nodiscard]] bool has(ChannelNumber channel) const {
+        return (words_[channel / 64] >> channel % 64 & 1) != 0;
+    }
+    void set(ChannelNumber channel, bool member) {
+        std::uint64_t& word = words_[channel / 64];
+        const std::uint64_t bit = std::uint64_t{1} << channel % 64;
+        word = member ? word | bit : word & ~bit;
+    }
+    void fill(bool member) { words_.fill(member ? UINT64_MAX : 0); }
+    void add(const ChannelSet& other) {
+        for (std::size_t i = 0; i < word_count; ++i) words_[i] |= other.words_[i];
+    }
+    [[nodiscard]] bool meets(const ChannelSet& other) const {
+        std::uint64_t common = 0;
+        for (std::size_t i = 0; i < word_count; ++i) common |= words_[i] & other.words_[i];
+        return common != 0;
+    }
+    bool operator==(const ChannelSet&) const = default;
+
+private:
+    static constexpr std::size_t word_count = unnumbered_channel / 64 + 1;
+    std::array<std::uint64_t, word_count> words_{};
+};
+
+/// One side of a pair.
+struct ChannelFilter {
+    ChannelNumber channel = unnumbered_channel;
+    /// The channels that it does not ignore. `unnumbered_channel` is in it if any of those is.
+    ChannelSet notices;
+    ChannelSet blocks;
+
+    [[nodiscard]] Response answer(ChannelNumber other) const {
+        if (blocks.has(other)) return Response::block;
+        return notices.has(other) ? Response::overlap : Response::ignore;
+    }
+};
+
+/// The filters of a space's colliders, and the numbers of their channels.
+///
+/// A filter or a number that falls out of use is kept until the room is needed, so that a channel
+/// that comes and goes, such as a bullet's, costs nothing.
+class FilterTable {
+public:
+    /// Whether at most `channels_max` channels are in use once `added` replace `removed`.
+    [[nodiscard]] bool has_room(std::span<const FilterId> removed, std::span<const Collider> added);
+    /// Counts one more user of the collider's filter. Its channel must have room.
+    FilterId acquire(const Collider& collider);
+    void release(FilterId id);
+
+    const ChannelFilter& operator[](FilterId id) const { return entries_[id].filter; }
+    [[nodiscard]] const Responses& responses(FilterId id) const { return entries_[id].responses; }
+    [[nodiscard]] const Text& channel_name(ChannelNumber channel) const {
+        return channels_[channel].name;
+    }
+
+    /// The filter of a query, which claims no number. It holds until the next call.
+    const ChannelFilter& for_query(const Text& channel, const Responses& responses);
+
+    /// Rises when a filter starts to notice a number, which outdates every union of `notices`.
+    [[nodiscard]] std::uint64_t revision() const { return revision_; }
+
+private:
+    struct Channel {
+        Text name;
+        std::uint32_t users = 0;
+    };
+    struct Entry {
+        ChannelFilter filter;
+        Responses responses;
+        std::uint32_t users = 0;
+    };
+    struct Key {
+        Text channel;
+        Responses responses;
+    };
+    /// Orders keys and colliders alike, so that a look-up copies nothing.
+    struct KeyOrder {
+        using is_transparent = void;
+        template <class A, class B>
+        bool operator()(const A& a, const B& b) const {
+            return a.channel == b.channel ? less(a.responses, b.responses) : a.channel < b.channel;
+        }
+        static bool less(const Responses& a, const Responses& b);
+    };
+
+    [[nodiscard]] ChannelFilter resolve(ChannelNumber channel, const Responses& responses) const;
+    ChannelNumber number_channel(const Text& name);
+    void resolve_again();
+    void drop_unused_filters();
+    void count_user(FilterId id);
+
+    std::vector<Channel> channels_;
+    NameMap<ChannelNumber> numbers_;
+    std::size_t channels_in_use_ = 0;
+
+    IndexPool<Entry> entries_;
+    std::map<Key, FilterId, KeyOrder> ids_;
+    std::size_t filters_in_use_ = 0;
+    std::uint64_t revision_ = 0;
+
+    Key last_query_;
+    std::optional<ChannelFilter> last_query_filter_;
+};
+
+}  // namespace bitstep

@@ -1,0 +1,66 @@
+// Two containers that keep a space flat, so that copying one reuses the target's memory.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+namespace bitstep {
+
+/// Values at indices that never shift. A released index is handed out again.
+template <class T>
+class IndexPool {
+public:
+    std::uint32_t add(T value = {}) {
+        if (released_.empty()) {
+            values_.push_back(std::move(value));
+            return static_cast<std::uint32_t>(values_.size() - 1);
+        }
+        const std::uint32_t index = released_.back();
+        released_.pop_back();
+        values_[index] = std::move(value);
+        return index;
+    }
+
+    void release(std::uint32_t index) {
+        values_[index] = {};
+        released_.push_back(index);
+    }
+
+    void clear() {
+        values_.clear();
+        released_.clear();
+    }
+
+    T& operator[](std::uint32_t index) { return values_[index]; }
+    const T& operator[](std::uint32_t index) const { return values_[index]; }
+    /// One more than the highest index handed out.
+    [[nodiscard]] std::size_t extent() const { return values_.size(); }
+
+private:
+    std::vector<T> values_;
+    std::vector<std::uint32_t> released_;
+};
+
+/// Working memory. It is kept so that a steady tick allocates nothing, and is never copied.
+template <class T>
+struct WorkBuffer : std::vector<T> {
+    WorkBuffer() = default;
+    WorkBuffer(const WorkBuffer& /*other*/) : std::vector<T>() {}
+    // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): it assigns nothing.
+    WorkBuffer& operator=(const WorkBuffer& /*other*/) { return *this; }
+    ~WorkBuffer() = default;
+
+    /// The start of at least `count` elements, which keep their values.
+    T* room_for(std::size_t count) {
+        if (this->size() < count) [[unlikely]]
+            grow(count);
+        return this->data();
+    }
+
+private:
+    [[gnu::noinline]] void grow(std::size_t count) { this->resize(count + count / 8); }
+};
+
+}  // namespace bitstep
