@@ -1,4 +1,4 @@
-// Integer vectors and roots: what the public maths and the narrow phase are made of.
+// Integer vectors: what the public maths and the narrow phase are made of.
 #pragma once
 
 #include <algorithm>
@@ -58,6 +58,12 @@ constexpr std::int64_t dot(const Int3& a, const Int3& b) {
 constexpr Wide wide_dot(const Int3& a, const Int3& b) {
     return Wide{a[0]} * b[0] + Wide{a[1]} * b[1] + Wide{a[2]} * b[2];
 }
+constexpr UnsignedWide squared(std::int64_t value) {
+    return static_cast<UnsignedWide>(Wide{value} * value);
+}
+constexpr UnsignedWide squared_length(const Int3& v) {
+    return squared(v[0]) + squared(v[1]) + squared(v[2]);
+}
 constexpr Int3 cross(const Int3& a, const Int3& b) {
     return {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
 }
@@ -87,10 +93,23 @@ constexpr Int3 round_off(const Int3& v, int bits) {
     return {round_off(v[0], bits), round_off(v[1], bits), round_off(v[2], bits)};
 }
 
-/// The square root, rounded to the nearest.
-[[nodiscard]] UnsignedWide rounded_sqrt(UnsignedWide value);
+/// Scales `v` by a fraction with `unit_bits` bits, or a direction by a length.
+constexpr Int3 scaled(const Int3& v, std::int64_t factor) {
+    return round_off(v * factor, unit_bits);
+}
 
-/// `v`, of any magnitude, scaled to the length `unit_one`. Each component is within one of the
+/// A direction as the public interface gives it. Halves go away from zero.
+constexpr Vec3 unit_vec3_of(const Int3& direction) {
+    const auto component = [](std::int64_t c) {
+        return round_off(c + (c >> 63), unit_bits - Fixed::fraction_bits);
+    };
+    return vec3_of({component(direction[0]), component(direction[1]), component(direction[2])});
+}
+
+/// The square root of at most 3 * 2^126, rounded to the nearest.
+[[nodiscard]] std::uint64_t rounded_sqrt(UnsignedWide value);
+
+/// `v`, of any magnitude, scaled to the length `unit_one`. Each component is within 0.6 of the
 /// truth. Zero stays zero.
 [[nodiscard]] Int3 direction_of(const Int3& v);
 

@@ -1,0 +1,26 @@
+#include "math/integer.hpp"
+
+#include "math/root.hpp"
+
+namespace bitstep {
+
+std::uint64_t rounded_sqrt(UnsignedWide value) {
+    if (value == 0) return 0;
+    // The estimate has 33 good bits, which is enough for a value of 64.
+    const auto high = static_cast<std::uint64_t>(value >> 64);
+    const int dropped = (65 - std::countl_zero(high)) / 2;
+    const Root estimate{static_cast<std::uint64_t>(value >> (2 * dropped))};
+    UnsignedWide root = static_cast<UnsignedWide>(estimate.value()) << dropped;
+    if (dropped > 0) root = (root + value / root) / 2;
+    while (root * root + root < value) ++root;
+    while (root * root - root >= value) --root;
+    return static_cast<std::uint64_t>(root);
+}
+
+Int3 direction_of(const Int3& v) {
+    if (is_zero(v)) return v;
+    const Root length = Root::of_wide(squared_length(v));
+    return {length.divide_wide(v[0]), length.divide_wide(v[1]), length.divide_wide(v[2])};
+}
+
+}  // namespace bitstep
