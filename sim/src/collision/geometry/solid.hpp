@@ -32,8 +32,6 @@ struct Solid {
     std::array<std::int32_t, 3> half{};
     std::int32_t radius = 0;
     SolidKind kind = SolidKind::sphere;
-    /// Whether `axes` are the world's own.
-    bool unturned = true;
 
     [[nodiscard]] constexpr Int3 axis(std::size_t index) const {
         return {axes[index][0], axes[index][1], axes[index][2]};
@@ -50,12 +48,12 @@ void turn_to(Solid& solid, const Quat& rotation);
 /// The raw half sizes of a world-aligned box about the centre that holds the solid, at most 2^31.
 /// Solids whose boxes do not overlap, or only touch, never penetrate.
 [[nodiscard]] constexpr Int3 bounding_half_extents(const Solid& solid) {
-    const auto along = [&solid](std::size_t world_axis) {
+    // It covers the narrow phase's rounding, which grows with the size.
+    const std::int64_t margin = 2 + (dot(solid.half_sizes(), {1, 1, 1}) >> 26);
+    const auto along = [&](std::size_t world_axis) {
         const std::int64_t core = magnitude(solid.axes[0][world_axis]) * solid.half[0] +
                                   magnitude(solid.axes[1][world_axis]) * solid.half[1] +
                                   magnitude(solid.axes[2][world_axis]) * solid.half[2];
-        // The margin covers the narrow phase's rounding, which grows with the size.
-        const std::int64_t margin = 2 + (core >> 55);
         return std::min((core >> unit_bits) + margin + solid.radius, std::int64_t{1} << 31);
     };
     return {along(0), along(1), along(2)};

@@ -1,0 +1,66 @@
+#include "collision/geometry/collide.hpp"
+
+#include "bitstep/limits.hpp"
+#include "collision/geometry/local_pair.hpp"
+
+namespace bitstep {
+namespace {
+
+// No solids meet whose centres are farther apart: two of the longest capsules, end to end.
+constexpr std::int64_t meeting_distance_max = 4 * size_max.raw();
+// In fine lengths.
+constexpr std::int64_t depth_noise_max = 16;
+
+// The kind of `a` is at least that of `b`. `manifold` may be null. If `normal_sign` is negative,
+// the normal is reversed.
+bool collide_in_frame(const Solid& a, const Solid& b, std::int64_t normal_sign,
+                      Manifold* manifold) {
+    const Int3 offset = b.centre - a.centre;
+    const std::int64_t reach = std::min(reach_of(a) + reach_of(b), meeting_distance_max);
+    if (greatest(magnitudes(offset)) >= reach) return false;
+
+    const int bits = fine_bits_for(reach);
+    const std::int64_t step = std::int64_t{1} << bits;
+    const LocalPair pair{.half_a = a.half_sizes() << bits,
+                         .half_b = b.half_sizes() << bits,
+                         .radius_a = a.radius * step,
+                         .radius_b = b.radius * step,
+                         .offset = to_local(a, offset << bits),
+                         .slack = std::min(step / 2, depth_noise_max)};
+    LocalContact contact;
+    LocalContact* const wanted = manifold == nullptr ? nullptr : &contact;
+    bool found = false;
+    if (b.kind == SolidKind::sphere) {
+        found = collide_with_sphere(pair, wanted);
+    } else if (b.kind == SolidKind::capsule) {
+        found = collide_with_capsule(pair, to_local(a, b.axis(1)), wanted);
+    } else {
+        found = collide_boxes(
+            pair, {to_local(a, b.axis(0)), to_local(a, b.axis(1)), to_local(a, b.axis(2))}, wanted);
+    }
+    if (!found || manifold == nullptr) return found;
+
+    const std::int64_t depth = std::max<std::int64_t>(contact.depth - pair.slack, 1);
+    manifold->normal = unit_vec3_of(to_world(a, signed_like(contact.normal, normal_sign)));
+    manifold->depth = Fixed::from_raw((depth + step - 1) >> bits);
+    manifold->point = vec3_of(a.centre + to_world(a, contact.point, bits));
+    return true;
+}
+
+// The solid whose core has more dimensions provides the frame.
+bool collide_in_order(const Solid& a, const Solid& b, Manifold* manifold) {
+    const bool swapped = a.kind < b.kind;
+    return collide_in_frame(swapped ? b : a, swapped ? a : b, swapped ? -1 : 1, manifold);
+}
+
+}  // namespace
+
+[[gnu::flatten]] bool collide(const Solid& a, const Solid& b, Manifold& manifold) {
+    return collide_in_order(a, b, &manifold);
+}
+
+[[gnu::flatten]] bool penetrates(const Solid& a, const Solid& b) {
+    return collide_in_order(a, b, nullptr);
+}
+
+}  // namespace bitstep

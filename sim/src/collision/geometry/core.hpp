@@ -1,0 +1,185 @@
+// Points and lines against a core in the core's own frame. There every core is a box about the
+// origin, given by its half sizes: a segment has two that are 0, and a point has three.
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+
+#include "collision/geometry/solid.hpp"
+#include "math/root.hpp"
+
+namespace bitstep {
+
+/// Each test scales its lengths up by this many bits, until `size` is nearly 2^30. So shapes of
+/// every size are tested to the same relative precision, and products still fit 64 bits.
+constexpr int fine_bits_for(std::int64_t size) {
+    return std::max(0, std::countl_zero(static_cast<std::uint64_t>(size)) - (64 - unit_bits));
+}
+
+/// No point of the solid is farther from its centre. Cheap rather than tight.
+constexpr std::int64_t reach_of(const Solid& solid) {
+    return std::int64_t{solid.radius} + solid.half[0] + solid.half[1] + solid.half[2];
+}
+
+constexpr Int3 to_local(const Solid& solid, const Int3& v) {
+    return round_off({dot(solid.axis(0), v), dot(solid.axis(1), v), dot(solid.axis(2), v)},
+                     unit_bits);
+}
+
+/// Also drops `fine_bits` bits, so that it rounds only once.
+constexpr Int3 to_world(const Solid& solid, const Int3& v, int fine_bits = 0) {
+    return round_off(solid.axis(0) * v[0] + solid.axis(1) * v[1] + solid.axis(2) * v[2],
+                     unit_bits + fine_bits);
+}
+
+constexpr std::size_t next_axis(std::size_t axis) {
+    return axis == 2 ? 0 : axis + 1;
+}
+constexpr std::size_t previous_axis(std::size_t axis) {
+    return axis == 0 ? 2 : axis - 1;
+}
+
+/// The unit vector along an axis, negated if `sign` is negative.
+constexpr Int3 unit_along(std::size_t axis, std::int64_t sign) {
+    const std::int64_t one = signed_like(unit_one, sign);
+    return {axis == 0 ? one : 0, axis == 1 ? one : 0, axis == 2 ? one : 0};
+}
+
+constexpr Int3 magnitudes(const Int3& v) {
+    return {magnitude(v[0]), magnitude(v[1]), magnitude(v[2])};
+}
+/// `v`, negated if `sign` is negative.
+constexpr Int3 signed_like(const Int3& v, std::int64_t sign) {
+    return {signed_like(v[0], sign), signed_like(v[1], sign), signed_like(v[2], sign)};
+}
+constexpr std::int64_t greatest(const Int3& v) {
+    return std::max(std::max(v[0], v[1]), v[2]);
+}
+/// The first of them if several tie.
+constexpr std::size_t axis_of_greatest(const Int3& v) {
+    const std::int64_t most = greatest(v);
+    if (v[0] == most) return 0;
+    return v[1] == most ? 1 : 2;
+}
+
+constexpr Int3 nearest_in_core(const Int3& half, const Int3& point) {
+    const auto limited = [](std::int64_t c, std::int64_t h) {
+        return std::min(std::max(c, -h), h);
+    };
+    return {limited(point[0], half[0]), limited(point[1], half[1]), limited(point[2], half[2])};
+}
+
+/// From the core's nearest point to `point`: zero for a point in the core.
+constexpr Int3 offset_from_core(const Int3& half, const Int3& point) {
+    return point - nearest_in_core(half, point);
+}
+
+/// How far `point` lies beyond each pair of faces: negative between them.
+constexpr Int3 face_gaps(const Int3& half, const Int3& point) {
+    return magnitudes(point) - half;
+}
+
+struct BoxEdge {
+    /// The axis that it runs along.
+    std::size_t axis;
+    Int3 middle;
+};
+
+inline constexpr std::size_t box_edge_count = 12;
+
+constexpr BoxEdge box_edge(const Int3& half, std::size_t index) {
+    BoxEdge edge{index / 4, half};
+    edge.middle[edge.axis] = 0;
+    if ((index & 1) != 0) edge.middle[next_axis(edge.axis)] *= -1;
+    if ((index & 2) != 0) edge.middle[previous_axis(edge.axis)] *= -1;
+    return edge;
+}
+
+struct Line {
+    Int3 point;
+    /// Of length `unit_one`.
+    Int3 direction;
+
+    [[nodiscard]] constexpr Int3 at(std::int64_t distance) const {
+        return point + scaled(direction, distance);
+    }
+    [[nodiscard]] constexpr Line reversed() const { return {point, -direction}; }
+};
+
+/// How far the line passes outside the core when seen along each axis, times the length that its
+/// direction has in that view. They are exact: the line meets the core unless one is positive.
+constexpr Int3 edge_gaps(const Int3& half, const Line& line) {
+    const Int3 slope = magnitudes(line.direction);
+    const Int3 widths{half[1] * slope[2] + half[2] * slope[1],
+                      half[2] * slope[0] + half[0] * slope[2],
+                      half[0] * slope[1] + half[1] * slope[0]};
+    return magnitudes(cross(line.point, line.direction)) - widths;
+}
+
+/// The dot product of two vectors as seen along an axis.
+constexpr std::int64_t dot_across(std::size_t axis, const Int3& a, const Int3& b) {
+    const std::size_t i = next_axis(axis);
+    const std::size_t j = previous_axis(axis);
+    return a[i] * b[i] + a[j] * b[j];
+}
+
+/// A direction that is not parallel to an axis, as seen along that axis.
+class Crossing {
+public:
+    constexpr Crossing(std::size_t axis, const Int3& direction)
+        : axis_(axis),
+          direction_(direction),
+          sine_(static_cast<std::uint64_t>(dot_across(axis, direction, direction))) {}
+
+    /// The unit vector along axis x direction.
+    [[nodiscard]] constexpr Int3 normal() const {
+        Int3 normal;
+        normal[next_axis(axis_)] = -sine_.divide(direction_[previous_axis(axis_)]);
+        normal[previous_axis(axis_)] = sine_.divide(direction_[next_axis(axis_)]);
+        return normal;
+    }
+
+    /// The plain length in one of `edge_gaps`, or in any product of a length and the direction.
+    [[nodiscard]] constexpr std::int64_t length_in(std::int64_t product) const {
+        return sine_.divide_wide(product, 0);
+    }
+
+    /// How far to go from `point` to come nearest to the axis, less `short_by` as seen along it.
+    [[nodiscard]] constexpr std::int64_t distance_to_axis(const Int3& point,
+                                                          std::int64_t short_by = 0) const {
+        const std::int64_t seen = sine_.divide_wide(-dot_across(axis_, point, direction_));
+        return sine_.divide_wide(seen - (short_by << unit_bits), 0);
+    }
+
+private:
+    std::size_t axis_;
+    Int3 direction_;
+    Root sine_;
+};
+
+struct Exit {
+    std::int64_t distance;
+    /// Of the face that the line goes through.
+    std::size_t axis;
+};
+
+/// Where a line that meets the core leaves it.
+constexpr Exit exit_from_core(const Int3& half, const Line& line) {
+    const Int3 slope = magnitudes(line.direction);
+    // Compared as the fractions room / slope, of which only the least needs dividing.
+    const auto room_on = [&](std::size_t axis) {
+        if (slope[axis] == 0) return std::int64_t{1};
+        return half[axis] - signed_like(line.point[axis], line.direction[axis]);
+    };
+    const Int3 room{room_on(0), room_on(1), room_on(2)};
+    const auto sooner = [&](std::size_t first, std::size_t second) {
+        return room[second] * slope[first] < room[first] * slope[second] ? second : first;
+    };
+    const std::size_t axis = sooner(sooner(0, 1), 2);
+    const Root divisor{static_cast<std::uint64_t>(slope[axis] * slope[axis])};
+    return {divisor.divide_wide(room[axis]), axis};
+}
+
+}  // namespace bitstep

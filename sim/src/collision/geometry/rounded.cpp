@@ -1,0 +1,170 @@
+// A sphere or a capsule against any core: the cores' signed distance, less the radii.
+#include "collision/geometry/local_pair.hpp"
+
+namespace bitstep {
+namespace {
+
+struct CoreSeparation {
+    Int3 normal;
+    /// Negative when one core is inside the other.
+    std::int64_t distance;
+    /// The point of `b` that is nearest to the core of `a`, or is inside it.
+    Int3 on_b;
+};
+
+// The cores of a pair that penetrates are nearer than this.
+std::int64_t touching_distance(const LocalPair& pair) {
+    return pair.radius_a + pair.radius_b - pair.slack;
+}
+
+LocalContact contact_at(const LocalPair& pair, const CoreSeparation& cores) {
+    // The thinner shape's surface cannot reach through the thicker one. A box has no thickness.
+    const bool from_a = pair.radius_a <= pair.radius_b;
+    const Int3 start = nearest_in_core(from_a ? pair.half_a : magnitudes(cores.on_b), cores.on_b);
+    return {cores.normal, pair.radius_a + pair.radius_b - cores.distance,
+            start + scaled(cores.normal, from_a ? pair.radius_a : -pair.radius_b)};
+}
+
+CoreSeparation point_inside(const LocalPair& pair, const Int3& point) {
+    const Int3 gaps = face_gaps(pair.half_a, point);
+    const std::size_t axis = axis_of_greatest(gaps);
+    const Int3 normal = unit_along(axis, point[axis]);
+    return {normal, gaps[axis], point + scaled(normal, std::min(-gaps[axis], pair.radius_b))};
+}
+
+bool collide_at_point(const LocalPair& pair, const Int3& point, LocalContact* contact) {
+    const Int3 offset = offset_from_core(pair.half_a, point);
+    const UnsignedWide square = squared_length(offset);
+    if (square >= squared(touching_distance(pair))) return false;
+    if (contact == nullptr) return true;
+    if (square == 0) {
+        *contact = contact_at(pair, point_inside(pair, point));
+    } else {
+        const Root distance{static_cast<std::uint64_t>(square)};
+        *contact = contact_at(pair, {distance.divide(offset), distance.value(), point});
+    }
+    return true;
+}
+
+Int3 on_segment(const LocalPair& pair, const Line& line, std::int64_t distance) {
+    return line.at(std::min(std::max(distance, -pair.half_b[1]), pair.half_b[1]));
+}
+
+// Negative if axis x direction points from the line toward the core.
+std::int64_t side_of(std::size_t axis, const Line& line) {
+    const std::size_t i = next_axis(axis);
+    const std::size_t j = previous_axis(axis);
+    return line.point[j] * line.direction[i] - line.point[i] * line.direction[j];
+}
+
+// The middle of the edge along `axis` that faces the line. A direction's zeros count as positive
+// for every axis alike, so that the edges always join into the core's outline.
+Int3 facing_edge(const Int3& half, std::size_t axis, const Line& line) {
+    const std::size_t i = next_axis(axis);
+    const std::size_t j = previous_axis(axis);
+    const std::int64_t side = side_of(axis, line);
+    Int3 middle;
+    middle[i] = signed_like(half[i], ~(side ^ line.direction[j]));
+    middle[j] = signed_like(half[j], side ^ line.direction[i]);
+    return middle;
+}
+
+// `from_corner` is the line's point, measured from the corner.
+CoreSeparation line_past_corner(const LocalPair& pair, const Line& line, const Int3& from_corner) {
+    const Int3 sideways = direction_of(cross(from_corner, line.direction));
+    const Int3 normal = round_off(cross(line.direction, sideways), unit_bits);
+    return {normal, round_off(dot(from_corner, normal), unit_bits),
+            on_segment(pair, line, -round_off(dot(from_corner, line.direction), unit_bits))};
+}
+
+// Seen along a line that misses it, the core's outline is a hexagon of edges, and the line is a
+// point. The point is either squarely outside one side, or nearest to a corner.
+CoreSeparation line_outside(const LocalPair& pair, const Line& line, const Int3& gaps) {
+    Int3 from_corner;
+    UnsignedWide corner_square = ~UnsignedWide{0};
+#pragma GCC unroll 3
+    for (std::size_t turn = 0; turn < 3; ++turn) {
+        const std::size_t axis = next_axis(turn);  // Y first: it is a capsule's only edge.
+        if (gaps[axis] <= 0) continue;
+        Int3 from_edge = line.point - facing_edge(pair.half_a, axis, line);
+        // Where along the edge the line passes, times `sine_square`.
+        const std::int64_t sine_square = dot_across(axis, line.direction, line.direction);
+        const Wide passing =
+            Wide{from_edge[axis]} * sine_square -
+            Wide{line.direction[axis]} * dot_across(axis, from_edge, line.direction);
+        if ((passing < 0 ? -passing : passing) <= Wide{pair.half_a[axis]} * sine_square) {
+            const Crossing crossing{axis, line.direction};
+            return {signed_like(crossing.normal(), side_of(axis, line)),
+                    crossing.length_in(gaps[axis]),
+                    on_segment(pair, line, crossing.distance_to_axis(from_edge))};
+        }
+        from_edge[axis] -= passing < 0 ? -pair.half_a[axis] : pair.half_a[axis];
+        const UnsignedWide square = squared_length(cross(from_edge, line.direction));
+        if (square < corner_square) {
+            corner_square = square;
+            from_corner = from_edge;
+        }
+    }
+    return line_past_corner(pair, line, from_corner);
+}
+
+// The segment meets the core, so the way out is across a face, or across an edge and the segment.
+CoreSeparation segment_inside(const LocalPair& pair, const Line& line, const Int3& faces,
+                              const Int3& edges) {
+    const std::size_t face = axis_of_greatest(faces);
+    Int3 normal = unit_along(face, line.point[face]);
+    std::int64_t distance = faces[face];
+#pragma GCC unroll 3
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        // Dividing by the sine can only make an edge's overlap greater.
+        if (edges[axis] >> unit_bits <= distance) continue;
+        if (dot_across(axis, line.direction, line.direction) == 0) continue;
+        const Crossing crossing{axis, line.direction};
+        const std::int64_t across = crossing.length_in(edges[axis]);
+        if (across <= distance) continue;
+        distance = across;
+        normal = signed_like(crossing.normal(), side_of(axis, line));
+    }
+    // Follow the capsule inward until it leaves the core or, in a box, until its tip.
+    const Line inward{line.point, signed_like(line.direction, -dot(line.direction, normal))};
+    const std::int64_t tip = pair.half_b[1] + (pair.radius_a == 0 ? pair.radius_b : 0);
+    const std::int64_t exit = exit_from_core(pair.half_a, inward).distance;
+    return {normal, distance, inward.at(std::clamp(exit, -pair.half_b[1], tip))};
+}
+
+}  // namespace
+
+bool collide_with_sphere(const LocalPair& pair, LocalContact* contact) {
+    return collide_at_point(pair, pair.offset, contact);
+}
+
+bool collide_with_capsule(const LocalPair& pair, const Int3& axis, LocalContact* contact) {
+    const Line line{pair.offset, axis};
+    const Int3 arm = scaled(axis, pair.half_b[1]);
+    const Int3 faces = face_gaps(pair.half_a + magnitudes(arm), line.point);
+    const Int3 edges = edge_gaps(pair.half_a, line);
+    const std::int64_t widest_edge = greatest(edges);
+    if (std::max(greatest(faces), widest_edge >> unit_bits) >= touching_distance(pair))
+        return false;
+
+    // The distance is convex along the segment. Go downhill from the middle: if it still falls at
+    // the end, the end is nearest, and otherwise the segment is as near as its whole line.
+    const std::int64_t rise = dot(offset_from_core(pair.half_a, line.point), axis);
+    const Int3 end = line.point + (rise == 0 ? Int3{} : signed_like(arm, -rise));
+    const Int3 from_core = offset_from_core(pair.half_a, end);
+    if (!is_zero(from_core) && signed_like(dot(from_core, axis), -rise) <= 0) {
+        return collide_at_point(pair, end, contact);
+    }
+
+    if (widest_edge <= 0) {
+        if (contact != nullptr)
+            *contact = contact_at(pair, segment_inside(pair, line, faces, edges));
+        return true;
+    }
+    const CoreSeparation cores = line_outside(pair, line, edges);
+    if (cores.distance >= touching_distance(pair)) return false;
+    if (contact != nullptr) *contact = contact_at(pair, cores);
+    return true;
+}
+
+}  // namespace bitstep
