@@ -32,6 +32,11 @@ inline constexpr std::size_t channels_max = 256;
 inline constexpr std::uint32_t max_pairs_default = 1'000'000;
 inline constexpr std::uint32_t tick_rate_max = 1000;
 
+/// The commands in one frame, and the templates in one scene.
+inline constexpr std::size_t commands_max = 1'000'000;
+/// The pairs of colliders that one call of `explain_pair` answers for.
+inline constexpr std::size_t explained_pairs_max = 65'536;
+
 inline constexpr std::uint32_t seats_max = 256;
 inline constexpr std::size_t axes_max = 8;
 /// The actions of one seat in one tick.

@@ -27,7 +27,7 @@ struct SnapshotInfo {
 /// Whether `start`, the first eight bytes of a file or more, has a snapshot's magic number.
 [[nodiscard]] bool is_snapshot(std::span<const std::byte> start);
 
-/// Checks a snapshot's checksum and versions, without its game.
+/// Checks a snapshot's checksum, without its game. Of a newer format it reads `format` alone.
 Result<SnapshotInfo> read_snapshot_info(std::span<const std::byte> snapshot);
 
 /// Restores a world, which raises no events and calls no hook. Any version of the snapshot's game

@@ -1,0 +1,58 @@
+#include "state/patch.hpp"
+
+#include "bitstep/internal/actor_fields.hpp"
+
+namespace bitstep {
+namespace {
+
+struct FieldPatcher {
+    template <class T>
+    void operator()(const internal::Field& /*field*/, T& value,
+                    const std::optional<T>& change) const {
+        if (change) value = *change;
+    }
+
+    template <class T, class Patch>
+    void operator()(const internal::Field& /*field*/, std::optional<T>& component,
+                    const ComponentPatch<Patch>& change) const {
+        if (!change) return;
+        if (const Patch* patch = std::get_if<Patch>(&*change)) {
+            if (!component) component.emplace();
+            internal::Describe<T>::fields(*this, *component, *patch);
+        } else {
+            component.reset();
+        }
+    }
+
+    void operator()(const internal::Field& /*field*/, Values& values, const Values& changes) const {
+        merge_values(values, changes);
+    }
+};
+
+}  // namespace
+
+void merge_values(Values& values, const Values& changes) {
+    for (const auto& [name, value] : changes) {
+        if (value.empty()) {
+            values.erase(name.view());
+        } else {
+            values.set(name, value);
+        }
+    }
+}
+
+void apply_patch(Actor& actor, const ActorPatch& patch) {
+    internal::Describe<Actor>::fields(FieldPatcher{}, actor, patch);
+    if ((actor.body || actor.collider2d) && !actor.position2d) actor.position2d = Point{};
+}
+
+Actor instantiate(const ActorPatch& patch, const NameMap<ActorPatch>& templates) {
+    Actor actor;
+    if (const ActorPatch* base = patch.kind ? templates.find(patch.kind->view()) : nullptr) {
+        apply_patch(actor, *base);
+    }
+    apply_patch(actor, patch);
+    return actor;
+}
+
+}  // namespace bitstep

@@ -1,0 +1,145 @@
+#include "bitstep/state/snapshot.hpp"
+
+#include <algorithm>
+
+#include "bitstep/version.hpp"
+#include "state/decode.hpp"
+#include "world/restore.hpp"
+
+namespace bitstep {
+namespace {
+
+using internal::ByteReader;
+using internal::ByteView;
+
+// The high bit and the line feed show up a transfer in text mode.
+constexpr std::string_view snapshot_magic =
+    "\x89"
+    "BSSNAP\n";
+constexpr std::size_t checksum_bytes = 8;
+
+ByteView magic_bytes() {
+    return std::as_bytes(std::span{snapshot_magic});
+}
+
+Error damaged_snapshot(const std::string& cause) {
+    return {"the snapshot is damaged: " + cause};
+}
+
+Status check_version(const std::string& what, std::uint32_t found, std::uint32_t newest) {
+    if (found >= 1 && found <= newest) return {};
+    return Error{"the snapshot needs a Bitstep with " + what + " version " + std::to_string(found) +
+                 ", and this one has " + std::to_string(newest)};
+}
+
+/// What stands between the magic number and the checksum, if both are right.
+Result<ByteView> open_snapshot(ByteView snapshot) {
+    if (!is_snapshot(snapshot)) return Error{"not a Bitstep snapshot"};
+    if (snapshot.size() < snapshot_magic.size() + checksum_bytes) {
+        return damaged_snapshot("it is cut short");
+    }
+    const ByteView covered = snapshot.first(snapshot.size() - checksum_bytes);
+    if (ByteReader{snapshot.last(checksum_bytes)}.u64() != internal::checksum(covered)) {
+        return damaged_snapshot("its checksum is wrong, so it was changed or cut short");
+    }
+    return covered.subspan(snapshot_magic.size());
+}
+
+Result<SnapshotInfo> read_header(ByteReader& in) {
+    SnapshotInfo info;
+    info.format = in.u32();
+    if (info.format > format_version) return info;
+    info.rules = in.u32();
+    info.game = in.text();
+    info.game_version = in.u32();
+    info.tick = in.u64();
+    info.hash = in.u64();
+    if (in.failed()) return damaged_snapshot("its header is cut short");
+    return info;
+}
+
+Result<World> read_world(ByteReader& in, const Game& game, const SnapshotInfo& info) {
+    const Error malformed = damaged_snapshot("its state is malformed");
+    const auto impossible = [&](const Error& cause) {
+        return Error{"the snapshot does not fit version " + std::to_string(game.version()) +
+                     " of the game \"" + game.name().str() + "\": " + cause.text()};
+    };
+
+    Globals globals;
+    internal::decode(in, globals);
+    const std::uint64_t actor_count = in.varint();
+    if (in.failed() || actor_count > actors_max) return malformed;
+
+    Restorer restorer{game, info.rules};
+    if (Status begun = restorer.begin(globals); !begun) return impossible(begun.error());
+    for (std::uint64_t i = 0; i < actor_count; ++i) {
+        Actor actor;
+        internal::decode(in, actor);
+        if (in.failed()) return malformed;
+        if (Status added = restorer.add(actor); !added) return impossible(added.error());
+    }
+    if (in.remaining() != 0) return malformed;
+    Result<World> world = restorer.finish(globals);
+    if (!world) return impossible(world.error());
+    return world;
+}
+
+}  // namespace
+
+Bytes save_snapshot(const World& world) {
+    internal::ByteWriter out;
+    out.raw(magic_bytes());
+    out.u32(format_version);
+    out.u32(world.rules());
+    out.text(world.game().name().view());
+    out.u32(world.game().version());
+    out.u64(world.tick());
+    out.u64(world.hash());
+
+    const WorldState& state = state_of(world);
+    internal::encode(out, read_globals(state));
+    out.varint(world.actor_count());
+    Actor actor;
+    for (const ActorId id : world.actors()) {
+        read_actor(state, state.roster.find(id), every_part, actor);
+        internal::encode(out, actor);
+    }
+    out.u64(internal::checksum(out.view()));
+    return out.take();
+}
+
+bool is_snapshot(std::span<const std::byte> start) {
+    const std::size_t size = snapshot_magic.size();
+    return start.size() >= size && std::ranges::equal(start.first(size), magic_bytes());
+}
+
+Result<SnapshotInfo> read_snapshot_info(std::span<const std::byte> snapshot) {
+    const Result<ByteView> content = open_snapshot(snapshot);
+    if (!content) return content.error();
+    ByteReader in{*content};
+    return read_header(in);
+}
+
+Result<World> load_snapshot(std::span<const std::byte> snapshot, const Games& known) {
+    const Result<ByteView> content = open_snapshot(snapshot);
+    if (!content) return content.error();
+    ByteReader in{*content};
+    const Result<SnapshotInfo> info = read_header(in);
+    if (!info) return info.error();
+    Status supported = check_version("format", info->format, format_version);
+    if (supported) supported = check_version("rules", info->rules, rules_version);
+    if (!supported) return supported.error();
+    const Result<const Game*> game = find_game(known, info->game.view());
+    if (!game) {
+        return Error{"the snapshot needs version " + std::to_string(info->game_version) +
+                     " of an " + game.error().message};
+    }
+
+    Result<World> world = read_world(in, **game, *info);
+    if (world && (world->tick() != info->tick || world->hash() != info->hash)) {
+        return damaged_snapshot("its state does not have the tick and the hash in its header");
+    }
+    return world;
+}
+
+}  // namespace bitstep

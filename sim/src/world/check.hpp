@@ -1,0 +1,28 @@
+// What makes input valid, beyond the ranges of its fields.
+#pragma once
+
+#include <span>
+
+#include "bitstep/world/game.hpp"
+
+namespace bitstep {
+
+/// Whether an empty value, which unsets a variable, is allowed.
+enum class Unsetting : bool { refused, allowed };
+
+Status check_value(const Value& value, const ValueType& type);
+Status check_values(const Values& values, std::span<const Declaration> declared,
+                    Unsetting unsetting);
+
+/// Refuses a list that holds a list or an empty value, which no file could store.
+Status check_storable(const Value& value);
+
+/// Checks the fields that a patch has, each by itself.
+Status check_patch(const ActorPatch& patch, const Game& game);
+
+/// Checks what `patch` has made of `actor`, such as its sizes after scaling.
+Status check_patched(const Actor& actor, const ActorPatch& patch);
+
+Status check_occupants(std::span<const ActorId> occupants);
+
+}  // namespace bitstep

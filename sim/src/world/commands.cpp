@@ -1,0 +1,82 @@
+#include "world/commands.hpp"
+
+#include "state/patch.hpp"
+#include "state/ranges.hpp"
+#include "world/check.hpp"
+#include "world/edit.hpp"
+
+namespace bitstep {
+namespace {
+
+Error unknown_actor(ActorId id) {
+    return {"there is no actor " + std::to_string(number(id)), "/id"};
+}
+
+struct CommandRunner {
+    World& world;
+    WorldState& state;
+
+    Status operator()(const command::Spawn& spawn) const {
+        Actor actor = instantiate(spawn.actor, state.setup->templates);
+        Status status = check_patched(actor, spawn.actor);
+        if (status) {
+            if (Result<ActorId> id = spawn_actor(state, std::move(actor)); !id) status = id.error();
+        }
+        return internal::at("actor", status);
+    }
+
+    Status operator()(const command::Set& set) const {
+        const Slot slot = state.roster.find(*set.actor.id);
+        if (slot == no_slot) return unknown_actor(*set.actor.id);
+        if (state.roster[slot].destroyed && set.actor.destroyed == false) {
+            return Error{"a destroyed actor cannot come back", "/destroyed"};
+        }
+        const Parts parts = parts_in(set.actor);
+        Actor actor;
+        read_actor(state, slot, parts, actor);
+        apply_patch(actor, set.actor);
+        Status status = check_patched(actor, set.actor);
+        if (status) write_actor(state, slot, parts, actor);
+        return status;
+    }
+
+    Status operator()(const command::Destroy& destroy) const {
+        if (!world.exists(destroy.id)) return unknown_actor(destroy.id);
+        world.destroy(destroy.id);
+        return {};
+    }
+
+    Status operator()(const command::SetVars& set) const {
+        merge_values(state.match.vars, set.vars);
+        state.hashes.mark_match();
+        return {};
+    }
+
+    Status operator()(const command::SetCell& set) const {
+        if (!world.cell(set.x, set.y)) {
+            return Error{"the cell (" + std::to_string(set.x) + ", " + std::to_string(set.y) +
+                         ") is outside the map of " + std::to_string(world.map_width()) + " by " +
+                         std::to_string(world.map_height())};
+        }
+        world.set_cell(set.x, set.y, set.glyph);
+        return {};
+    }
+
+    Status operator()(const command::Pause& /*pause*/) const {
+        world.set_paused(true);
+        return {};
+    }
+
+    Status operator()(const command::Resume& /*resume*/) const {
+        world.set_paused(false);
+        return {};
+    }
+};
+
+}  // namespace
+
+Status apply_command(World& world, const Command& command) {
+    return std::visit(CommandRunner{world, state_of(world)}, command);
+}
+
+}  // namespace bitstep

@@ -1,0 +1,78 @@
+// Says why two actors' colliders pair, or why they do not.
+#include <algorithm>
+
+#include "world/world_state.hpp"
+
+namespace bitstep {
+namespace {
+
+/// One collider, with everything that its pairing depends on.
+struct Party {
+    ColliderRef ref;
+    Collider collider;
+    PlacedShape placed;
+};
+
+std::vector<Party> parties_of(const World& world, ActorId id) {
+    std::vector<Party> parties;
+    for (std::uint32_t index = 0; index < world.collider_count(id); ++index) {
+        const Collider collider = *world.collider(id, index);
+        parties.push_back({{id, index, collider.channel}, collider, *world.placed(id, index)});
+    }
+    return parties;
+}
+
+// The pass always starts from the lower id, and ties must break here as they do there.
+std::optional<Manifold> manifold_between(const Party& a, const Party& b) {
+    if (a.ref.actor <= b.ref.actor) return contact(a.placed, b.placed);
+    std::optional<Manifold> manifold = contact(b.placed, a.placed);
+    if (manifold) manifold->normal = -manifold->normal;
+    return manifold;
+}
+
+Verdict verdict_on(const World& world, const Party& a, const Party& b,
+                   const PairExplanation& facts) {
+    if (a.ref.actor == b.ref.actor) return Verdict::same_actor;
+    if (!world.alive(a.ref.actor) || !world.alive(b.ref.actor)) return Verdict::destroyed;
+    if (!a.collider.enabled || !b.collider.enabled) return Verdict::disabled;
+    if (facts.response == Response::ignore) return Verdict::ignored;
+    if (!facts.manifold) return Verdict::apart;
+    return world.paused() ? Verdict::paused : Verdict::pair;
+}
+
+PairExplanation explain(const World& world, const Party& a, const Party& b) {
+    PairExplanation explanation{.a = a.ref,
+                                .b = b.ref,
+                                .a_response = answer_to(a.collider.responses, b.ref.channel),
+                                .b_response = answer_to(b.collider.responses, a.ref.channel),
+                                .manifold = manifold_between(a, b)};
+    explanation.response = std::max(explanation.a_response, explanation.b_response);
+    if (!explanation.manifold) explanation.gap = gap(a.placed, b.placed);
+    explanation.verdict = verdict_on(world, a, b, explanation);
+    return explanation;
+}
+
+}  // namespace
+
+Result<std::vector<PairExplanation>> World::explain_pair(ActorId a, ActorId b) const {
+    for (const ActorId id : {a, b}) {
+        if (exists(id)) continue;
+        const bool may_have_left = id != ActorId::none && number(id) < state_->counters.next_id;
+        return Error{"there is no actor " + std::to_string(number(id)) +
+                         (may_have_left ? "; if there was, it has been destroyed" : ""),
+                     id == a ? "/a" : "/b"};
+    }
+    if (std::uint64_t{collider_count(a)} * collider_count(b) > explained_pairs_max) {
+        return Error{"these actors have more than the limit of " +
+                     std::to_string(explained_pairs_max) + " pairs of colliders to explain"};
+    }
+
+    std::vector<PairExplanation> explanations;
+    const std::vector<Party> seconds = parties_of(*this, b);
+    for (const Party& first : parties_of(*this, a)) {
+        for (const Party& second : seconds) explanations.push_back(explain(*this, first, second));
+    }
+    return explanations;
+}
+
+}  // namespace bitstep

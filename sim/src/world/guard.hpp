@@ -1,0 +1,26 @@
+#pragma once
+
+#include <exception>
+#include <string>
+
+#include "world/world_state.hpp"
+
+namespace bitstep {
+
+/// Runs code that calls hooks. Where exceptions exist, one that a hook throws faults the world.
+void run_hooks(WorldState& state, const auto& run) {
+#ifdef __cpp_exceptions
+    try {
+        run();
+    } catch (const std::exception& error) {
+        state.fail(std::string{"a hook threw: "} + error.what());
+    } catch (...) {
+        state.fail("a hook threw");
+    }
+#else
+    run();
+#endif
+    state.scratch.walked.clear();
+}
+
+}  // namespace bitstep

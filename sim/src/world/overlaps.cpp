@@ -1,0 +1,90 @@
+#include "world/overlaps.hpp"
+
+#include <algorithm>
+
+namespace bitstep {
+namespace {
+
+auto order_of_found(const FoundPair& pair) {
+    return std::tuple{pair.actor_a, pair.actor_b, pair.collider_a, pair.collider_b};
+}
+
+Pair named_pair(const FoundPair& found, const Space& space) {
+    return {{found.actor_a, found.collider_a, space.channel_name(found.channel_a)},
+            {found.actor_b, found.collider_b, space.channel_name(found.channel_b)}};
+}
+
+bool both_alive(const Pair& pair, const Roster& roster) {
+    return roster.is_alive(pair.a.actor) && roster.is_alive(pair.b.actor);
+}
+
+}  // namespace
+
+void Overlaps::assign(std::vector<Pair> open) {
+    open_ = std::move(open);
+    digest_ = 0;
+    for (const Pair& pair : open_) digest_ += digester_.of(pair);
+}
+
+// Both lists are in the same order, so one walk along them finds every edge.
+void Overlaps::report_pass(const Space& space, const Roster& roster, std::vector<Event>& events) {
+    auto old = open_.begin();
+    const auto miss_old = [&] {
+        (both_alive(*old, roster) ? separated_ : still_open_).push_back(std::move(*old));
+        ++old;
+    };
+
+    for (const FoundPair& found : space.pairs()) {
+        if (found.response == Response::block) {
+            events.emplace_back(Hit{named_pair(found, space), found.manifold});
+            continue;
+        }
+        while (old != open_.end() && order_of(*old) < order_of_found(found)) miss_old();
+        if (old != open_.end() && order_of(*old) == order_of_found(found)) {
+            still_open_.push_back(std::move(*old++));
+        } else {
+            const Pair& begun = still_open_.emplace_back(named_pair(found, space));
+            digest_ += digester_.of(begun);
+            events.emplace_back(OverlapBegin{begun});
+        }
+    }
+    while (old != open_.end()) miss_old();
+
+    for (const Pair& pair : separated_) end(pair, EndReason::separated, events);
+    open_.swap(still_open_);
+    still_open_.clear();
+    separated_.clear();
+}
+
+void Overlaps::report_destroyed(const Roster& roster, std::vector<Event>& events) {
+    const std::size_t before = events.size();
+    for (const Pair& pair : open_) {
+        if (!both_alive(pair, roster)) end(pair, EndReason::destroyed, events);
+    }
+    if (events.size() == before) return;
+    std::erase_if(open_, [&roster](const Pair& pair) { return !both_alive(pair, roster); });
+}
+
+// Within a tick a pair can begin and then end, but not the reverse.
+void Overlaps::undo(const std::vector<Event>& events) {
+    std::vector<Pair> before = open_;
+    std::vector<Pair> begun;
+    for (const Event& event : events) {
+        if (const auto* ended = std::get_if<OverlapEnd>(&event))
+            before.push_back({ended->a, ended->b});
+        if (const auto* begin = std::get_if<OverlapBegin>(&event))
+            begun.push_back({begin->a, begin->b});
+    }
+    std::erase_if(before, [&begun](const Pair& pair) {
+        return std::ranges::binary_search(begun, order_of(pair), {}, order_of);
+    });
+    std::ranges::sort(before, {}, order_of);
+    assign(std::move(before));
+}
+
+void Overlaps::end(const Pair& pair, EndReason reason, std::vector<Event>& events) {
+    digest_ -= digester_.of(pair);
+    events.emplace_back(OverlapEnd{pair, reason});
+}
+
+}  // namespace bitstep

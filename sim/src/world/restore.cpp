@@ -1,0 +1,106 @@
+#include "world/restore.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "state/ranges.hpp"
+#include "world/check.hpp"
+#include "world/edit.hpp"
+#include "world/setup.hpp"
+
+namespace bitstep {
+namespace {
+
+using internal::at;
+
+Status require(bool holds, const char* otherwise) {
+    if (holds) return {};
+    return Error{otherwise};
+}
+
+Status restore_seat(WorldState& state, const SeatState& seat) {
+    const auto& declared = state.game->schema().seat_vars;
+    Status status = at("vars", check_values(seat.vars, declared, Unsetting::refused));
+    if (status) status = require(state.seats.first_from(seat.seat) == nullptr, "out of order");
+    if (status) status = require(seat.controlled || !seat.joined, "joined but not controlled");
+    if (status) state.seats.edit(seat.seat, [&seat](SeatState& record) { record = seat; });
+    return status;
+}
+
+Status check_restored(const Actor& actor, const Game& game) {
+    Status status = internal::check_range(actor);
+    if (status) status = check_occupants(actor.occupants);
+    if (status) {
+        status = at("vars", check_values(actor.vars, game.schema().actor_vars, Unsetting::refused));
+    }
+    if (!status) return status;
+    return require(actor.position2d || !(actor.body || actor.collider2d), "has no 2D position");
+}
+
+Status restore_timers(WorldState& state, const std::vector<PendingTimer>& timers) {
+    if (timers.size() > timers_max) return Error{"more than the limit"};
+    std::set<std::uint64_t> serials;
+    return internal::check_each(timers, [&](const PendingTimer& timer) {
+        const bool is_new =
+            timer.serial < state.counters.next_timer && serials.insert(timer.serial).second;
+        const bool has_owner = timer.actor == ActorId::none || state.roster.is_alive(timer.actor);
+        Status status = require(is_new, "its serial is not its own");
+        if (status) status = require(has_owner, "its actor is gone");
+        if (status) status = require(timer.due > state.counters.time, "it is overdue");
+        if (status) state.timers.add(timer);
+        return status;
+    });
+}
+
+Status check_overlaps(const WorldState& state, const std::vector<Pair>& overlaps) {
+    const Pair* previous = nullptr;
+    return internal::check_each(overlaps, [&](const Pair& pair) {
+        const bool follows = previous == nullptr || order_of(*previous) < order_of(pair);
+        previous = &pair;
+        if (!follows || pair.a.actor >= pair.b.actor) return require(false, "out of order");
+        return require(state.roster.find(pair.a.actor) != no_slot &&
+                           state.roster.find(pair.b.actor) != no_slot,
+                       "one of its actors is gone");
+    });
+}
+
+}  // namespace
+
+Status Restorer::begin(const Globals& globals) {
+    WorldState& state = state_of(world_);
+    const auto& declared = state.game->schema().world_vars;
+    const auto add_seat = [&state](const SeatState& seat) { return restore_seat(state, seat); };
+
+    Status status = internal::check_range(globals);
+    if (status) status = at("time", require(globals.time <= globals.tick, "is past the tick"));
+    if (status) status = at("vars", check_values(globals.vars, declared, Unsetting::refused));
+    if (status) status = load_setup(state, static_cast<const Setup&>(globals), globals.map);
+    if (status) status = at("seats", internal::check_each(globals.seats, add_seat));
+    state.counters = static_cast<const Counters&>(globals);
+    state.match = static_cast<const MatchState&>(globals);
+    return status;
+}
+
+Status Restorer::add(const Actor& actor) {
+    WorldState& state = state_of(world_);
+    const bool is_next = actor.id > last_id_ && number(actor.id) < state.counters.next_id;
+    last_id_ = actor.id;
+
+    Status status = require(is_next, "its id is out of order");
+    if (status) status = check_restored(actor, *state.game);
+    if (status) add_actor(state, actor);
+    if (state.is_faulted()) status = Error{state.fault.str()};
+    if (status) return status;
+    return Error{"actor " + std::to_string(number(actor.id)) + ": " + status.error().text()};
+}
+
+Result<World> Restorer::finish(const Globals& globals) {
+    WorldState& state = state_of(world_);
+    Status status = at("timers", restore_timers(state, globals.timers));
+    if (status) status = at("overlaps", check_overlaps(state, globals.overlaps));
+    if (!status) return status.error();
+    state.overlaps.assign(globals.overlaps);
+    return std::move(world_);
+}
+
+}  // namespace bitstep

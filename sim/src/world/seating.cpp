@@ -1,0 +1,85 @@
+#include "world/seating.hpp"
+
+#include "state/patch.hpp"
+
+namespace bitstep {
+namespace {
+
+Controls take_inputs(Seats& seats, Seat seat, std::span<const Input> inputs) {
+    std::uint32_t held = seats[seat].buttons;
+    Controls controls{.axes = seats[seat].axes};
+    for (const Input& input : inputs) {
+        if (input.seat != seat) continue;
+        controls.buttons |= input.buttons;
+        controls.pressed |= input.buttons & ~held;
+        controls.released |= held & ~input.buttons;
+        controls.axes = input.axes;
+        held = input.buttons;
+    }
+    controls.buttons |= held;
+
+    if (held != seats[seat].buttons || controls.axes != seats[seat].axes) {
+        seats.edit(seat, [&](SeatState& record) {
+            record.buttons = held;
+            record.axes = controls.axes;
+        });
+    }
+    return controls;
+}
+
+void run_controller(World& world, Seat seat, std::span<const Input> inputs) {
+    WorldState& state = state_of(world);
+    state.game->control(world, seat, take_inputs(state.seats, seat, inputs));
+    for (const Input& input : inputs) {
+        if (input.seat != seat) continue;
+        for (const Action& action : input.actions) {
+            if (!state.is_faulted()) state.game->on_action(world, seat, action);
+        }
+    }
+}
+
+}  // namespace
+
+Status apply_join(World& world, const Join& join) {
+    WorldState& state = state_of(world);
+    if (state.seats[join.seat].joined) {
+        return Error{"seat " + std::to_string(join.seat) + " is taken"};
+    }
+    state.seats.edit(join.seat, [&join](SeatState& record) {
+        record.joined = record.controlled = true;
+        merge_values(record.vars, join.data);
+    });
+    state.game->on_join(world, join.seat);
+    return {};
+}
+
+Status apply_leave(World& world, const Leave& leave) {
+    WorldState& state = state_of(world);
+    if (!state.seats[leave.seat].controlled) {
+        return Error{"seat " + std::to_string(leave.seat) + " is empty"};
+    }
+    state.seats.edit(leave.seat, [](SeatState& record) {
+        record = {.seat = record.seat, .vars = std::move(record.vars)};
+    });
+    state.game->on_leave(world, leave);
+    state.seats.edit(leave.seat, [](SeatState& record) { record.vars = {}; });
+    return {};
+}
+
+void run_controllers(World& world, std::span<const Input> inputs) {
+    WorldState& state = state_of(world);
+    for (const Input& input : inputs) {
+        if (state.seats[input.seat].controlled) continue;
+        state.seats.edit(input.seat, [](SeatState& record) { record.controlled = true; });
+    }
+    // A hook can add a record, so the next seat is looked up afresh.
+    for (Seat next = 0; !state.is_faulted();) {
+        const SeatState* const record = state.seats.first_from(next);
+        if (record == nullptr) break;
+        const Seat seat = record->seat;
+        if (record->controlled) run_controller(world, seat, inputs);
+        next = seat + 1;
+    }
+}
+
+}  // namespace bitstep

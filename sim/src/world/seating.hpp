@@ -1,0 +1,14 @@
+// What a frame does to the seats.
+#pragma once
+
+#include "world/world_state.hpp"
+
+namespace bitstep {
+
+Status apply_join(World& world, const Join& join);
+Status apply_leave(World& world, const Leave& leave);
+
+/// Holds the inputs, and runs each seat's controller and then its actions, by ascending seat.
+void run_controllers(World& world, std::span<const Input> inputs);
+
+}  // namespace bitstep

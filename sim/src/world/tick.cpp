@@ -1,0 +1,212 @@
+// The order of a tick, and of closing.
+#include <algorithm>
+
+#include "state/ranges.hpp"
+#include "world/commands.hpp"
+#include "world/edit.hpp"
+#include "world/game_access.hpp"
+#include "world/guard.hpp"
+#include "world/seating.hpp"
+
+namespace bitstep {
+namespace {
+
+/// One run of the tick. Once the world has faulted, no further hook is called.
+class TickRunner {
+public:
+    explicit TickRunner(World& world)
+        : world_(world),
+          state_(state_of(world)),
+          game_(*state_.game),
+          report_(state_.scratch.report) {}
+
+    void run(const Frame& frame) {
+        apply_each("commands", frame.commands, apply_command);
+        first_newcomer_ = state_.counters.next_id;
+        apply_each("joins", frame.joins, apply_join);
+        apply_each("leaves", frame.leaves, apply_leave);
+        run_controllers(world_, frame.inputs);
+        if (!state_.counters.paused) {
+            for (const auto stage :
+                 {&TickRunner::advance_clock, &TickRunner::tick_actors, &TickRunner::run_systems,
+                  &TickRunner::move_bodies, &TickRunner::fire_timers, &TickRunner::run_pass,
+                  &TickRunner::remove_destroyed, &TickRunner::tick_mode,
+                  &TickRunner::remove_destroyed}) {
+                if (!state_.is_faulted()) (this->*stage)();
+            }
+        }
+        report_raised();
+    }
+
+    /// Calls the handlers of the report's events from `first` on.
+    void handle_events(std::size_t first) {
+        for (std::size_t i = first; i < report_.events.size() && !state_.is_faulted(); ++i) {
+            const Event& event = report_.events[i];
+            if (const auto* hit = std::get_if<Hit>(&event)) {
+                game_.on_hit(world_, *hit);
+            } else if (const auto* begin = std::get_if<OverlapBegin>(&event)) {
+                game_.on_overlap_begin(world_, *begin);
+            } else if (const auto* end = std::get_if<OverlapEnd>(&event)) {
+                game_.on_overlap_end(world_, *end);
+            }
+        }
+    }
+
+    /// Moves what the game has raised into the report, and returns where the next event goes.
+    std::size_t report_raised() {
+        for (GameEvent& event : state_.scratch.raised)
+            report_.events.emplace_back(std::move(event));
+        state_.scratch.raised.clear();
+        return report_.events.size();
+    }
+
+private:
+    template <class Item>
+    void apply_each(const char* list, const std::vector<Item>& items,
+                    Status (*apply)(World&, const Item&)) {
+        for (std::size_t i = 0; i < items.size() && !state_.is_faulted(); ++i) {
+            const Status status = internal::at(list, internal::at(i, apply(world_, items[i])));
+            if (status) continue;
+            report_raised();
+            report_.events.emplace_back(CommandFailed{status.error().text()});
+        }
+    }
+
+    // A timer does not count the tick in which it was started.
+    void advance_clock() {
+        ++state_.counters.time;
+        state_.scratch.phase = Phase::after_clock;
+        for (const PendingTimer& timer : state_.scratch.timers_before_clock)
+            state_.timers.delay(timer);
+    }
+
+    void tick_actors() {
+        walk(state_, state_.roster.tickers(), [this](ActorId id) {
+            if (number(id) < first_newcomer_ && state_.roster.is_ticker(id)) {
+                game_.tick_actor(world_, id);
+            }
+        });
+    }
+
+    void run_systems() {
+        for (const auto& system : GameAccess::systems(game_)) {
+            if (state_.is_faulted()) return;
+            walk(state_, state_.roster.holders(system.var), [&](ActorId id) {
+                if (number(id) < first_newcomer_ && state_.roster.is_holder(id, system.var)) {
+                    system.run(world_, id);
+                }
+            });
+        }
+    }
+
+    void move_bodies() {
+        for (const Slot slot : state_.plane.esys_move())
+            state_.hashes.mark(slot, only(Part::planar));
+    }
+
+    void fire_timers() {
+        while (!state_.is_faulted()) {
+            const std::optional<Timer> timer = state_.timers.take_due(state_.counters.time);
+            if (!timer) return;
+            game_.on_timer(world_, *timer);
+        }
+    }
+
+    void run_pass() {
+        const std::uint32_t max_pairs = state_.setup->max_pairs;
+        if (!state_.space.find_pairs(max_pairs)) {
+            return state_.fail("more pairs in one tick than max_pairs, which is " +
+                               std::to_string(max_pairs));
+        }
+        const std::size_t first = report_raised();
+        state_.overlaps.report_pass(state_.space, state_.roster, report_.events);
+        handle_events(first);
+    }
+
+    // Handlers can destroy more actors, which then leave in the next round.
+    void remove_destroyed() {
+        std::vector<ActorId>& doomed = state_.doomed;
+        while (!doomed.empty() && !state_.is_faulted()) {
+            std::ranges::sort(doomed);
+            const auto leaving = std::ssize(doomed);
+            const std::size_t first = report_raised();
+            state_.overlaps.report_destroyed(state_.roster, report_.events);
+            handle_events(first);
+            std::for_each_n(doomed.begin(), leaving, [this](ActorId id) {
+                remove_actor(state_, state_.roster.find(id));
+                report_.removed.push_back(id);
+            });
+            doomed.erase(doomed.begin(), doomed.begin() + leaving);
+        }
+        std::ranges::sort(report_.removed);
+    }
+
+    void tick_mode() { game_.tick_mode(world_); }
+
+    World& world_;
+    WorldState& state_;
+    const Game& game_;
+    Report& report_;
+    /// Ids from this one on were spawned by game code in this tick, and first tick in the next.
+    std::uint64_t first_newcomer_ = 0;
+};
+
+Status check_next_frame(const WorldState& state, const Frame& frame) {
+    if (state.is_faulted()) return Error{"the world has faulted: " + state.fault.str()};
+    if (state.scratch.phase != Phase::between_ticks) return Error{"a hook cannot step its world"};
+    const Tick next = state.counters.tick + 1;
+    if (frame.tick != 0 && frame.tick != next) {
+        return Error{
+            "expected tick " + std::to_string(next) + ", not " + std::to_string(frame.tick),
+            "/tick"};
+    }
+    return check(frame, *state.game);
+}
+
+}  // namespace
+
+Status World::step(const Frame& frame) {
+    WorldState& state = *state_;
+    if (Status valid = check_next_frame(state, frame); !valid) return valid;
+
+    const Counters before = state.counters;
+    state.scratch.start_report(++state.counters.tick);
+    state.scratch.phase = Phase::before_clock;
+    run_hooks(state, [&] { TickRunner{*this}.run(frame); });
+    state.scratch.phase = Phase::between_ticks;
+    if (!state.is_faulted()) return {};
+
+    // Nobody hears of this tick's edges, so closing must end the overlaps that were open before it.
+    state.overlaps.undo(state.scratch.report.events);
+    state.counters.tick = before.tick;
+    state.counters.time = before.time;
+    state.scratch.start_report(before.tick);
+    return Error{"tick " + std::to_string(before.tick + 1) + " faulted: " + state.fault.str()};
+}
+
+const Report& World::report() const {
+    return state_->scratch.report;
+}
+
+Report World::closing_report() const {
+    Report report{.tick = tick(), .result = result(), .closed = true, .fault = fault()};
+    if (state_->overlaps.open().empty()) return report;
+
+    World copy = *this;
+    WorldState& state = *copy.state_;
+    for (const Pair& pair : state.overlaps.open()) {
+        state.scratch.report.events.emplace_back(OverlapEnd{pair, EndReason::closed});
+    }
+    state.overlaps.assign({});
+    state.fault = {};
+    state.scratch.phase = Phase::after_clock;
+    TickRunner runner{copy};
+    run_hooks(state, [&runner] { runner.handle_events(0); });
+    runner.report_raised();
+
+    report.events = std::move(state.scratch.report.events);
+    if (report.fault.empty()) report.fault = state.fault;
+    return report;
+}
+
+}  // namespace bitstep

@@ -1,0 +1,100 @@
+// The world's interface to actors as wholes.
+#include <algorithm>
+
+#include "state/patch.hpp"
+#include "state/ranges.hpp"
+#include "world/check.hpp"
+#include "world/edit.hpp"
+
+namespace bitstep {
+namespace {
+
+/// Game code gets saturation where input gets an error. Only what has no nearest value fails.
+Status make_writable(Actor& actor, const Game& game) {
+    const ActorId id = actor.id;
+    internal::clamp_range(actor);
+    actor.id = id;
+    if (Status occupants = check_occupants(actor.occupants); !occupants) return occupants;
+    return internal::at("vars",
+                        check_values(actor.vars, game.schema().actor_vars, Unsetting::refused));
+}
+
+}  // namespace
+
+ActorId World::spawn(const ActorPatch& actor) {
+    Actor whole = instantiate(actor, state_->setup->templates);
+    const Status writable = make_writable(whole, game());
+    const Result<ActorId> id = writable ? spawn_actor(*state_, std::move(whole)) : writable.error();
+    if (id) return *id;
+    fail("spawn: " + id.error().text());
+    return ActorId::none;
+}
+
+void World::change(ActorId id, const ActorPatch& patch) {
+    const Slot slot = state_->roster.find(id);
+    if (slot == no_slot) return;
+    const Parts parts = parts_in(patch);
+    Actor changed;
+    read_actor(*state_, slot, parts, changed);
+    apply_patch(changed, patch);
+    if (Status writable = make_writable(changed, game()); !writable) {
+        return fail("change: " + writable.error().text());
+    }
+    write_actor(*state_, slot, parts, changed);
+}
+
+void World::destroy(ActorId id) {
+    const Slot slot = state_->roster.find(id);
+    if (slot != no_slot) destroy_actor(*state_, slot);
+}
+
+bool World::exists(ActorId id) const {
+    return state_->roster.find(id) != no_slot;
+}
+
+bool World::alive(ActorId id) const {
+    return state_->roster.is_alive(id);
+}
+
+std::size_t World::actor_count() const {
+    return state_->roster.size();
+}
+
+std::vector<ActorId> World::actors() const {
+    std::vector<ActorId> ids;
+    ids.reserve(actor_count());
+    for (const ActorRecord& record : state_->roster.records()) {
+        if (record.id != ActorId::none) ids.push_back(record.id);
+    }
+    if (!std::ranges::is_sorted(ids)) std::ranges::sort(ids);
+    return ids;
+}
+
+ActorId World::find(const Text& name) const {
+    ActorId lowest = ActorId::none;
+    for (const ActorRecord& record : state_->roster.records()) {
+        if (record.id == ActorId::none || record.destroyed || record.name != name) continue;
+        if (lowest == ActorId::none || record.id < lowest) lowest = record.id;
+    }
+    return lowest;
+}
+
+std::optional<Actor> World::actor(ActorId id) const {
+    const Slot slot = state_->roster.find(id);
+    if (slot == no_slot) return std::nullopt;
+    Actor whole;
+    read_actor(*state_, slot, every_part, whole);
+    return whole;
+}
+
+Text World::name(ActorId id) const {
+    const Slot slot = state_->roster.find(id);
+    return slot == no_slot ? Text{} : state_->roster[slot].name;
+}
+
+Text World::kind(ActorId id) const {
+    const Slot slot = state_->roster.find(id);
+    return slot == no_slot ? Text{} : state_->roster[slot].kind;
+}
+
+}  // namespace bitstep
