@@ -7,10 +7,6 @@
 
 namespace bitstep {
 
-inline FileError io_error(const Error& error) {
-    return {FileError::Kind::io, error.text()};
-}
-
 inline FileError damaged(const std::string& how) {
     return {FileError::Kind::damaged, "damaged: " + how};
 }

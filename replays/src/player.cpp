@@ -85,6 +85,12 @@ FileStatus Player::close(const record::End& end) {
     return status_of(compare_closing(*closing_, end));
 }
 
+FileStatus check_playable(const ReplayInfo& info, const Games& known) {
+    const auto game = game_for(known, info.game, info.game_version);
+    if (!game) return game.error();
+    return check_game_version(info.game_version, **game);
+}
+
 FileResult<Recovery> recover(const ByteSource& source, const Games& known) {
     const auto summary = summarize(source);
     if (!summary) return summary.error();

@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "bitstep/replays/player.hpp"
-#include "file_errors.hpp"
 #include "playback.hpp"
 
 namespace bitstep {
@@ -117,11 +116,12 @@ FileStatus verify_replay(const ByteSource& source, const Games& known, const Ver
     auto reader = ReplayReader::open(source);
     if (!reader) return reader.error();
     const ReplayInfo& info = found.info.emplace(reader->info());
+    found.is_replay = true;
+    if (auto playable = check_playable(info, known); !playable) return playable;
     auto record = reader->next();
     if (!record) return record.error();
     auto start = load_keyframe(std::get<record::Keyframe>(*record), info, known);
     if (!start) return start.error();
-    if (auto same = check_game_version(info.game_version, start->game()); !same) return same;
 
     Verifier verifier{*std::move(start), options.sync_test, found};
     for (; record; record = reader->next()) {
@@ -153,11 +153,7 @@ FileStatus verify_either(const ByteSource& source, const Games& known, const Ver
     std::array<std::byte, 8> start{};
     if (const auto count = source.read(0, start); !count) return io_error(count.error());
     if (is_snapshot(start)) return verify_snapshot(source, known, found);
-    FileStatus status = verify_replay(source, known, options, found);
-    if (!status && status.error().kind == FileError::Kind::foreign) {
-        return FileError{FileError::Kind::foreign, "not a Bitstep replay or snapshot"};
-    }
-    return status;
+    return verify_replay(source, known, options, found);
 }
 
 }  // namespace

@@ -43,6 +43,9 @@ private:
     std::optional<Report> closing_;
 };
 
+/// Whether this program has the game and the version that a replay needs, which an error names.
+FileStatus check_playable(const ReplayInfo& info, const Games& known);
+
 /// The last whole tick of a replay whose writer may have been killed.
 struct Recovery {
     ReplayInfo info;

@@ -32,6 +32,10 @@ struct FileError {
     std::string message;
 };
 
+inline FileError io_error(const Error& error) {
+    return {FileError::Kind::io, error.text()};
+}
+
 template <class T>
 using FileResult = Result<T, FileError>;
 using FileStatus = FileResult<void>;

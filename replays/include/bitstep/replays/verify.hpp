@@ -41,6 +41,7 @@ struct Divergence {
 struct Verification {
     enum class Outcome : std::uint8_t { passed, incomplete, diverged, unusable };
 
+    bool is_replay = false;
     /// Of a snapshot, `start_tick` is its tick.
     std::optional<ReplayInfo> info;
     /// How many ticks agreed.

@@ -1,18 +1,37 @@
 #pragma once
 
+#include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 
 #include "bitstep/replays/reader.hpp"
+#include "context.hpp"
 
 namespace bitstep::cli {
 
-/// The world in a scene, a snapshot or a replay, whichever the file's content is. With no `tick`,
-/// a replay gives its last whole one. Messages start with the path.
+// No error here repeats the path.
+
+/// A file or a pipe, and what its first bytes say that it is.
+struct OpenedFile {
+    enum class Kind : std::uint8_t { replay, snapshot, other };
+
+    Kind kind = Kind::other;
+    std::unique_ptr<ByteSource> source;
+};
+
+FileResult<OpenedFile> open_file(const std::string& path);
+
+/// The same, but it refuses what is neither a replay nor a snapshot.
+FileResult<OpenedFile> open_recording(const std::string& path);
+
+/// The world in a scene, a snapshot or a replay. With no `tick`, a replay gives its last whole one.
+FileResult<World> open_world(const OpenedFile& file, const Games& known,
+                             std::optional<Tick> tick = std::nullopt);
 FileResult<World> open_world(const std::string& path, const Games& known,
                              std::optional<Tick> tick = std::nullopt);
 
-/// 1 for a divergence, and 2 for anything else.
-[[nodiscard]] int exit_code_of(const FileError& error);
+/// Prints the error, and returns `Exit::different` for a divergence or else `Exit::error`.
+[[nodiscard]] Exit fail(const Context& context, const std::string& path, const FileError& error);
 
 }  // namespace bitstep::cli

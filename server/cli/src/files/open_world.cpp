@@ -1,0 +1,100 @@
+#include "files/open_world.hpp"
+
+#include <array>
+#include <filesystem>
+#include <string_view>
+#include <utility>
+
+#include "bitstep/json.hpp"
+#include "bitstep/replays/file.hpp"
+#include "bitstep/replays/player.hpp"
+
+namespace bitstep::cli {
+namespace {
+
+Result<std::unique_ptr<ByteSource>> open_source(const std::string& path) {
+    std::error_code ignored;
+    if (std::filesystem::is_regular_file(path, ignored)) {
+        auto file = File::open(path);
+        if (!file) return file.error();
+        return {std::make_unique<File>(*std::move(file))};
+    }
+    // A pipe cannot seek.
+    const auto content = read_file(path);
+    if (!content) return content.error();
+    const auto bytes = std::as_bytes(std::span{*content});
+    return {std::make_unique<MemoryFile>(Bytes{bytes.begin(), bytes.end()})};
+}
+
+/// Why a file with neither magic number is of no use. It may be a replay whose start is damaged.
+FileError refuse_other(const ByteSource& source, const std::string& expected) {
+    const auto replay = ReplayReader::open(source);
+    if (!replay && replay.error().kind != FileError::Kind::foreign) return replay.error();
+    return {FileError::Kind::foreign, "not a Bitstep " + expected};
+}
+
+FileResult<World> open_scene(const ByteSource& source, const Bytes& bytes, const Games& known) {
+    const std::string_view text{reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+    const auto scene = json::read_scene(text, known);
+    if (!scene && text.find('\0') != std::string_view::npos) {
+        return refuse_other(source, "scene (JSON in UTF-8), snapshot or replay");
+    }
+    auto world = scene ? World::create(known, *scene) : scene.error();
+    if (!world) return FileError{FileError::Kind::damaged, world.error().text()};
+    return *std::move(world);
+}
+
+}  // namespace
+
+FileResult<OpenedFile> open_file(const std::string& path) {
+    auto source = open_source(path);
+    if (!source) return io_error(source.error());
+    std::array<std::byte, 8> start{};
+    if (const auto count = (*source)->read(0, start); !count) return io_error(count.error());
+
+    OpenedFile file{.source = *std::move(source)};
+    if (is_replay(start)) file.kind = OpenedFile::Kind::replay;
+    if (is_snapshot(start)) file.kind = OpenedFile::Kind::snapshot;
+    return file;
+}
+
+FileResult<OpenedFile> open_recording(const std::string& path) {
+    auto file = open_file(path);
+    if (file && file->kind == OpenedFile::Kind::other) {
+        return refuse_other(*file->source, "replay or snapshot");
+    }
+    return file;
+}
+
+FileResult<World> open_world(const OpenedFile& file, const Games& known, std::optional<Tick> tick) {
+    if (file.kind == OpenedFile::Kind::replay) {
+        const auto player =
+            Player::open(*file.source, known, tick.value_or(ReplayReader::last_tick));
+        if (!player) return player.error();
+        return player->world();
+    }
+    const auto bytes = read_all(*file.source);
+    if (!bytes) return io_error(bytes.error());
+    auto world = file.kind == OpenedFile::Kind::snapshot ? open_snapshot(*bytes, known)
+                                                         : open_scene(*file.source, *bytes, known);
+    if (world && tick && world->tick() != *tick) {
+        return FileError{FileError::Kind::out_of_range, "has no tick " + std::to_string(*tick) +
+                                                            ": it holds only tick " +
+                                                            std::to_string(world->tick())};
+    }
+    return world;
+}
+
+FileResult<World> open_world(const std::string& path, const Games& known,
+                             std::optional<Tick> tick) {
+    const auto file = open_file(path);
+    if (!file) return file.error();
+    return open_world(*file, known, tick);
+}
+
+Exit fail(const Context& context, const std::string& path, const FileError& error) {
+    const Exit exit = context.fail(path, {error.message});
+    return error.kind == FileError::Kind::diverged ? Exit::different : exit;
+}
+
+}  // namespace bitstep::cli

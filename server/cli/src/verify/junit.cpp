@@ -1,0 +1,56 @@
+#include <algorithm>
+#include <sstream>
+
+#include "bitstep/internal/utf8.hpp"
+#include "verify/results.hpp"
+
+namespace bitstep::cli {
+namespace {
+
+/// One line as XML text. A path can hold bytes that XML has no way to carry.
+std::string xml_line(std::string_view line) {
+    std::string text = printable(line);
+    const auto glyphs = internal::to_glyphs(text);
+    if (!glyphs || glyphs->find_first_of(U"\uFFFE\uFFFF") != std::u32string::npos) {
+        std::ranges::replace_if(text, [](unsigned char byte) { return byte >= 0x80; }, '?');
+    }
+    std::string escaped;
+    for (const char letter : text) {
+        if (std::string_view{"<>&\""}.find(letter) == std::string_view::npos) {
+            escaped += letter;
+        } else {
+            escaped += "&#" + std::to_string(int{letter}) + ";";
+        }
+    }
+    return escaped;
+}
+
+void write_test_case(std::ostream& out, const FileCheck& file) {
+    out << R"(    <testcase classname="bitstep.verify" name=")" << xml_line(file.path)
+        << R"(" time=")" << file.seconds << "\">\n";
+    if (file.found.outcome() != Verification::Outcome::passed) {
+        const char* const element = file.found.error ? "error" : "failure";
+        out << "      <" << element << " message=\"" << xml_line(headline_of(file)) << "\">";
+        std::istringstream details{details_of(file)};
+        for (std::string line; std::getline(details, line);) out << xml_line(line) << '\n';
+        out << "</" << element << ">\n";
+    }
+    out << "    </testcase>\n";
+}
+
+}  // namespace
+
+std::string results_junit(std::span<const FileCheck> files) {
+    using enum Verification::Outcome;
+    std::ostringstream out;
+    out.precision(3);
+    out << std::fixed << R"(<?xml version="1.0" encoding="UTF-8"?>)" << "\n<testsuites>\n"
+        << R"(  <testsuite name="bitstep verify" tests=")" << files.size() << R"(" failures=")"
+        << count_of(files, diverged) + count_of(files, incomplete) << R"(" errors=")"
+        << count_of(files, unusable) << "\">\n";
+    for (const FileCheck& file : files) write_test_case(out, file);
+    out << "  </testsuite>\n</testsuites>\n";
+    return out.str();
+}
+
+}  // namespace bitstep::cli

@@ -1,0 +1,142 @@
+#include "verify/results.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "bitstep/internal/json_writer.hpp"
+
+namespace bitstep::cli {
+namespace {
+
+using Outcome = Verification::Outcome;
+
+// In the order of their enums.
+constexpr std::array<std::string_view, 4> outcome_names{"passed", "incomplete", "diverged",
+                                                        "unusable"};
+constexpr std::array<std::string_view, 5> divergence_names{"state", "events", "keyframe", "fault",
+                                                           "hidden_state"};
+constexpr std::array<std::string_view, 6> file_error_names{
+    "io", "foreign", "damaged", "unsupported", "out_of_range", "diverged"};
+
+constexpr std::array outcomes{Outcome::passed, Outcome::incomplete, Outcome::diverged,
+                              Outcome::unusable};
+
+std::string_view outcome_name(Outcome outcome) {
+    return outcome_names.at(static_cast<std::size_t>(outcome));
+}
+
+std::string value_text(const Value& value) {
+    if (value.empty()) return "nothing";
+    std::string text;
+    json::Writer{text}.value(value);
+    return text;
+}
+
+void write_divergence(json::Writer& out, const Divergence& divergence) {
+    out.begin_object()
+        .field("tick", divergence.tick)
+        .field("kind", divergence_names.at(static_cast<std::size_t>(divergence.kind)));
+    if (divergence.compared_tick) out.field("compared_tick", *divergence.compared_tick);
+    out.field("differences", divergence.differences).end_object();
+}
+
+void write_file_check(json::Writer& out, const FileCheck& file) {
+    const Verification& found = file.found;
+    out.begin_object()
+        .field("path", file.path)
+        .field("outcome", outcome_name(found.outcome()))
+        .field("message", headline_of(file))
+        .field("updated", file.updated);
+    if (found.info) {
+        out.field("type", found.is_replay ? "replay" : "snapshot")
+            .field("game", found.info->game)
+            .field("game_version", found.info->game_version)
+            .field("start_tick", found.info->start_tick)
+            .field("ticks", found.ticks);
+    }
+    if (found.error) {
+        out.field("error", file_error_names.at(static_cast<std::size_t>(found.error->kind)));
+    }
+    if (found.divergence) write_divergence(out.key("divergence"), *found.divergence);
+    out.end_object();
+}
+
+}  // namespace
+
+std::string differences_text(std::span<const Difference> differences, std::string_view name_a,
+                             std::string_view name_b) {
+    constexpr std::size_t lines_max = 20;
+    std::string text;
+    for (const Difference& each : differences.first(std::min(differences.size(), lines_max))) {
+        std::string line =
+            each.actor == ActorId::none ? "world" : "actor " + std::to_string(number(each.actor));
+        line.append(" ").append(each.field).append(": ");
+        line.append(value_text(each.a)).append(" in ").append(name_a).append(", ");
+        line.append(value_text(each.b)).append(" in ").append(name_b);
+        text += "  " + printable(line) + "\n";
+    }
+    if (differences.size() > lines_max) text += "  and more\n";
+    return text;
+}
+
+std::string headline_of(const FileCheck& file) {
+    const Verification& found = file.found;
+    if (found.error) return found.error->message;
+    if (found.divergence) return found.divergence->message;
+    if (!found.is_replay)
+        return "passed, a snapshot of tick " + std::to_string(found.info->start_tick);
+    const std::string ticks = std::to_string(found.ticks) + (found.ticks == 1 ? " tick" : " ticks");
+    const std::string updated = file.updated ? "updated, " : "";
+    if (found.complete) return updated + "passed, " + ticks;
+    return updated + "incomplete: it has no end mark, and agrees for its " + ticks;
+}
+
+std::string details_of(const FileCheck& file) {
+    const auto& divergence = file.found.divergence;
+    if (!divergence || !divergence->compared_tick) return {};
+    if (divergence->kind == Divergence::Kind::hidden_state) {
+        return differences_text(divergence->differences, "the running world", "the restored one");
+    }
+    const std::string keyframe =
+        "  at the next keyframe, tick " + std::to_string(*divergence->compared_tick);
+    if (divergence->differences.empty()) return keyframe + ", no field differs\n";
+    return keyframe + ":\n" +
+           differences_text(divergence->differences, "the recording", "this build");
+}
+
+std::size_t count_of(std::span<const FileCheck> files, Outcome outcome) {
+    return std::ranges::count(files, outcome,
+                              [](const FileCheck& file) { return file.found.outcome(); });
+}
+
+std::string totals_text(std::span<const FileCheck> files) {
+    std::string text;
+    for (const Outcome outcome : outcomes) {
+        const std::size_t count = count_of(files, outcome);
+        if (count == 0 && outcome != Outcome::passed) continue;
+        text.append(text.empty() ? "" : ", ").append(std::to_string(count));
+        text.append(" ").append(outcome_name(outcome));
+    }
+    return text;
+}
+
+Exit exit_of(std::span<const FileCheck> files) {
+    if (count_of(files, Outcome::unusable) > 0) return Exit::error;
+    if (count_of(files, Outcome::diverged) > 0) return Exit::different;
+    if (count_of(files, Outcome::incomplete) > 0) return Exit::unfinished;
+    return Exit::fine;
+}
+
+std::string results_json(std::span<const FileCheck> files) {
+    std::string text;
+    json::Writer out{text};
+    out.begin_object();
+    for (const Outcome outcome : outcomes)
+        out.field(outcome_name(outcome), count_of(files, outcome));
+    out.key("files").begin_array();
+    for (const FileCheck& file : files) write_file_check(out, file);
+    out.end_array().end_object();
+    return text;
+}
+
+}  // namespace bitstep::cli

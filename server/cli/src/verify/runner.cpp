@@ -1,0 +1,109 @@
+#include "verify/runner.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <atomic>
+#include <chrono>
+#include <filesystem>
+#include <future>
+#include <iostream>
+#include <thread>
+#include <utility>
+
+#include "bitstep/replays/file.hpp"
+#include "files/open_world.hpp"
+#include "verify/progress_bar.hpp"
+
+namespace bitstep::cli {
+namespace {
+
+Verification verify_path(const std::string& path, const Games& known,
+                         const VerifyOptions& options) {
+    const auto file = open_recording(path);
+    if (!file) return {.error = file.error()};
+    return verify(*file->source, known, options);
+}
+
+/// Recording again cures a change to the game, but neither damage nor hidden state.
+bool wants_update(const Verification& found) {
+    if (!found.is_replay) return false;
+    if (found.error) return found.error->kind == FileError::Kind::unsupported;
+    return found.divergence && found.divergence->kind != Divergence::Kind::hidden_state;
+}
+
+FileStatus update_replay(const std::string& path, const Games& known) {
+    std::error_code error;
+    const std::filesystem::path real = std::filesystem::canonical(path, error);
+    if (!std::filesystem::is_regular_file(real, error)) {
+        return io_error({"cannot be updated: it is not a regular file"});
+    }
+    const auto old = File::open(real);
+    if (!old) return io_error(old.error());
+    auto replacement = FileReplacement::begin(real);
+    if (!replacement) return io_error(replacement.error());
+    if (auto recorded = record_again(*old, known, *replacement); !recorded) return recorded;
+    if (auto committed = replacement->commit(); !committed) return io_error(committed.error());
+    return {};
+}
+
+void check_file(FileCheck& file, const CheckSettings& settings, const Games& known,
+                std::atomic<std::uint64_t>& bytes_read) {
+    const auto start = std::chrono::steady_clock::now();
+    const auto note = [&bytes_read](std::uint64_t bytes) {
+        bytes_read.store(bytes, std::memory_order_relaxed);
+    };
+    const VerifyOptions options{.sync_test = settings.sync_test, .progress = note};
+    if (!file.found.error) file.found = verify_path(file.path, known, options);
+    if (settings.update && wants_update(file.found)) {
+        const FileStatus updated = update_replay(file.path, known);
+        file.updated = updated.ok();
+        if (updated) {
+            file.found = verify_path(file.path, known, options);
+        } else {
+            file.found.error = updated.error();
+        }
+    }
+    note(file.bytes);
+    file.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+}  // namespace
+
+void check_files(std::vector<FileCheck>& files, const CheckSettings& settings,
+                 const Context& context, const std::function<void(const FileCheck&)>& on_done) {
+    std::vector<std::atomic<std::uint64_t>> bytes_read(files.size());
+    std::vector<std::packaged_task<void()>> tasks;
+    std::vector<std::future<void>> results;
+    std::uint64_t total_bytes = 0;
+    for (std::size_t index = 0; index < files.size(); ++index) {
+        total_bytes += files[index].bytes;
+        tasks.emplace_back(
+            [&, index] { check_file(files[index], settings, context.games, bytes_read[index]); });
+        results.push_back(tasks.back().get_future());
+    }
+
+    std::atomic<std::size_t> next = 0;
+    std::vector<std::jthread> workers(std::min<std::size_t>(settings.jobs, files.size()));
+    for (std::jthread& worker : workers) {
+        worker = std::jthread{[&] {
+            for (std::size_t index = next++; index < tasks.size(); index = next++) tasks[index]();
+        }};
+    }
+
+    const bool is_terminal = &context.err == &std::cerr && isatty(STDERR_FILENO) != 0;
+    ProgressBar bar{context.err, total_bytes, files.size()};
+    for (std::size_t index = 0; index < files.size(); ++index) {
+        while (is_terminal &&
+               results[index].wait_for(ProgressBar::period) != std::future_status::ready) {
+            std::uint64_t done = 0;
+            for (const auto& bytes : bytes_read) done += bytes.load(std::memory_order_relaxed);
+            bar.draw(done, index);
+        }
+        bar.erase();
+        results[index].get();
+        on_done(files[index]);
+    }
+}
+
+}  // namespace bitstep::cli

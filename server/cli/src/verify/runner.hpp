@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+#include "context.hpp"
+#include "verify/corpus.hpp"
+
+namespace bitstep::cli {
+
+struct CheckSettings {
+    bool sync_test = false;
+    bool update = false;
+    std::uint32_t jobs = 1;
+};
+
+/// Verifies the files in parallel, with a progress bar if errors go to a terminal. `on_done` is
+/// called for each in their order, on the caller's thread.
+void check_files(std::vector<FileCheck>& files, const CheckSettings& settings,
+                 const Context& context, const std::function<void(const FileCheck&)>& on_done);
+
+}  // namespace bitstep::cli
