@@ -1,0 +1,177 @@
+// The lockstep peer: a local world that follows a server's. docs/clients.md describes it.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "bitstep/world/world.hpp"
+
+namespace bitstep {
+
+/// The time since any fixed moment, on a clock that never goes back.
+using PeerTime = std::chrono::microseconds;
+
+/// The most ticks by which inputs lead the confirmed world, and so the most that are predicted.
+inline constexpr std::uint32_t input_lead_max = 250;
+
+struct PeerConfig {
+    std::string world;
+    /// The server's token or a ticket, if the server has a token.
+    std::string token;
+    /// Watches without taking a seat.
+    bool spectate = false;
+    /// The seat to ask for, or any free one.
+    std::optional<Seat> seat;
+    /// `PeerStatus::resume` of an earlier peer, to take over its seat.
+    std::string resume;
+    /// The join's `data`, as a JSON object. May be empty.
+    std::string join_data;
+    /// How many ticks the predicted world may run ahead, which also bounds a rollback. What the
+    /// round trip needs beyond that becomes input delay.
+    std::uint32_t prediction_max = 0;
+    /// The ticks between two hashes that are reported. The peer itself compares every tick's.
+    std::uint32_t hash_interval = 60;
+    /// A peer that comes back more ticks behind than this loads a snapshot instead of frames.
+    std::uint32_t catch_up_max = 3600;
+    /// A connection that stays silent for this long is given up and made again.
+    PeerTime timeout = std::chrono::seconds{3};
+};
+
+enum class SyncState : std::uint8_t {
+    /// Not connected yet, or connected no more. The peer keeps trying.
+    connecting,
+    /// Fetching a snapshot.
+    loading,
+    /// Stepping through frames that it missed.
+    catching_up,
+    in_sync,
+    /// Its hash was wrong, and it is fetching a snapshot. Its inputs still go out.
+    resyncing,
+    /// The world closed, or the peer left. This is final.
+    closed,
+    /// `PeerStatus::problem` says why. This is final.
+    failed,
+};
+
+/// The enumerator's name.
+[[nodiscard]] std::string_view name_of(SyncState state);
+
+struct PeerStatus {
+    SyncState state = SyncState::connecting;
+    /// The last thing that went wrong, for people.
+    std::string problem;
+    std::optional<Seat> seat;
+    /// The secret that takes the seat back.
+    std::string resume;
+    Tick confirmed_tick = 0;
+    Tick predicted_tick = 0;
+    /// The ticks from the predicted world to the one in which a new input applies.
+    std::uint32_t input_delay = 0;
+    /// Close to the longest of the last few, so that it covers jitter.
+    PeerTime round_trip{};
+    std::uint64_t rollbacks = 0;
+    std::uint64_t reconnects = 0;
+    std::uint64_t desyncs = 0;
+    /// Actions that have not yet appeared in a frame, and those that were given up.
+    std::uint64_t actions_pending = 0;
+    std::uint64_t actions_lost = 0;
+};
+
+/// Each `predicted` event is later either `foreseen` or `revoked`. The events that really happened
+/// are the `confirmed` and the `foreseen` ones.
+enum class Certainty : std::uint8_t {
+    /// It happened in a predicted tick. A rollback does not announce it again.
+    predicted,
+    /// It happened, and this is the first word of it.
+    confirmed,
+    /// It happened in the tick for which it was predicted. A hit's manifold may differ.
+    foreseen,
+    /// It was predicted and did not happen in that tick.
+    revoked,
+};
+
+/// Why an action was given up.
+enum class ActionLoss : std::uint8_t {
+    /// It did not apply and never will.
+    dropped,
+    /// It may have applied in ticks whose frames the peer will never see.
+    unknown,
+};
+
+/// Is called from within the peer's own calls. It may read the peer and give it input.
+class PeerListener {
+public:
+    virtual ~PeerListener() = default;
+
+    /// A snapshot has replaced the confirmed world, and no events are told of the ticks between.
+    virtual void on_snapshot(const World& /*world*/) {}
+    /// The confirmed world has taken `frame`, and has the server's hash.
+    virtual void on_tick(const World& /*world*/, const Frame& /*frame*/) {}
+    virtual void on_event(Tick /*tick*/, const Event& /*event*/, Certainty /*certainty*/) {}
+    /// The input is on its way, stamped for that tick.
+    virtual void on_input(Tick /*tick*/, const Input& /*input*/) {}
+    virtual void on_action_lost(const Action& /*action*/, ActionLoss /*loss*/) {}
+    virtual void on_desync(Tick /*tick*/) {}
+};
+
+/// What the transport is to do, in this order.
+struct PeerOutput {
+    /// Send each as one line or one WebSocket message.
+    std::vector<std::string> messages;
+    /// Close the connection or stop making it, and tell the peer nothing more of it.
+    bool disconnect = false;
+    /// Make a new connection, and then call `connected` or `disconnected`.
+    bool connect = false;
+    /// Call `update` again by then, and after every other call.
+    PeerTime wake_at{};
+};
+
+/// Plays in or watches one world. It owns no socket, clock or thread: its caller hands it what
+/// arrives and the time, and does what `update` returns.
+class Peer {
+public:
+    /// The listener, if any, must outlive the peer.
+    Peer(Games known, PeerConfig config, PeerListener* listener = nullptr);
+    Peer(Peer&& other) noexcept;
+    Peer& operator=(Peer&& other) noexcept;
+    ~Peer();
+
+    // The transport's side
+
+    void connected(PeerTime now);
+    /// The connection broke or could not be made.
+    void disconnected(PeerTime now, std::string_view cause = "the connection was lost");
+    void receive(std::string_view message, PeerTime now);
+    /// Steps the worlds, and returns what there is to do.
+    [[nodiscard]] PeerOutput update(PeerTime now);
+
+    // The player's side
+
+    /// Holds these buttons and axes from the next input tick on, and sends each action once. A
+    /// button that is let go before that tick still counts in it. `input.seat` is ignored.
+    /// It is refused, whole, before a world is loaded, if the game does not take it, or if too
+    /// many actions are pending.
+    Status set_input(const Input& input);
+    /// Lets `Game::bot` give the input.
+    void set_bot(bool enabled);
+    /// Gives up the seat and the connection, for good.
+    void leave();
+
+    [[nodiscard]] PeerStatus status() const;
+    /// The world as the server has it, or null before the first snapshot. The pointer holds until
+    /// the next `receive` or `update`.
+    [[nodiscard]] const World* confirmed() const;
+    /// The world to draw: the confirmed one, stepped on with this peer's own inputs.
+    [[nodiscard]] const World* predicted() const;
+
+private:
+    class Session;
+    std::unique_ptr<Session> session_;
+};
+
+}  // namespace bitstep
