@@ -1,12 +1,13 @@
 // What every subcommand runs with.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <ostream>
 #include <string>
 #include <string_view>
 
-#include "bitstep/world/world.hpp"
+#include "bitstep/world/game.hpp"
 
 namespace bitstep::cli {
 
@@ -40,12 +41,9 @@ struct Context {
 /// The text with its control characters spelled out, so that it stays one line in a terminal.
 [[nodiscard]] std::string printable(std::string_view text);
 
-// The errors of these do not repeat the path.
+inline constexpr std::size_t file_bytes_max = std::size_t{1} << 30;
 
-/// The whole of a file or a pipe.
+/// The whole of a file or a pipe. An error does not repeat the path.
 Result<std::string> read_file(const std::string& path);
-
-/// The world that a scene file or a snapshot holds.
-Result<World> load_world(const std::string& path, const Games& games);
 
 }  // namespace bitstep::cli

@@ -10,6 +10,9 @@
 
 namespace bitstep::json {
 
+/// The version of the methods in docs/protocol.md, as `hello` gives it.
+inline constexpr std::uint32_t protocol_version = 1;
+
 namespace rpc_code {
 inline constexpr std::int32_t parse_error = -32700;
 inline constexpr std::int32_t invalid_request = -32600;

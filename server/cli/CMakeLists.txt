@@ -1,0 +1,22 @@
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(spdlog REQUIRED)
+
+bitstep_library(cli)
+target_link_libraries(bitstep_cli
+    PUBLIC bitstep::sim
+    PRIVATE $<BUILD_INTERFACE:bitstep_json_internal> $<BUILD_INTERFACE:CLI11::CLI11>
+            bitstep::json bitstep::replays fmt::fmt spdlog::spdlog)
+foreach(library levels host net client peer)
+    target_link_libraries(bitstep_cli PRIVATE $<TARGET_NAME_IF_EXISTS:bitstep::${library}>)
+endforeach()
+
+# Each src/commands/NAME.cpp is a subcommand, and defines add_NAME.
+file(GLOB commands CONFIGURE_DEPENDS src/commands/*.cpp)
+foreach(command IN LISTS commands)
+    cmake_path(GET command STEM name)
+    string(APPEND declarations "void add_${name}(Program& program);\n")
+    string(APPEND calls "    add_${name}(program);\n")
+endforeach()
+configure_file(src/subcommands.cpp.in subcommands.cpp @ONLY)
+target_sources(bitstep_cli PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/subcommands.cpp)

@@ -1,0 +1,172 @@
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <filesystem>
+#include <system_error>
+
+#include "bitstep/json.hpp"
+#include "bitstep/replays/file.hpp"
+#include "bitstep/replays/match.hpp"
+#include "files/open_world.hpp"
+#include "program.hpp"
+
+namespace bitstep::cli {
+namespace {
+
+struct RunOptions {
+    std::string start;
+    Tick ticks = 0;
+    std::optional<std::string> inputs;
+    bool state = false;
+    std::optional<std::string> record;
+    std::optional<std::string> save;
+};
+
+// Whether writing one would overwrite the other, even if neither exists yet.
+bool is_same_file(const std::string& a, const std::optional<std::string>& b) {
+    namespace fs = std::filesystem;
+    std::error_code ignored;
+    if (!b || fs::is_other(a, ignored)) return false;
+    if (fs::exists(a, ignored)) return fs::equivalent(a, *b, ignored);
+    return fs::absolute(a, ignored).lexically_normal() ==
+           fs::absolute(*b, ignored).lexically_normal();
+}
+
+bool holds_snapshot(const std::string& path) {
+    std::array<std::byte, 8> start{};
+    const Result<File> file = File::open(path);
+    return file && file->read(0, start) && is_snapshot(start);
+}
+
+// The snapshot is written last, and a long run should not end by finding that it cannot be.
+Status check_can_save(const std::filesystem::path& path) {
+    std::error_code problem;
+    const std::filesystem::path folder = path.parent_path() / ".";
+    if (path.empty()) return Error{"cannot save: the name is empty"};
+    if (is_directory(path, problem)) return Error{"cannot save: it is a folder"};
+    if (access(exists(path, problem) ? path.c_str() : folder.c_str(), W_OK) == 0) return {};
+    return Error{"cannot save: " + std::generic_category().message(errno)};
+}
+
+Exit check_outputs(const RunOptions& options, const Context& context) {
+    if (const auto& record = options.record) {
+        if (is_same_file(*record, options.start) || is_same_file(*record, options.inputs) ||
+            is_same_file(*record, options.save)) {
+            return context.fail(*record, {"--record would overwrite another file of this run"});
+        }
+    }
+    if (const auto& save = options.save) {
+        if (is_same_file(*save, options.inputs) ||
+            (is_same_file(*save, options.start) && !holds_snapshot(options.start))) {
+            return context.fail(*save, {"--save would overwrite an input that is no snapshot"});
+        }
+        if (const Status status = check_can_save(*save); !status) {
+            return context.fail(*save, status.error());
+        }
+    }
+    return Exit::fine;
+}
+
+Result<std::vector<Frame>> load_frames(const std::string& path, const Game& game) {
+    const Result<std::string> text = read_file(path);
+    if (!text) return text.error();
+    return json::read_frames(*text, game);
+}
+
+class Run {
+public:
+    Run(const RunOptions& options, const Context& context, Match match)
+        : options_(options), context_(context), match_(std::move(match)) {}
+
+    Exit play(const std::vector<Frame>& frames) {
+        const Status stepped = step_through(frames);
+        // If nobody reads the reports the run stops short, and a save would be of the wrong tick.
+        const Status saved = options_.save && context_.out
+                                 ? save_file(*options_.save, save_snapshot(match_.world()))
+                                 : Status{};
+        const Status recorded = match_.close();
+        print_report();
+
+        Exit exit = Exit::fine;
+        if (!recorded) {
+            exit = context_.fail(options_.record.value_or(options_.start), recorded.error());
+        } else if (!stepped) {
+            exit = stopped_by(stepped.error());
+        }
+        return saved ? exit : context_.fail(*options_.save, saved.error());
+    }
+
+private:
+    Status step_through(const std::vector<Frame>& frames) {
+        const Frame empty;
+        auto next = std::ranges::upper_bound(frames, match_.world().tick(), {}, &Frame::tick);
+        for (Tick done = 0; done < options_.ticks && context_.out; ++done) {
+            const bool has_frame = next != frames.end() && next->tick == match_.world().tick() + 1;
+            if (Status status = match_.step(has_frame ? *next++ : empty); !status) return status;
+            print_report();
+        }
+        return {};
+    }
+
+    void print_report() {
+        line_.clear();
+        json::write_report(line_, match_.report(), match_.hash(),
+                           {.actors = options_.state ? &match_.world() : nullptr});
+        line_ += '\n';
+        context_.out << line_;
+    }
+
+    [[nodiscard]] Exit stopped_by(const Error& error) const {
+        const Text& fault = match_.report().fault;
+        const std::string cause = fault.empty() ? error.text() : fault.str();
+        const Exit refused = context_.fail(fmt::format("{}: tick {} failed: {}", options_.start,
+                                                       match_.world().tick() + 1, cause));
+        return fault.empty() ? refused : Exit::faulted;
+    }
+
+    const RunOptions& options_;
+    const Context& context_;
+    Match match_;
+    std::string line_;
+};
+
+Exit run_world(const RunOptions& options, const Context& context) {
+    FileResult<World> world = open_world(options.start, context.games);
+    if (!world) return context.fail(world.error().message);
+
+    Result<std::vector<Frame>> frames = std::vector<Frame>{};
+    if (options.inputs) frames = load_frames(*options.inputs, world->game());
+    if (!frames) return context.fail(*options.inputs, frames.error());
+    if (!frames->empty() && frames->front().tick == 0) {
+        context.warn(*options.inputs +
+                     ": the frame for tick 0 is skipped; the first step is tick 1");
+    }
+    if (const Exit exit = check_outputs(options, context); exit != Exit::fine) return exit;
+
+    if (!options.record) return Run{options, context, Match{std::move(*world)}}.play(*frames);
+    Result<File> replay = File::create(*options.record);
+    if (!replay) return context.fail(*options.record, replay.error());
+    Result<Match> match = Match::record(std::move(*world), *replay);
+    if (!match) return context.fail(*options.record, match.error());
+    return Run{options, context, std::move(*match)}.play(*frames);
+}
+
+}  // namespace
+
+void add_run(Program& program) {
+    Subcommand& run =
+        program.add("run", "Step a scene or a snapshot, and print a report a tick",
+                    "run scene.json --ticks 600 --inputs frames.jsonl --record a.replay");
+    RunOptions& options = run.runs(run_world);
+    run.option("START", options.start, "A scene or a snapshot").required();
+    run.option("--ticks", options.ticks, "How many ticks to step").required();
+    run.option("--inputs", options.inputs, "Frames as JSON Lines").shown_as("FILE");
+    run.flag("--state", options.state, "Add the state of every actor to each report");
+    run.option("--record", options.record, "Write a replay").shown_as("FILE");
+    run.option("--save", options.save, "Write a snapshot of the last tick").shown_as("FILE");
+}
+
+}  // namespace bitstep::cli

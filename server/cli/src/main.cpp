@@ -1,0 +1,58 @@
+#include "bitstep/main.hpp"
+
+#include <spdlog/sinks/stdout_color_sinks.h>
+#include <spdlog/spdlog.h>
+
+#include <cerrno>
+#include <csignal>
+#include <cstdio>
+#include <iostream>
+#include <system_error>
+
+#include "program.hpp"
+
+namespace bitstep {
+namespace {
+
+// Standard output that remembers why a write failed, which a stream does not.
+class StandardOutput final : public std::streambuf {
+public:
+    [[nodiscard]] const std::error_code& failure() const { return failure_; }
+
+private:
+    std::streamsize xsputn(const char* bytes, std::streamsize count) override {
+        const auto size = static_cast<std::size_t>(count);
+        return succeeded(std::fwrite(bytes, 1, size, stdout) == size) ? count : 0;
+    }
+    int overflow(int byte) override { return succeeded(std::putchar(byte) != EOF) ? byte : EOF; }
+    int sync() override { return succeeded(std::fflush(stdout) == 0) ? 0 : -1; }
+
+    bool succeeded(bool ok) {
+        if (!ok && !failure_) failure_.assign(errno, std::generic_category());
+        return ok;
+    }
+
+    std::error_code failure_;
+};
+
+}  // namespace
+
+int main(int argc, const char* const* argv, const Games& games) {
+    // A closed pipe or a file size limit should fail a write, not kill a run that is recording.
+    std::signal(SIGPIPE, SIG_IGN);
+    std::signal(SIGXFSZ, SIG_IGN);
+    spdlog::set_default_logger(std::make_shared<spdlog::logger>(
+        "", std::make_shared<spdlog::sinks::stderr_color_sink_mt>()));
+
+    StandardOutput output;
+    std::ostream out{&output};
+    const cli::Context context{games, out, std::cerr};
+    cli::Exit exit = cli::run_program({argv, argv + argc}, context);
+    out.flush();
+    if (output.failure()) {
+        exit = context.fail("cannot write to standard output: " + output.failure().message());
+    }
+    return static_cast<int>(exit);
+}
+
+}  // namespace bitstep
