@@ -100,6 +100,9 @@ std::optional<Entry> enter_box(const LocalBeam& beam) {
         Int3 gaps = face_gaps(beam.half, beam.line.at(-behind.distance));
         gaps[behind.axis] = 0;
         if (greatest(gaps) > 0) return enter_any_edge(beam);
+    } else if (behind.distance > 0) {  // The ray starts on a face and runs along it.
+        const std::size_t face = axis_of_greatest(face_gaps(beam.half, beam.line.point));
+        return Entry{0, unit_along(face, beam.line.point[face])};
     }
     return Entry{-behind.distance, unit_along(behind.axis, -beam.line.direction[behind.axis])};
 }

@@ -19,10 +19,11 @@ std::int64_t touching_distance(const LocalPair& pair) {
 
 LocalContact contact_at(const LocalPair& pair, const CoreSeparation& cores) {
     // The thinner shape's surface cannot reach through the thicker one. A box has no thickness.
-    const bool from_a = pair.radius_a <= pair.radius_b;
-    const Int3 start = nearest_in_core(from_a ? pair.half_a : magnitudes(cores.on_b), cores.on_b);
-    return {cores.normal, pair.radius_a + pair.radius_b - cores.distance,
-            start + scaled(cores.normal, from_a ? pair.radius_a : -pair.radius_b)};
+    const Int3 point =
+        pair.radius_a <= pair.radius_b
+            ? nearest_in_core(pair.half_a, cores.on_b) + scaled(cores.normal, pair.radius_a)
+            : cores.on_b - scaled(cores.normal, pair.radius_b);
+    return {cores.normal, pair.radius_a + pair.radius_b - cores.distance, point};
 }
 
 CoreSeparation point_inside(const LocalPair& pair, const Int3& point) {

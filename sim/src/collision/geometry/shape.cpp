@@ -7,7 +7,7 @@ namespace bitstep {
 namespace {
 
 // Every length in a gap's search is scaled to less than this.
-constexpr int gap_span_bits = 28;
+constexpr int gap_span_bits = 29;
 
 Solid solid_of(const PlacedShape& shape) {
     return make_solid(shape.shape, shape.position, shape.rotation);
@@ -20,8 +20,10 @@ Int3 rescaled(const Int3& v, int bits) {
 
 // The distance from a core to a segment is what is left of a radius so large that it reaches.
 std::int64_t distance_to_segment(const Int3& half, const Line& line, std::int64_t half_length) {
-    const LocalPair pair{
-        .half_a = half, .half_b = {0, half_length, 0}, .radius_b = unit_one, .offset = line.point};
+    const LocalPair pair{.half_a = half,
+                         .half_b = {0, half_length, 0},
+                         .radius_b = 2 * unit_one,
+                         .offset = line.point};
     LocalContact contact;
     collide_with_capsule(pair, line.direction, &contact);
     return pair.radius_b - contact.depth;
