@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "bitstep/math/random.hpp"
+#include "bitstep/world/world.hpp"
+
+namespace bitstep::bench {
+
+/// 2D bodies among each other on a square map with a few walls: 10,000 to 1,024 x 1,024 cells.
+/// Half are platformers and half top-down.
+class Crowd {
+public:
+    Crowd(std::size_t bodies, Fixed speed);
+
+    /// Lays one trigger over the whole map.
+    void add_huge_trigger();
+    /// The time of one step. Before each, bodies that were stopped are sent off again.
+    double step_ms();
+
+private:
+    void send_off_stopped_bodies();
+
+    Fixed speed_;
+    Random random_{9};
+    World world_;
+    std::vector<ActorId> bodies_;
+};
+
+}  // namespace bitstep::bench

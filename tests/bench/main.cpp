@@ -1,0 +1,34 @@
+#include <cstdio>
+
+#include "benchmark.hpp"
+
+namespace bitstep::bench {
+namespace {
+
+Peers installed_peers() {
+    Peers peers;
+    for (const auto& [name, settings] : {std::pair{"Bullet", bullet_settings()},
+                                         {"FCL", fcl_settings()},
+                                         {"Jolt", jolt_settings()}}) {
+        if (settings.empty()) std::fprintf(stderr, "%s is not installed, and is skipped\n", name);
+        peers.insert(peers.end(), settings.begin(), settings.end());
+    }
+    return peers;
+}
+
+std::vector<Benchmark> all_benchmarks() {
+    std::vector<Benchmark> all;
+    for (const auto& some : {pass_benchmarks(), tick_benchmarks(), cliff_benchmarks()}) {
+        all.insert(all.end(), some.begin(), some.end());
+    }
+    return all;
+}
+
+}  // namespace
+}  // namespace bitstep::bench
+
+int main(int argc, char** argv) {
+    namespace bench = bitstep::bench;
+    return bench::run_command_line({argv + 1, argv + argc}, bench::all_benchmarks(),
+                                   bench::installed_peers());
+}

@@ -1,0 +1,86 @@
+#include "measure.hpp"
+
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <ctime>
+#include <stdexcept>
+
+#include "bitstep/result.hpp"
+
+namespace bitstep::bench {
+namespace {
+
+double thread_ms() {
+    timespec now{};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    return static_cast<double>(now.tv_sec) * 1e3 + static_cast<double>(now.tv_nsec) / 1e6;
+}
+
+int exit_code_of(const std::function<void()>& work) {
+    try {
+        work();
+        return EXIT_SUCCESS;
+    } catch (const std::exception& error) {
+        std::fprintf(stderr, "%s\n", error.what());
+        return EXIT_FAILURE;
+    }
+}
+
+}  // namespace
+
+double cpu_ms(const std::function<void()>& work) {
+    const double start = thread_ms();
+    work();
+    return thread_ms() - start;
+}
+
+std::vector<double> median_ms(int rounds, const std::vector<Round>& contenders) {
+    for (const Round& warm_up : contenders) warm_up();
+    std::vector<std::vector<double>> times(contenders.size());
+    for (int round = 0; round < rounds; ++round) {
+        for (std::size_t at = 0; at < contenders.size(); ++at)
+            times[at].push_back(contenders[at]());
+    }
+    std::vector<double> medians;
+    for (std::vector<double>& samples : times) {
+        std::ranges::sort(samples);
+        medians.push_back(samples[samples.size() / 2]);
+    }
+    return medians;
+}
+
+double peak_mib() {
+    rusage usage{};
+    getrusage(RUSAGE_SELF, &usage);
+    return static_cast<double>(usage.ru_maxrss) / 1024;
+}
+
+bool run_apart(const std::function<void()>& work) {
+    std::fflush(stdout);
+    const pid_t child = fork();
+    if (child == 0) std::exit(exit_code_of(work));
+    int status = 0;
+    return child > 0 && waitpid(child, &status, 0) == child && status == 0;
+}
+
+Cost cost_apart(const Round& work) {
+    void* const shared =
+        mmap(nullptr, sizeof(Cost), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    BITSTEP_ASSERT(shared != MAP_FAILED);
+    const bool finished = run_apart([&] {
+        const double before = peak_mib();
+        *static_cast<Cost*>(shared) = {work(), peak_mib() - before};
+    });
+    const Cost cost = *static_cast<Cost*>(shared);
+    munmap(shared, sizeof(Cost));
+    if (!finished) throw std::runtime_error("the measured process failed");
+    return cost;
+}
+
+}  // namespace bitstep::bench

@@ -1,0 +1,33 @@
+// Time and memory.
+#pragma once
+
+#include <functional>
+#include <vector>
+
+namespace bitstep::bench {
+
+/// The CPU time that this thread spends on `work`.
+double cpu_ms(const std::function<void()>& work);
+
+/// Does one round of some work, and returns the milliseconds that count.
+using Round = std::function<double()>;
+
+/// The median of each. They take turns, so that all meet the same state of the machine, and each
+/// has one more round to warm up.
+std::vector<double> median_ms(int rounds, const std::vector<Round>& contenders);
+
+/// The most memory that this process has held so far.
+double peak_mib();
+
+/// Runs `work` in a process of its own, which has its own peak of memory. False if it failed.
+bool run_apart(const std::function<void()>& work);
+
+struct Cost {
+    double ms = 0;
+    double mib = 0;
+};
+
+/// The time that `work` returns and the memory that it adds, in a process of its own.
+Cost cost_apart(const Round& work);
+
+}  // namespace bitstep::bench

@@ -1,0 +1,143 @@
+// Bullet's collision world alone, with no dynamics.
+#include <BulletCollision/CollisionDispatch/btSphereBoxCollisionAlgorithm.h>
+#include <btBulletCollisionCommon.h>
+
+#include <algorithm>
+
+#include "library.hpp"
+
+namespace bitstep::bench {
+namespace {
+
+std::unique_ptr<btCollisionShape> bullet_shape(const Shape& shape) {
+    if (const auto* box = std::get_if<Box>(&shape)) {
+        auto made = std::make_unique<btBoxShape>(vector_of<btVector3>(box->half_extents));
+        made->setMargin(0);  // A margin would round the corners.
+        return made;
+    }
+    if (const auto* capsule = std::get_if<Capsule>(&shape)) {
+        return std::make_unique<btCapsuleShape>(real<float>(capsule->radius),
+                                                2 * real<float>(capsule->half_height));
+    }
+    return std::make_unique<btSphereShape>(real<float>(std::get<Sphere>(shape).radius));
+}
+
+btDefaultCollisionConstructionInfo pools_for(const Stage& stage) {
+    const auto movers = std::ranges::count(stage.items, Role::solid, &Item::role);
+    constexpr std::ptrdiff_t candidates_per_mover = 32;
+    btDefaultCollisionConstructionInfo pools;
+    const auto size =
+        static_cast<int>(std::min<std::ptrdiff_t>(movers * candidates_per_mover, 1 << 20));
+    pools.m_defaultMaxPersistentManifoldPoolSize = size;
+    pools.m_defaultMaxCollisionAlgorithmPoolSize = size;
+    return pools;
+}
+
+class Bullet final : public Library {
+public:
+    explicit Bullet(const Stage& stage)
+        : origin_(stage.origin), bodies_(stage.items.size()), configuration_(pools_for(stage)) {
+        box_sphere_.m_swapped = true;
+        dispatcher_.registerCollisionCreateFunc(SPHERE_SHAPE_PROXYTYPE, BOX_SHAPE_PROXYTYPE,
+                                                &sphere_box_);
+        dispatcher_.registerCollisionCreateFunc(BOX_SHAPE_PROXYTYPE, SPHERE_SHAPE_PROXYTYPE,
+                                                &box_sphere_);
+        broad_phase_.setVelocityPrediction(0.5F);
+        for (std::uint32_t index = 0; index < bodies_.size(); ++index)
+            add(index, stage.items[index]);
+        broad_phase_.optimize();
+    }
+
+    // Left in place, every pair would be searched once for each object that the world drops.
+    ~Bullet() override {
+        btOverlappingPairCache& cache = *broad_phase_.getOverlappingPairCache();
+        while (cache.getNumOverlappingPairs() > 0) {
+            const btBroadphasePair& pair = cache.getOverlappingPairArray()[0];
+            cache.removeOverlappingPair(pair.m_pProxy0, pair.m_pProxy1, &dispatcher_);
+        }
+    }
+
+    void pass(const Turn& turn) override {
+        for (const auto& [index, item] : turn.replacements) {
+            world_.removeCollisionObject(&bodies_[index].object);
+            add(index, item);
+        }
+        for (const Move& move : turn.moves) {
+            btCollisionObject& object = bodies_[move.index].object;
+            object.setWorldTransform(transform(move.position, move.rotation));
+            world_.updateSingleAabb(&object);
+        }
+        world_.computeOverlappingPairs();
+        dispatcher_.dispatchAllCollisionPairs(broad_phase_.getOverlappingPairCache(),
+                                              world_.getDispatchInfo(), &dispatcher_);
+    }
+
+    [[nodiscard]] std::vector<Touch> touches() const override {
+        std::vector<Touch> found;
+        for (int at = 0; at < dispatcher_.getNumManifolds(); ++at) {
+            const btPersistentManifold& manifold = *dispatcher_.getManifoldByIndexInternal(at);
+            float depth = 0;
+            for (int point = 0; point < manifold.getNumContacts(); ++point) {
+                depth = std::max(depth, -manifold.getContactPoint(point).getDistance());
+            }
+            if (depth <= 0) continue;
+            found.push_back({static_cast<std::uint32_t>(manifold.getBody0()->getUserIndex()),
+                             static_cast<std::uint32_t>(manifold.getBody1()->getUserIndex()),
+                             depth});
+        }
+        return found;
+    }
+
+    std::optional<std::size_t> cast(std::span<const Ray> rays) override {
+        return std::ranges::count_if(rays, [this](const Ray& ray) {
+            const auto from = vector_of<btVector3>(ray.origin - origin_);
+            const btVector3 to = from + vector_of<btVector3>(ray.direction);
+            btCollisionWorld::ClosestRayResultCallback nearest{from, to};
+            world_.rayTest(from, to, nearest);
+            return nearest.hasHit();
+        });
+    }
+
+private:
+    struct Body {
+        std::unique_ptr<btCollisionShape> shape;
+        btCollisionObject object;
+    };
+
+    [[nodiscard]] btTransform transform(const Vec3& position, const Quat& rotation) const {
+        const auto [x, y, z, w] = parts_of(rotation);
+        return btTransform{btQuaternion{x, y, z, w}, vector_of<btVector3>(position - origin_)};
+    }
+
+    void add(std::uint32_t index, const Item& item) {
+        auto& [shape, object] = bodies_[index];
+        shape = bullet_shape(item.placed.shape);
+        object.setCollisionShape(shape.get());
+        object.setWorldTransform(transform(item.placed.position, item.placed.rotation));
+        object.setUserIndex(static_cast<int>(index));
+        if (item.role == Role::scenery) {
+            world_.addCollisionObject(&object, btBroadphaseProxy::StaticFilter,
+                                      ~btBroadphaseProxy::StaticFilter);
+        } else {
+            object.setCollisionFlags(0);
+            world_.addCollisionObject(&object);
+        }
+    }
+
+    Vec3 origin_;
+    std::vector<Body> bodies_;
+    btSphereBoxCollisionAlgorithm::CreateFunc sphere_box_;
+    btSphereBoxCollisionAlgorithm::CreateFunc box_sphere_;
+    btDefaultCollisionConfiguration configuration_;
+    btCollisionDispatcher dispatcher_{&configuration_};
+    btDbvtBroadphase broad_phase_;
+    btCollisionWorld world_{&dispatcher_, &broad_phase_, &configuration_};
+};
+
+}  // namespace
+
+std::vector<Entrant> bullet_settings() {
+    return {{"Bullet", load<Bullet>}};
+}
+
+}  // namespace bitstep::bench

@@ -1,0 +1,185 @@
+// Jolt's broad and narrow phases, called as its own update calls them, with no solver.
+#include <Jolt/Jolt.h>
+// Jolt.h must come first.
+#include <Jolt/Core/Factory.h>
+#include <Jolt/Physics/Body/BodyCreationSettings.h>
+#include <Jolt/Physics/Body/BodyManager.h>
+#include <Jolt/Physics/Body/BodyPair.h>
+#include <Jolt/Physics/Collision/BroadPhase/BroadPhaseLayerInterfaceTable.h>
+#include <Jolt/Physics/Collision/BroadPhase/BroadPhaseQuadTree.h>
+#include <Jolt/Physics/Collision/CastResult.h>
+#include <Jolt/Physics/Collision/CollideShape.h>
+#include <Jolt/Physics/Collision/CollisionCollectorImpl.h>
+#include <Jolt/Physics/Collision/CollisionDispatch.h>
+#include <Jolt/Physics/Collision/NarrowPhaseQuery.h>
+#include <Jolt/Physics/Collision/RayCast.h>
+#include <Jolt/Physics/Collision/Shape/BoxShape.h>
+#include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
+#include <Jolt/Physics/Collision/Shape/SphereShape.h>
+#include <Jolt/RegisterTypes.h>
+
+#include <algorithm>
+
+#include "library.hpp"
+
+namespace bitstep::bench {
+namespace {
+
+constexpr JPH::ObjectLayer scenery_layer = 0;
+constexpr JPH::ObjectLayer mover_layer = 1;
+
+JPH::Ref<JPH::Shape> jolt_shape(const Shape& shape) {
+    if (const auto* box = std::get_if<Box>(&shape)) {
+        constexpr float convex_radius = 0;  // Any more would round the corners.
+        return new JPH::BoxShape(vector_of<JPH::Vec3>(box->half_extents), convex_radius);
+    }
+    if (const auto* capsule = std::get_if<Capsule>(&shape)) {
+        return new JPH::CapsuleShape(real<float>(capsule->half_height),
+                                     real<float>(capsule->radius));
+    }
+    return new JPH::SphereShape(real<float>(std::get<Sphere>(shape).radius));
+}
+
+JPH::Quat jolt_rotation(const Quat& rotation) {
+    const auto [x, y, z, w] = parts_of(rotation);
+    return {x, y, z, w};
+}
+
+struct Registration {
+    Registration() {
+        JPH::RegisterDefaultAllocator();
+        JPH::Factory::sInstance = new JPH::Factory;
+        JPH::RegisterTypes();
+    }
+};
+
+class Jolt final : public Library {
+public:
+    Jolt(const Stage& stage, int ticks_per_rebuild)
+        : origin_(stage.origin),
+          ticks_per_rebuild_(ticks_per_rebuild),
+          bodies_(stage.items.size()) {
+        for (const JPH::ObjectLayer layer : {scenery_layer, mover_layer}) {
+            layers_.MapObjectToBroadPhaseLayer(
+                layer, JPH::BroadPhaseLayer(static_cast<JPH::uint8>(layer)));
+        }
+        // Spare ids give the trees spare nodes, which replaced bodies hold until a rebuild.
+        manager_.Init(static_cast<JPH::uint>(2 * bodies_.size()), 0, layers_);
+        broad_phase_.Init(&manager_, layers_);
+        query_.Init(locks_, broad_phase_);
+        for (std::uint32_t index = 0; index < bodies_.size(); ++index) {
+            batch_.push_back(create(index, stage.items[index]));
+        }
+        add_batch();
+        broad_phase_.Optimize();
+    }
+
+    void pass(const Turn& turn) override {
+        if (!turn.replacements.empty()) replace(turn.replacements);
+        batch_.clear();
+        for (const Move& move : turn.moves) {
+            JPH::Body& body = *bodies_[move.index];
+            body.SetPositionAndRotationInternal(vector_of<JPH::RVec3>(move.position - origin_),
+                                                jolt_rotation(move.rotation), false);
+            batch_.push_back(body.GetID());
+        }
+        if (batch_.empty()) return;
+        broad_phase_.NotifyBodiesAABBChanged(batch_.data(), batch_size(), false);
+        if (++ticks_ % ticks_per_rebuild_ == 0) rebuild_tree();
+
+        candidates_.Reset();
+        broad_phase_.FindCollidingPairs(batch_.data(), batch_size(), 0, {}, {}, candidates_);
+        touches_.clear();
+        for (const JPH::BodyPair& pair : candidates_.mHits) {
+            collide(manager_.GetBody(pair.mBodyA), manager_.GetBody(pair.mBodyB));
+        }
+    }
+
+    [[nodiscard]] std::vector<Touch> touches() const override { return touches_; }
+
+    std::optional<std::size_t> cast(std::span<const Ray> rays) override {
+        return std::ranges::count_if(rays, [this](const Ray& ray) {
+            JPH::RayCastResult nearest;
+            return query_.CastRay(
+                {vector_of<JPH::RVec3>(ray.origin - origin_), vector_of<JPH::Vec3>(ray.direction)},
+                nearest);
+        });
+    }
+
+private:
+    [[nodiscard]] int batch_size() const { return static_cast<int>(batch_.size()); }
+
+    JPH::BodyID create(std::uint32_t index, const Item& item) {
+        const bool moves = item.role != Role::scenery;
+        JPH::BodyCreationSettings settings{
+            jolt_shape(item.placed.shape), vector_of<JPH::RVec3>(item.placed.position - origin_),
+            jolt_rotation(item.placed.rotation),
+            moves ? JPH::EMotionType::Dynamic : JPH::EMotionType::Static,
+            moves ? mover_layer : scenery_layer};
+        settings.mUserData = index;
+        bodies_[index] = manager_.AllocateBody(settings);
+        manager_.AddBody(bodies_[index]);
+        return bodies_[index]->GetID();
+    }
+
+    void add_batch() {
+        auto* const prepared = broad_phase_.AddBodiesPrepare(batch_.data(), batch_size());
+        broad_phase_.AddBodiesFinalize(batch_.data(), batch_size(), prepared);
+        manager_.ActivateBodies(batch_.data(), batch_size());
+    }
+
+    void replace(const std::vector<Replacement>& replacements) {
+        batch_.clear();
+        for (const Replacement& old : replacements) batch_.push_back(bodies_[old.index]->GetID());
+        manager_.DeactivateBodies(batch_.data(), batch_size());
+        broad_phase_.RemoveBodies(batch_.data(), batch_size());
+        manager_.DestroyBodies(batch_.data(), batch_size());
+        batch_.clear();
+        for (const auto& [index, item] : replacements) batch_.push_back(create(index, item));
+        add_batch();
+    }
+
+    void rebuild_tree() {
+        broad_phase_.FrameSync();
+        broad_phase_.LockModifications();
+        broad_phase_.UpdateFinalize(broad_phase_.UpdatePrepare());
+        broad_phase_.UnlockModifications();
+    }
+
+    // Relative to the first body, which keeps precision.
+    void collide(const JPH::Body& a, const JPH::Body& b) {
+        const JPH::Vec3 unscaled = JPH::Vec3::sOne();
+        JPH::AnyHitCollisionCollector<JPH::CollideShapeCollector> contact;
+        JPH::CollisionDispatch::sCollideShapeVsShape(
+            a.GetShape(), b.GetShape(), unscaled, unscaled, JPH::Mat44::sRotation(a.GetRotation()),
+            b.GetCenterOfMassTransform().PostTranslated(-a.GetCenterOfMassPosition()), {}, {},
+            settings_, contact);
+        if (!contact.HadHit() || contact.mHit.mPenetrationDepth <= 0) return;
+        touches_.push_back({static_cast<std::uint32_t>(a.GetUserData()),
+                            static_cast<std::uint32_t>(b.GetUserData()),
+                            contact.mHit.mPenetrationDepth});
+    }
+
+    Vec3 origin_;
+    int ticks_per_rebuild_;
+    int ticks_ = 0;
+    JPH::BroadPhaseLayerInterfaceTable layers_{2, 2};
+    JPH::BodyManager manager_;
+    JPH::BodyLockInterfaceNoLock locks_{manager_};
+    JPH::BroadPhaseQuadTree broad_phase_;
+    JPH::NarrowPhaseQuery query_;
+    JPH::CollideShapeSettings settings_;
+    JPH::AllHitCollisionCollector<JPH::BodyPairCollector> candidates_;
+    std::vector<JPH::Body*> bodies_;
+    std::vector<JPH::BodyID> batch_;
+    std::vector<Touch> touches_;
+};
+
+}  // namespace
+
+std::vector<Entrant> jolt_settings() {
+    static const Registration registration;
+    return {{"Jolt", load<Jolt, 1>}, {"Jolt", load<Jolt, 4>}};
+}
+
+}  // namespace bitstep::bench

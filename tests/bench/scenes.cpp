@@ -1,0 +1,182 @@
+#include "scenes.hpp"
+
+#include <array>
+#include <cmath>
+
+namespace bitstep::bench {
+namespace {
+
+using detail::Wide;
+
+constexpr std::int64_t one = Fixed::raw_one;
+constexpr Fixed flying_speed = Fixed::from_raw(3784);
+constexpr Fixed settling_speed = Fixed::from_raw(378);
+constexpr Fixed walking_speed = Fixed::from_raw(4634);
+constexpr Fixed swarm_10k_side = 45;
+
+Wide root_rounded_down(Wide square) {
+    auto root = static_cast<Wide>(std::sqrt(static_cast<double>(square))) + 1;
+    while (root * root > square) --root;
+    return root;
+}
+
+// Raw components of about that length, in a uniformly random direction.
+template <std::size_t dimensions>
+std::array<std::int64_t, dimensions> draw_direction(Random& random, Fixed length) {
+    std::array<std::int64_t, dimensions> parts{};
+    std::int64_t squared = 0;
+    while (squared < one * one / 16 || squared > one * one) {
+        squared = 0;
+        for (std::int64_t& part : parts) {
+            part = draw(random, -one, one);
+            squared += part * part;
+        }
+    }
+    const Wide norm = root_rounded_down(Wide{squared} * one * one);
+    for (std::int64_t& part : parts) {
+        const Wide scaled = Wide{part} * length.raw() * one;
+        part = static_cast<std::int64_t>(scaled / norm - (scaled % norm < 0 ? 1 : 0));
+    }
+    return parts;
+}
+
+Vec3 draw_each(Random& random, Fixed low, Fixed high) {
+    return draw_point(random, {{low, low, low}, {high, high, high}});
+}
+
+Vec3 draw_on_ground(Random& random, const Bounds& bounds, Fixed height) {
+    return {draw_fixed(random, bounds.low.x, bounds.high.x), height,
+            draw_fixed(random, bounds.low.z, bounds.high.z)};
+}
+
+Shape shape_by_index(std::size_t index, const Vec3& sizes) {
+    const std::array<Shape, 3> shapes{Box{sizes}, Sphere{sizes.x}, Capsule{sizes.x, sizes.y}};
+    return shapes[index % shapes.size()];
+}
+
+Item launch(Random& random, const Bounds& bounds, const Shape& shape, Fixed speed) {
+    const Vec3 position = draw_point(random, bounds);
+    const Vec3 velocity = draw_each(random, -speed, speed);
+    const auto [x, y, z, w] = draw_direction<4>(random, 1);
+    return {{shape, position, *Quat::from_raw(x, y, z, w)}, velocity};
+}
+
+Vec3 draw_flyer_sizes(Random& random) {
+    return draw_each(random, 0.25_fx, 0.75_fx);
+}
+
+Item draw_settling_box(Random& random, const Bounds& bounds, std::size_t /*index*/) {
+    return launch(random, bounds, Box{draw_flyer_sizes(random)}, settling_speed);
+}
+
+Item draw_any_size(Random& random, const Bounds& bounds, std::size_t index) {
+    const auto draw_size = [&random] {
+        const double exponent = static_cast<double>(draw(random, -one, one)) / one;
+        return Fixed::from_raw(std::llround(std::pow(10.0, exponent) * one));
+    };
+    const Vec3 sizes{draw_size(), draw_size(), draw_size()};
+    return launch(random, bounds, shape_by_index(index, sizes), flying_speed);
+}
+
+Item draw_block(Random& random, const Bounds& bounds, std::size_t index) {
+    const Vec3 sizes = draw_each(random, 0.25_fx, 2);
+    Item block{.placed = {Box{sizes}, draw_on_ground(random, bounds, sizes.y)},
+               .role = Role::scenery};
+    if (index % 2 == 1) {
+        const auto [y, w] = draw_direction<2>(random, 1);
+        block.placed.rotation = *Quat::from_raw(0, y, 0, w);
+    }
+    return block;
+}
+
+Item draw_walker(Random& random, const Bounds& bounds, std::size_t /*index*/) {
+    constexpr Fixed sunk_into_floor = Fixed::from_raw(57671);
+    const Vec3 position = draw_on_ground(random, bounds, sunk_into_floor);
+    const Vec3 fastest{walking_speed, 0, walking_speed};
+    return {{Capsule{0.4_fx, 0.5_fx}, position}, draw_on_ground(random, {-fastest, fastest}, 0)};
+}
+
+void add(Stage& stage, std::size_t count, Item (*draw_item)(Random&, const Bounds&, std::size_t)) {
+    stage.items.reserve(stage.items.size() + count);
+    for (std::size_t added = 0; added < count; ++added) {
+        stage.items.push_back(draw_item(stage.random, stage.bounds, stage.items.size()));
+    }
+}
+
+Stage town(std::uint64_t seed, Fixed half_width, std::size_t blocks, std::size_t walkers) {
+    Stage stage{{{-half_width, 0, -half_width}, {half_width, 4, half_width}}, Random{seed}};
+    const Box floor{{half_width + 8, 1, half_width + 8}};
+    stage.items.push_back({.placed = {floor, {0, -1, 0}}, .role = Role::scenery});
+    add(stage, blocks, draw_block);
+    add(stage, walkers, draw_walker);
+    return stage;
+}
+
+}  // namespace
+
+Bounds cube(Fixed side) {
+    return {{}, {side, side, side}};
+}
+
+Item draw_flyer(Random& random, const Bounds& bounds, std::size_t index) {
+    return launch(random, bounds, shape_by_index(index, draw_flyer_sizes(random)), flying_speed);
+}
+
+Stage fill(std::uint64_t seed, const Bounds& bounds, std::size_t count,
+           Item (*draw_item)(Random&, const Bounds&, std::size_t)) {
+    Stage stage{bounds, Random{seed}};
+    add(stage, count, draw_item);
+    return stage;
+}
+
+Stage match_64() {
+    Stage stage = town(6, 32, 199, 32);
+    add(stage, 32, draw_flyer);
+    return stage;
+}
+
+Stage swarm_1k() {
+    return fill(1, cube(20), 1'000, draw_flyer);
+}
+
+Stage swarm_10k() {
+    return fill(2, cube(swarm_10k_side), 10'000, draw_flyer);
+}
+
+Stage swarm_100k() {
+    return fill(3, cube(97), 100'000, draw_flyer);
+}
+
+Stage pile_10k() {
+    return fill(4, cube(26), 10'000, draw_settling_box);
+}
+
+Stage level() {
+    return town(5, 512, 50'000, 1'000);
+}
+
+Stage mixed_10k() {
+    constexpr Vec3 centre{500'000, 0, 0};
+    constexpr Vec3 half_size{84, 84, 84};
+    Stage stage = fill(8, {centre - half_size, centre + half_size}, 10'000, draw_any_size);
+    stage.origin = centre;
+    stage.upheaval = {.spinning = true,
+                      .teleported_percent = 1,
+                      .replaced_percent = 1,
+                      .draw_replacement = draw_any_size};
+    return stage;
+}
+
+std::vector<Ray> swarm_rays() {
+    Random random{7};
+    std::vector<Ray> rays(100'000);
+    for (Ray& ray : rays) {
+        ray.origin = draw_point(random, cube(swarm_10k_side));
+        const auto [x, y, z] = draw_direction<3>(random, 30);
+        ray.direction = {Fixed::from_raw(x), Fixed::from_raw(y), Fixed::from_raw(z)};
+        ray.max_distance = length(ray.direction);
+    }
+    return rays;
+}
+
+}  // namespace bitstep::bench

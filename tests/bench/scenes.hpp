@@ -1,0 +1,34 @@
+// The scenes on which libraries are compared. Each comes from a fixed seed.
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "bitstep/collision/query.hpp"
+#include "stage.hpp"
+
+namespace bitstep::bench {
+
+/// The tick at which pairs are counted and rays are cast.
+inline constexpr int compared_tick = 32;
+
+Stage match_64();
+Stage swarm_1k();
+Stage swarm_10k();
+Stage swarm_100k();
+Stage pile_10k();
+Stage level();
+Stage mixed_10k();
+
+/// Rays through `swarm_10k`. Each direction is as long as its ray.
+std::vector<Ray> swarm_rays();
+
+// The parts that scenes are made of.
+
+Bounds cube(Fixed side);
+/// A box, a sphere or a capsule, by index, about one unit across.
+Item draw_flyer(Random& random, const Bounds& bounds, std::size_t index);
+Stage fill(std::uint64_t seed, const Bounds& bounds, std::size_t count,
+           Item (*draw_item)(Random&, const Bounds&, std::size_t index));
+
+}  // namespace bitstep::bench

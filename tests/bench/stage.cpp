@@ -1,0 +1,74 @@
+#include "stage.hpp"
+
+namespace bitstep::bench {
+namespace {
+
+constexpr Fixed spin_per_tick = 0.05_fx;
+
+// Unfolded, a bouncing path is a straight line that repeats after twice the width.
+void bounce_along(Fixed& position, Fixed& velocity, Fixed low, Fixed high, std::int64_t ticks) {
+    const std::int64_t period = 2 * (high - low).raw();
+    const std::int64_t travelled = (position - low + velocity * ticks).raw();
+    const std::int64_t phase = (travelled % period + period) % period;
+    const bool returning = 2 * phase > period;
+    position = low + Fixed::from_raw(returning ? period - phase : phase);
+    if (returning) velocity = -velocity;
+}
+
+void bounce(Item& item, const Bounds& bounds, std::int64_t ticks) {
+    for (const auto axis : {&Vec3::x, &Vec3::y, &Vec3::z}) {
+        bounce_along(item.placed.position.*axis, item.velocity.*axis, bounds.low.*axis,
+                     bounds.high.*axis, ticks);
+    }
+}
+
+bool happens(Random& random, int percent) {
+    return percent > 0 && draw(random, 1, 100) <= percent;
+}
+
+}  // namespace
+
+Turn Stage::advance() {
+    Turn turn;
+    for (std::uint32_t index = 0; index < items.size(); ++index) {
+        Item& item = items[index];
+        if (item.role == Role::scenery) continue;
+        PlacedShape& placed = item.placed;
+        bounce(item, bounds, 1);
+        if (upheaval.spinning) {
+            placed.rotation = Quat::from_axis_angle(item.velocity, spin_per_tick) * placed.rotation;
+        }
+        if (happens(random, upheaval.teleported_percent)) {
+            placed.position = draw_point(random, bounds);
+        }
+        if (happens(random, upheaval.replaced_percent)) {
+            item = upheaval.draw_replacement(random, bounds, index);
+            turn.replacements.push_back({index, item});
+        }
+        turn.moves.push_back({index, placed.position, placed.rotation});
+    }
+    return turn;
+}
+
+void Stage::skip(std::int64_t ticks) {
+    for (Item& item : items) {
+        if (item.role != Role::scenery) bounce(item, bounds, ticks);
+    }
+}
+
+std::int64_t draw(Random& random, std::int64_t low, std::int64_t high) {
+    const auto span = static_cast<std::uint64_t>(high - low + 1);
+    return low + static_cast<std::int64_t>(random.next() % span);
+}
+
+Fixed draw_fixed(Random& random, Fixed low, Fixed high) {
+    return Fixed::from_raw(draw(random, low.raw(), high.raw()));
+}
+
+Vec3 draw_point(Random& random, const Bounds& bounds) {
+    return {draw_fixed(random, bounds.low.x, bounds.high.x),
+            draw_fixed(random, bounds.low.y, bounds.high.y),
+            draw_fixed(random, bounds.low.z, bounds.high.z)};
+}
+
+}  // namespace bitstep::bench

@@ -1,0 +1,44 @@
+// A stage in a Bitstep world, through the public interface alone.
+#pragma once
+
+#include <stdexcept>
+#include <vector>
+
+#include "bitstep/world/world.hpp"
+#include "library.hpp"
+
+namespace bitstep::bench {
+
+/// A world of a game that does nothing.
+World idle_world(Scene scene = {});
+
+ActorPatch actor_of(const Item& item);
+
+/// The value, or an exception that ends the benchmark.
+template <class T>
+T required(Result<T> result) {
+    if (!result) throw std::runtime_error(result.error().text());
+    if constexpr (!std::is_void_v<T>) return *std::move(result);
+}
+
+class StagedWorld final : public Library {
+public:
+    explicit StagedWorld(const Stage& stage);
+
+    void pass(const Turn& turn) override;
+    [[nodiscard]] std::vector<Touch> touches() const override;
+    std::optional<std::size_t> cast(std::span<const Ray> rays) override;
+
+    void apply(const Move& move) {
+        world_.set_pose(ids_[move.index], move.position, move.rotation);
+    }
+    World& world() { return world_; }
+
+private:
+    World world_ = idle_world();
+    std::vector<ActorId> ids_;
+};
+
+inline constexpr Entrant bitstep_entrant{"Bitstep", load<StagedWorld>};
+
+}  // namespace bitstep::bench

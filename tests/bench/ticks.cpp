@@ -1,0 +1,130 @@
+// What a whole tick costs beside the pass.
+#include <algorithm>
+
+#include "benchmark.hpp"
+#include "bitstep/replays/match.hpp"
+#include "crowd.hpp"
+#include "drift.hpp"
+#include "scenes.hpp"
+#include "staged_world.hpp"
+
+namespace bitstep::bench {
+namespace {
+
+constexpr int tick_rounds = 7;
+constexpr Fixed crowd_speed = 3.5_fx;
+
+World drifting(const Stage& stage) {
+    return required(World::create(game<Drift>(), Drift::scene_of(stage)));
+}
+
+Round repeated(int times, std::function<void()> work) {
+    return [times, work = std::move(work)] {
+        const double total = cpu_ms([&] {
+            for (int done = 0; done < times; ++done) work();
+        });
+        return total / times;
+    };
+}
+
+Round hashed_ticks(World& world, int ticks) {
+    return repeated(ticks, [&world] {
+        required(world.step());
+        static_cast<void>(world.hash());
+    });
+}
+
+struct Timed {
+    std::string name;
+    Round round;
+};
+
+Outcome time_ratio(const Timed& above, const Timed& below) {
+    const std::vector<double> times = median_ms(tick_rounds, {above.round, below.round});
+    return {.ratio = times[0] / times[1],
+            .figures = {{above.name + "_ms", times[0]}, {below.name + "_ms", times[1]}}};
+}
+
+// The disk's share is measured by the rooms benchmark.
+class Discard final : public ByteSink {
+public:
+    Status write(std::span<const std::byte> /*bytes*/) override { return {}; }
+};
+
+// A round is one keyframe interval, so that it holds its share of keyframes.
+Outcome share_of_pass(const std::string& name, Stage stage) {
+    const auto ticks = static_cast<int>(RecordOptions{}.keyframe_interval);
+    Discard sink;
+    Match match = required(Match::record(drifting(stage), sink));
+    StagedWorld bare{stage};
+    return time_ratio({name + "_pass", pass_round(bare, stage, ticks)},
+                      {name + "_tick", repeated(ticks, [&] { required(match.step()); })});
+}
+
+Outcome full_tick(const Peers& /*peers*/) {
+    Outcome outcome = share_of_pass("match", match_64());
+    const Outcome large = share_of_pass("level", level());
+    outcome.ratio = std::min(outcome.ratio, large.ratio);
+    outcome.figures.insert(outcome.figures.end(), large.figures.begin(), large.figures.end());
+    return outcome;
+}
+
+Outcome idle(const Peers& /*peers*/) {
+    const Stage plain = level();
+    Stage sprawling = plain;
+    const Fixed spacing = plain.bounds.high.x - plain.bounds.low.x + 64;
+    for (int copy = 1; copy < 10; ++copy) {
+        for (Item item : plain.items) {
+            item.placed.position.x += spacing * copy;
+            if (item.role == Role::scenery) sprawling.items.push_back(item);
+        }
+    }
+    World small = drifting(plain);
+    World large = drifting(sprawling);
+    return time_ratio({"level", hashed_ticks(small, 100)}, {"tenfold", hashed_ticks(large, 100)});
+}
+
+Outcome move2d(const Peers& /*peers*/) {
+    Stage stage = swarm_10k();
+    StagedWorld swarm{stage};
+    Crowd crowd{10'000, crowd_speed};
+    return time_ratio({"pass", pass_round(swarm, stage, 32)},
+                      {"step", [&] { return crowd.step_ms(); }});
+}
+
+Outcome move2d_growth(const Peers& /*peers*/) {
+    Crowd small{10'000, crowd_speed};
+    Crowd large{100'000, crowd_speed};
+    return time_ratio({"ten_steps", [&] { return 10 * small.step_ms(); }},
+                      {"tenfold", [&] { return large.step_ms(); }});
+}
+
+Outcome rollback(const Peers& /*peers*/) {
+    const auto run_eight = [](World& world) {
+        for (int tick = 0; tick < 8; ++tick) required(world.step());
+    };
+    World forward = drifting(match_64());
+    World kept = forward;
+    World again = forward;
+    const Round run_forward = repeated(50, [&] { run_eight(forward); });
+    const Round run_again = repeated(50, [&] {
+        again = kept;
+        run_eight(again);
+    });
+    return time_ratio({"forward", run_forward}, {"again", [&] {
+                                                     kept = forward;
+                                                     return run_again();
+                                                 }});
+}
+
+}  // namespace
+
+std::vector<Benchmark> tick_benchmarks() {
+    return {
+        {"full-tick", "ticks", 0.5, full_tick}, {"idle", "ticks", 0.85, idle},
+        {"move2d", "ticks", 1, move2d},         {"move2d-growth", "ticks", 0.7, move2d_growth},
+        {"rollback", "ticks", 0.7, rollback},
+    };
+}
+
+}  // namespace bitstep::bench
