@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -14,6 +15,9 @@ using Pixels = std::int64_t;
 inline constexpr std::size_t x_axis = 0;
 inline constexpr std::size_t y_axis = 1;
 
+/// A move, by axis.
+using Offset = std::array<Pixels, 2>;
+
 /// One of the four directions of travel.
 struct Heading {
     std::size_t axis = x_axis;
@@ -21,6 +25,9 @@ struct Heading {
     Pixels sign = 1;
 
     [[nodiscard]] constexpr std::size_t across() const { return 1 - axis; }
+    [[nodiscard]] constexpr Offset times(Pixels distance) const {
+        return axis == x_axis ? Offset{sign * distance, 0} : Offset{0, sign * distance};
+    }
     bool operator==(const Heading&) const = default;
 };
 
@@ -37,8 +44,13 @@ struct Bounds {
     }
 
     [[nodiscard]] bool overlaps(const Bounds& other) const {
-        return low[0] < other.high[0] && other.low[0] < high[0] && low[1] < other.high[1] &&
-               other.low[1] < high[1];
+        // All four must be negative. One test, as four would each be hard to predict.
+        return ((low[0] - other.high[0]) & (other.low[0] - high[0]) & (low[1] - other.high[1]) &
+                (other.low[1] - high[1])) < 0;
+    }
+    [[nodiscard]] bool contains(const Bounds& other) const {
+        return low[0] <= other.low[0] && other.high[0] <= high[0] && low[1] <= other.low[1] &&
+               other.high[1] <= high[1];
     }
 
     // These three grow in the direction of travel, so that one formula serves all four headings.
@@ -60,18 +72,17 @@ struct Bounds {
         part.high[heading.axis] = heading.sign > 0 ? to : -from;
         return part;
     }
-    [[nodiscard]] Bounds shifted(Heading heading, Pixels distance) const {
-        Bounds moved = *this;
-        moved.low[heading.axis] += heading.sign * distance;
-        moved.high[heading.axis] += heading.sign * distance;
-        return moved;
+    [[nodiscard]] Bounds row_above() const { return {{low[0], low[1] - 1}, {high[0], low[1]}}; }
+    [[nodiscard]] Bounds shifted(const Offset& by) const {
+        return {{low[0] + by[0], low[1] + by[1]}, {high[0] + by[0], high[1] + by[1]}};
     }
-    /// All that the rectangle covers on its way.
-    [[nodiscard]] Bounds swept(Heading heading, Pixels distance) const {
-        return lane(heading, back(heading), front(heading) + distance);
+    /// The least rectangle that holds this one before and after the move.
+    [[nodiscard]] Bounds around_move(const Offset& by) const {
+        return {{low[0] + std::min<Pixels>(by[0], 0), low[1] + std::min<Pixels>(by[1], 0)},
+                {high[0] + std::max<Pixels>(by[0], 0), high[1] + std::max<Pixels>(by[1], 0)}};
     }
-    [[nodiscard]] Bounds grown(Pixels x, Pixels y) const {
-        return {{low[0] - x, low[1] - y}, {high[0] + x, high[1] + y}};
+    [[nodiscard]] Bounds grown(Pixels margin) const {
+        return {{low[0] - margin, low[1] - margin}, {high[0] + margin, high[1] + margin}};
     }
 };
 

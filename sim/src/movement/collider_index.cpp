@@ -36,16 +36,10 @@ void ColliderIndex::place(Slot slot, const Placed& placed) {
     if (placed.role != role::none) insert(slot);
 }
 
-void ColliderIndex::shift(Slot slot, Heading heading, Pixels distance) {
-    Entry& entry = entries_[slot];
-    const Grid& grid = grids_[entry.grid];
-    const Pixels corner = entry.placed.box.low[heading.axis];
-    const Pixels step = heading.sign * distance;
-    const bool refile = grid.cell(heading.axis, corner) != grid.cell(heading.axis, corner + step);
-    if (refile) unlink(slot);
-    entry.placed.box.low[heading.axis] += step;
-    entry.placed.box.high[heading.axis] += step;
-    if (refile) link(slot);
+void ColliderIndex::refile(Slot slot, const Bounds& box) {
+    unlink(slot);
+    entries_[slot].placed.box = box;
+    link(slot);
 }
 
 void ColliderIndex::insert(Slot slot) {
@@ -84,6 +78,7 @@ void ColliderIndex::remove(Slot slot) {
 
     grid.filters = {};
     grid.largest = {};
+    grid.used = {};
     std::erase(occupied_, entry.grid);
     present_ = role::none;
     for (const std::uint16_t index : occupied_) present_ |= grids_[index].kind.role;
@@ -99,7 +94,12 @@ std::uint16_t ColliderIndex::grid_for(const Kind& kind) {
 
 void ColliderIndex::link(Slot slot) {
     Entry& entry = entries_[slot];
-    Slot& first = grids_[entry.grid].chain_of(entry.placed.box);
+    Grid& grid = grids_[entry.grid];
+    const std::int64_t x = grid.cell(x_axis, entry.placed.box.low[x_axis]);
+    const std::int64_t y = grid.cell(y_axis, entry.placed.box.low[y_axis]);
+    grid.used = {std::min(grid.used.left, x), std::min(grid.used.top, y),
+                 std::max(grid.used.right, x), std::max(grid.used.bottom, y)};
+    Slot& first = grid.buckets[grid.bucket(x, y)];
     entry.previous = no_slot;
     entry.next = first;
     if (first != no_slot) entries_[first].previous = slot;
@@ -112,7 +112,10 @@ void ColliderIndex::unlink(Slot slot) {
     if (entry.previous != no_slot) {
         entries_[entry.previous].next = entry.next;
     } else {
-        grids_[entry.grid].chain_of(entry.placed.box) = entry.next;
+        Grid& grid = grids_[entry.grid];
+        const Offset& corner = entry.placed.box.low;
+        grid.buckets[grid.bucket(grid.cell(x_axis, corner[x_axis]),
+                                 grid.cell(y_axis, corner[y_axis]))] = entry.next;
     }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <vector>
@@ -47,6 +48,14 @@ struct Placed {
     bool one_way = false;
 };
 
+/// The colliders that overlap `area`, have one of `roles` and meet `filter`, but for one.
+struct Search {
+    Bounds area;
+    Roles roles = role::none;
+    LayerFilter filter;
+    Slot except = no_slot;
+};
+
 /// Finds the colliders in a rectangle. Colliders of one role, with like sizes and like layers,
 /// share a hashed grid, in which each is filed once, under its top left corner. So a huge collider
 /// costs no more than a small one, and a search skips a crowd that it ignores as a whole.
@@ -59,28 +68,43 @@ public:
 
     /// With `role::none` it only takes the slot's collider out.
     void place(Slot slot, const Placed& placed);
-    void shift(Slot slot, Heading heading, Pixels distance);
+    void shift(Slot slot, const Offset& by) {
+        Entry& entry = entries_[slot];
+        const Bounds box = entry.placed.box.shifted(by);
+        const Grid& grid = grids_[entry.grid];
+        if ((grid.cell(x_axis, box.low[x_axis] ^ entry.placed.box.low[x_axis]) |
+             grid.cell(y_axis, box.low[y_axis] ^ entry.placed.box.low[y_axis])) == 0) {
+            entry.placed.box = box;
+        } else {
+            refile(slot, box);
+        }
+    }
 
-    /// Whether `test(slot, placed)` holds for a collider that overlaps `area`, has one of `roles`
-    /// and meets `filter`. They come in no useful order, and one may come twice.
+    /// Whether `test(slot, placed)` holds for one of the colliders. They come in no useful order,
+    /// and one may come twice.
     template <class Test>
-    [[nodiscard]] bool any(const Bounds& area, Roles roles, LayerFilter filter, Test test) const {
+    [[nodiscard]] bool any(const Search& search, Test test) const {
         const auto passes = [&](Slot slot) {
             const Placed& placed = entries_[slot].placed;
-            return placed.box.overlaps(area) && placed.filter.meets(filter) && test(slot, placed);
+            const int matches = int{placed.box.overlaps(search.area)} & int{slot != search.except};
+            return matches != 0 && placed.filter.meets(search.filter) && test(slot, placed);
         };
         for (const std::uint16_t index : occupied_) {
             const Grid& grid = grids_[index];
-            if ((grid.kind.role & roles) == 0 || !grid.filters.meets(filter)) continue;
-            if (any_near(grid, area, passes)) return true;
+            if ((grid.kind.role & search.roles) == 0 || !grid.filters.meets(search.filter))
+                continue;
+            const Cells cells = grid.cells_near(search.area);
+            const bool is_small = cells.right - cells.left < 2 && cells.bottom - cells.top < 2;
+            if (is_small ? any_in_four(grid, cells, passes) : any_in(grid, cells, passes))
+                return true;
         }
         return false;
     }
 
-    /// Calls `visit(slot, placed)` for all such colliders.
+    /// Calls `visit(slot, placed)` for all of them.
     template <class Visit>
-    void each(const Bounds& area, Roles roles, LayerFilter filter, Visit visit) const {
-        static_cast<void>(any(area, roles, filter, [&](Slot slot, const Placed& placed) {
+    void each(const Search& search, Visit visit) const {
+        static_cast<void>(any(search, [&](Slot slot, const Placed& placed) {
             visit(slot, placed);
             return false;
         }));
@@ -109,11 +133,20 @@ private:
         bool operator==(const Kind&) const = default;
     };
 
+    /// A block of cells, with both ends included.
+    struct Cells {
+        std::int64_t left = INT32_MAX;
+        std::int64_t top = INT32_MAX;
+        std::int64_t right = INT32_MIN;
+        std::int64_t bottom = INT32_MIN;
+    };
+
     struct Grid {
         Kind kind;
-        /// The union of the filters, and the largest sizes, since the grid was last empty.
+        /// The union of the filters, the largest sizes and the cells used since it was last empty.
         LayerFilter filters;
-        std::array<Pixels, 2> largest{};
+        Offset largest{};
+        Cells used;
         /// The first slot of each chain. Their number is a power of two.
         std::vector<Slot> buckets;
         std::vector<Slot> members;
@@ -121,29 +154,53 @@ private:
         [[nodiscard]] std::int64_t cell(std::size_t axis, Pixels pixel) const {
             return pixel >> kind.cell_bits[axis];
         }
-        /// Runs of eight cells get neighbouring buckets, to share a cache line.
-        [[nodiscard]] std::size_t bucket(std::int64_t x, std::int64_t y) const {
-            const std::uint64_t run = static_cast<std::uint64_t>(x >> 3) * 0x9e3779b97f4a7c15U +
-                                      static_cast<std::uint64_t>(y) * 0xc2b2ae3d27d4eb4fU;
-            return static_cast<std::size_t>((run >> 40) + (x & 7)) & (buckets.size() - 1);
+        /// Where the corner of a collider that overlaps `area` can be.
+        [[nodiscard]] Cells cells_near(const Bounds& area) const {
+            return {cell(x_axis, area.low[x_axis] - largest[x_axis] + 1),
+                    cell(y_axis, area.low[y_axis] - largest[y_axis] + 1),
+                    cell(x_axis, area.high[x_axis] - 1), cell(y_axis, area.high[y_axis] - 1)};
         }
-        [[nodiscard]] Slot& chain_of(const Bounds& box) {
-            return buckets[bucket(cell(x_axis, box.low[x_axis]), cell(y_axis, box.low[y_axis]))];
+        /// Each row starts at a scattered bucket and runs on, so that neighbours share a cache
+        /// line. The slow drift spreads colliders that are a large power of two apart.
+        [[nodiscard]] std::size_t bucket(std::int64_t x, std::int64_t y) const {
+            const std::uint64_t row = (static_cast<std::uint64_t>(y) * 0x9e3779b97f4a7c15U) >> 40;
+            return static_cast<std::size_t>(row + x + (x >> 8)) & (buckets.size() - 1);
         }
     };
 
+    // The usual search, with few branches: which buckets are empty cannot be predicted.
     template <class Test>
-    [[nodiscard]] bool any_near(const Grid& grid, const Bounds& area, const Test& passes) const {
-        const std::int64_t left = grid.cell(x_axis, area.low[x_axis] - grid.largest[x_axis] + 1);
-        const std::int64_t top = grid.cell(y_axis, area.low[y_axis] - grid.largest[y_axis] + 1);
-        const std::int64_t right = grid.cell(x_axis, area.high[x_axis] - 1);
-        const std::int64_t bottom = grid.cell(y_axis, area.high[y_axis] - 1);
-        const std::int64_t cells = (right - left + 1) * (bottom - top + 1);
-        if (cells >= static_cast<std::int64_t>(grid.members.size())) {
-            for (const Slot slot : grid.members) {
-                if (passes(slot)) return true;
-            }
-            return false;
+    [[nodiscard]] bool any_in_four(const Grid& grid, const Cells& cells, const Test& passes) const {
+        std::array<Slot, 4> chains{};
+        std::size_t count = 0;
+        const auto take = [&](std::int64_t x, std::int64_t y, std::int64_t wanted) {
+            chains[count] = grid.buckets[grid.bucket(x, y)];
+            count += static_cast<std::size_t>(wanted & std::int64_t{chains[count] != no_slot});
+        };
+        const std::int64_t wide = cells.right - cells.left;
+        const std::int64_t tall = cells.bottom - cells.top;
+        take(cells.left, cells.top, 1);
+        take(cells.right, cells.top, wide);
+        take(cells.left, cells.bottom, tall);
+        take(cells.right, cells.bottom, wide & tall);
+        while (count > 0) {
+            Slot& slot = chains[count - 1];
+            if (passes(slot)) return true;
+            slot = entries_[slot].next;
+            count -= slot == no_slot ? 1 : 0;
+        }
+        return false;
+    }
+
+    template <class Test>
+    [[nodiscard]] bool any_in(const Grid& grid, const Cells& cells, const Test& passes) const {
+        const std::int64_t left = std::max(cells.left, grid.used.left);
+        const std::int64_t top = std::max(cells.top, grid.used.top);
+        const std::int64_t right = std::min(cells.right, grid.used.right);
+        const std::int64_t bottom = std::min(cells.bottom, grid.used.bottom);
+        if (left > right || top > bottom) return false;
+        if ((right - left + 1) * (bottom - top + 1) >= std::ssize(grid.members)) {
+            return std::ranges::any_of(grid.members, passes);
         }
         for (std::int64_t y = top; y <= bottom; ++y) {
             for (std::int64_t x = left; x <= right; ++x) {
@@ -156,6 +213,7 @@ private:
         return false;
     }
 
+    void refile(Slot slot, const Bounds& box);
     void insert(Slot slot);
     void remove(Slot slot);
     std::uint16_t grid_for(const Kind& kind);

@@ -47,14 +47,14 @@ void Convoy::gather_riders(const Stage& stage, Slot lift, Heading heading) {
     is_member_[lift] = true;
     for (std::size_t next = 0; next < members_.size(); ++next) {
         const Placed& base = stage.colliders[members_[next]];
-        const Pixels top = base.box.front(upward);
+
         const auto board = [&](Slot slot, const Placed& rider) {
-            if (is_member_[slot] || rider.box.back(upward) != top) return;
-            if (heading != upward && stage.things[slot].parts.body->vy < 0) return;
+            if (is_member_[slot] || rider.box.high[y_axis] != base.box.low[y_axis]) return;
+            if (heading != upward && stage.things[slot].speed[y_axis] < 0) return;
             is_member_[slot] = true;
             members_.push_back(slot);
         };
-        stage.colliders.each(base.box.lane(upward, top, top + 1), role::walker, base.filter, board);
+        stage.colliders.each({base.box.row_above(), role::walker, base.filter}, board);
     }
     std::ranges::sort(members_.begin() + 1, members_.end(), {}, [&](Slot slot) {
         return std::tuple{-stage.colliders[slot].box.front(heading), stage.colliders[slot].id};
@@ -82,11 +82,11 @@ Pixels Convoy::repeats(const Stage& stage, Heading heading, Pixels limit) const 
             limit = std::min(stage.tiles.gap(mover.box, heading, limit), stage.room(slot, heading));
         }
         // The margin takes in what is flush with the mover, or was before the last pixel.
-        const Bounds way = mover.box.swept(heading, limit).grown(2, 2);
+        const Bounds way = mover.box.around_move(heading.times(limit)).grown(2);
         const auto shorten = [&](Slot other, const Placed& still) {
             if (!is_member_[other]) limit = pixels_alike(mover.box, still.box, heading, limit);
         };
-        stage.colliders.each(way, rides ? role::solid : role::walker, mover.filter, shorten);
+        stage.colliders.each({way, rides ? role::solid : role::walker, mover.filter}, shorten);
     }
     return limit;
 }

@@ -1,39 +1,76 @@
 #include "movement/plane.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace bitstep {
 
 namespace movement {
 namespace {
 
-bool holds_trigger(const Planar& parts) {
-    return parts.collider2d && parts.collider2d->is_trigger;
+bool is_trigger(const std::optional<Collider2d>& collider) {
+    return collider && collider->is_trigger;
 }
 
-Roles role_of(const Planar& parts) {
-    if (parts.collider2d->is_trigger) return role::trigger;
-    if (!parts.body) return role::fixture;
-    return parts.collider2d->one_way ? role::lift : role::walker;
+Roles role_of(const Thing& thing, const Collider2d& collider) {
+    if (collider.is_trigger) return role::trigger;
+    if (!thing.has_body) return role::fixture;
+    return collider.one_way ? role::lift : role::walker;
 }
 
-Placed placement_of(const Thing& thing) {
-    if (!thing.alive || !thing.parts.collider2d) return {};
-    const Collider2d& collider = *thing.parts.collider2d;
-    const Pixels x = Pixels{thing.parts.position2d->x} + collider.offx;
-    const Pixels y = Pixels{thing.parts.position2d->y} + collider.offy;
-    return {.box = {{x, y}, {x + collider.w, y + collider.h}},
-            .filter = LayerFilter::of(collider.layer, collider.mask),
+Placed placement_of(const Thing& thing, const std::optional<Collider2d>& collider) {
+    if (!thing.alive || !collider) return {};
+    const Bounds local = Bounds::of({collider->offx, collider->offy, collider->w, collider->h});
+    return {.box = local.shifted({thing.position[x_axis], thing.position[y_axis]}),
+            .filter = LayerFilter::of(collider->layer, collider->mask),
             .id = thing.id,
-            .role = role_of(thing.parts),
-            .one_way = collider.one_way};
+            .role = role_of(thing, *collider),
+            .one_way = collider->one_way};
+}
+
+Thing pack(ActorId id, bool alive, const Planar& planar) {
+    const auto raw = [](Fixed value) { return static_cast<std::int32_t>(value.raw()); };
+    const Point position = planar.position2d.value_or(Point{});
+    const Body body = planar.body.value_or(Body{});
+    return {.id = id,
+            .position = {position.x, position.y},
+            .speed = {raw(body.vx), raw(body.vy)},
+            .remainder = {raw(body.rx), raw(body.ry)},
+            .gravity = raw(body.gravity),
+            .max_fall = raw(body.max_fall),
+            .policy = body.policy,
+            .on_ground = body.on_ground,
+            .hit_wall = body.hit_wall,
+            .hit_ceiling = body.hit_ceiling,
+            .alive = alive,
+            .has_position = planar.position2d.has_value(),
+            .has_body = planar.body.has_value()};
+}
+
+Body body_of(const Thing& thing) {
+    return {.vx = Fixed::from_raw(thing.speed[x_axis]),
+            .vy = Fixed::from_raw(thing.speed[y_axis]),
+            .gravity = Fixed::from_raw(thing.gravity),
+            .max_fall = Fixed::from_raw(thing.max_fall),
+            .rx = Fixed::from_raw(thing.remainder[x_axis]),
+            .ry = Fixed::from_raw(thing.remainder[y_axis]),
+            .policy = thing.policy,
+            .on_ground = thing.on_ground,
+            .hit_wall = thing.hit_wall,
+            .hit_ceiling = thing.hit_ceiling};
 }
 
 }  // namespace
 }  // namespace movement
 
 Planar Plane::get(Slot slot) const {
-    return slot < stage_.things.size() ? stage_.things[slot].parts : Planar{};
+    Planar planar;
+    if (slot >= stage_.things.size()) return planar;
+    const movement::Thing& thing = stage_.things[slot];
+    if (thing.has_position) planar.position2d = {thing.position[0], thing.position[1]};
+    if (thing.has_body) planar.body = movement::body_of(thing);
+    planar.collider2d = stage_.things.collider(slot);
+    return planar;
 }
 
 void Plane::set(Slot slot, ActorId id, bool alive, const Planar& planar) {
@@ -43,19 +80,19 @@ void Plane::set(Slot slot, ActorId id, bool alive, const Planar& planar) {
         stage_.colliders.resize(slot + 1);
     }
     movement::Thing& thing = stage_.things[slot];
-    const bool same_actor = thing.id == id;
-    const bool moved = thing.moves();
-    const bool same_place = same_actor && thing.alive == alive &&
-                            thing.parts.body.has_value() == planar.body.has_value() &&
-                            thing.parts.position2d == planar.position2d &&
-                            thing.parts.collider2d == planar.collider2d;
-    thing = {.id = id, .alive = alive, .parts = planar};
-    if (same_place) return;
-
-    if (same_actor ? moved != thing.moves() : moved || thing.moves()) roster_.note(slot);
-    if (!same_actor || !movement::holds_trigger(planar)) stage_.triggers.set_occupants(slot, {});
+    std::optional<Collider2d>& collider = stage_.things.collider(slot);
+    const movement::Thing old = std::exchange(thing, movement::pack(id, alive, planar));
+    const bool same_actor = old.id == id;
+    if (same_actor && old.alive == alive && old.has_body == thing.has_body &&
+        old.position == thing.position && collider == planar.collider2d) {
+        return;
+    }
+    collider = planar.collider2d;
+    if (same_actor ? old.moves() != thing.moves() : old.moves() || thing.moves())
+        roster_.note(slot);
+    if (!same_actor || !movement::is_trigger(collider)) stage_.triggers.set_occupants(slot, {});
     stage_.triggers.unsettle(stage_.colliders, slot);
-    stage_.colliders.place(slot, movement::placement_of(thing));
+    stage_.colliders.place(slot, movement::placement_of(thing, collider));
 }
 
 std::span<const ActorId> Plane::occupants(Slot slot) const {
@@ -63,7 +100,8 @@ std::span<const ActorId> Plane::occupants(Slot slot) const {
 }
 
 void Plane::set_occupants(Slot slot, std::span<const ActorId> ids) {
-    if (!movement::holds_trigger(get(slot)) || std::ranges::equal(ids, occupants(slot))) return;
+    if (slot >= stage_.things.size() || !movement::is_trigger(stage_.things.collider(slot))) return;
+    if (std::ranges::equal(ids, occupants(slot))) return;
     stage_.triggers.unsettle(stage_.colliders, slot);
     stage_.triggers.set_occupants(slot, ids);
 }
@@ -92,14 +130,22 @@ void Plane::set_cell(std::int32_t x, std::int32_t y, Glyph glyph) {
     stage_.tiles.set_cell(x, y, glyph);
 }
 
+std::span<const Slot> Plane::esys_move() {
+    stage_.things.begin_step();
+    stage_.triggers.begin_step(stage_.colliders);
+    stepper_.step(stage_, roster_.lines(stage_.things));
+    stage_.triggers.end_step(stage_.colliders, stage_.things);
+    return stage_.things.end_step();
+}
+
 std::vector<ActorId> Plane::query_rect(const Rect& area, std::uint32_t layer,
                                        std::uint32_t mask) const {
     if (area.w <= 0 || area.h <= 0) return {};
     std::vector<ActorId> ids;
-    stage_.colliders.each(movement::Bounds::of(area),
-                          movement::role::solid | movement::role::trigger,
-                          movement::LayerFilter::of(layer, mask),
-                          [&](Slot, const movement::Placed& placed) { ids.push_back(placed.id); });
+    stage_.colliders.each(
+        {movement::Bounds::of(area), movement::role::solid | movement::role::trigger,
+         movement::LayerFilter::of(layer, mask)},
+        [&](Slot, const movement::Placed& placed) { ids.push_back(placed.id); });
     std::ranges::sort(ids);
     ids.erase(std::unique(ids.begin(), ids.end()), ids.end());
     return ids;

@@ -7,12 +7,19 @@
 #include <vector>
 
 #include "bitstep/movement/components.hpp"
-#include "movement/convoy.hpp"
 #include "movement/roster.hpp"
 #include "movement/stage.hpp"
+#include "movement/stepper.hpp"
 #include "slot.hpp"
 
 namespace bitstep {
+
+/// The 2D components of one actor. With a body or a collider it also has a position.
+struct Planar {
+    std::optional<Point> position2d;
+    std::optional<Body> body;
+    std::optional<Collider2d> collider2d;
+};
 
 /// The 2D side of a world: the components, the tile map, and `esys_move`. Callers pass values that
 /// are within their fields' ranges. A copy is independent, and cheap also with a large map.
@@ -48,13 +55,9 @@ public:
     [[nodiscard]] std::vector<Cell> query_cells(const Rect& area) const;
 
 private:
-    void move_body(Slot slot);
-    bool move_along(Slot slot, std::size_t axis, Fixed& speed, Fixed& remainder);
-    void find_ground(Slot slot);
-
     movement::Stage stage_;
     movement::Roster roster_;
-    movement::Convoy convoy_;
+    movement::Stepper stepper_;
 };
 
 }  // namespace bitstep

@@ -12,12 +12,18 @@ namespace {
 // first solid.
 constexpr Pixels first_stretch = 128;
 
-bool stops(const Placed& solid, const Bounds& mover, Heading heading) {
-    if (solid.one_way) return heading == downward && solid.box.low[y_axis] >= mover.high[y_axis];
-    return solid.box.twice_centre(heading) > mover.twice_centre(heading);
-}
-
 }  // namespace
+
+Pixels gap_to(const Placed& solid, const Bounds& mover, Heading heading, Pixels limit) {
+    const std::size_t across = heading.across();
+    if (solid.box.high[across] <= mover.low[across] || mover.high[across] <= solid.box.low[across])
+        return limit;
+    const Pixels distance = solid.box.back(heading) - mover.front(heading);
+    const bool stops = solid.one_way
+                           ? heading == downward && distance >= 0
+                           : solid.box.twice_centre(heading) > mover.twice_centre(heading);
+    return stops ? std::clamp<Pixels>(distance, 0, limit) : limit;
+}
 
 Pixels Stage::gap(Slot slot, Heading heading, Pixels limit) const {
     const Placed& mover = colliders[slot];
@@ -26,36 +32,31 @@ Pixels Stage::gap(Slot slot, Heading heading, Pixels limit) const {
     const Pixels front = mover.box.front(heading);
     Pixels least = tiles.gap(mover.box, heading, limit);
     const auto closes_gap = [&](Slot, const Placed& solid) {
-        if (stops(solid, mover.box, heading)) {
-            least = std::clamp<Pixels>(solid.box.back(heading) - front, 0, least);
-        }
+        least = gap_to(solid, mover.box, heading, least);
         return least == 0;
     };
     // A solid that is ahead reaches beyond the mover's centre.
     Pixels from = mover.box.twice_centre(heading) >> 1;
     for (Pixels reach = first_stretch; least > 0 && from < front + least; reach *= 2) {
         const Pixels to = front + std::min(reach, least);
-        if (colliders.any(mover.box.lane(heading, from, to), blockers, mover.filter, closes_gap))
-            break;
+        const Search stretch{mover.box.lane(heading, from, to), blockers, mover.filter, slot};
+        if (colliders.any(stretch, closes_gap)) break;
         from = to;
     }
     return least;
 }
 
 Pixels Stage::room(Slot slot, Heading heading) const {
-    const Point& position = *things[slot].parts.position2d;
-    return pixel_max - heading.sign * (heading.axis == x_axis ? position.x : position.y);
+    return pixel_max - heading.sign * things[slot].position[heading.axis];
 }
 
 void Stage::shift(Slot slot, Heading heading, Pixels distance) {
     if (distance == 0) return;
-    Point& position = *things[slot].parts.position2d;
-    (heading.axis == x_axis ? position.x : position.y) +=
-        static_cast<std::int32_t>(heading.sign * distance);
+    things[slot].position[heading.axis] += static_cast<std::int32_t>(heading.sign * distance);
     things.mark_changed(slot);
     if (colliders[slot].role == role::none) return;
     if (colliders.has(role::trigger)) triggers.sweep(colliders, slot, heading, distance);
-    colliders.shift(slot, heading, distance);
+    colliders.shift(slot, heading.times(distance));
 }
 
 }  // namespace bitstep::movement

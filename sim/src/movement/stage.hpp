@@ -7,6 +7,10 @@
 
 namespace bitstep::movement {
 
+/// The gap between `mover` and one solid, or `limit` if that is less or the solid is not ahead.
+[[nodiscard]] Pixels gap_to(const Placed& solid, const Bounds& mover, Heading heading,
+                            Pixels limit);
+
 /// Everything that a move reads and writes, and the two operations that all moves are made of.
 struct Stage {
     Things things;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -8,35 +9,46 @@
 #include "bitstep/movement/components.hpp"
 #include "slot.hpp"
 
-namespace bitstep {
+namespace bitstep::movement {
 
-/// The 2D components of one actor. With a body or a collider it also has a position.
-struct Planar {
-    std::optional<Point> position2d;
-    std::optional<Body> body;
-    std::optional<Collider2d> collider2d;
-};
-
-namespace movement {
-
-/// An actor as the plane knows it.
+/// What every step reads and writes of an actor, packed small: its position and its `Body`, by
+/// axis and as raw Q16.16.
 struct Thing {
     ActorId id = ActorId::none;
-    bool alive = false;
-    /// Whether it is on this step's list of changes.
-    bool changed = false;
-    Planar parts;
+    std::array<std::int32_t, 2> position{};
+    std::array<std::int32_t, 2> speed{};
+    std::array<std::int32_t, 2> remainder{};
+    std::int32_t gravity = 0;
+    std::int32_t max_fall = 0;
+    Policy policy = Policy::platformer;
+    bool on_ground = false;
+    bool hit_wall = false;
+    bool hit_ceiling = false;
 
-    [[nodiscard]] bool moves() const { return alive && parts.body; }
+    bool alive = false;
+    bool has_position = false;
+    bool has_body = false;
+    /// Whether it is on this step's list of changes, and on its list of grounds to look for.
+    bool changed = false;
+    bool ground_due = false;
+
+    [[nodiscard]] bool moves() const { return alive && has_body; }
 };
 
-/// The things by slot, and which of them the current step has changed.
+/// The things and their colliders by slot, and which of them the current step has changed.
 class Things {
 public:
     [[nodiscard]] std::size_t size() const { return things_.size(); }
-    void resize(std::size_t count) { things_.resize(count); }
+    void resize(std::size_t count) {
+        things_.resize(count);
+        colliders_.resize(count);
+    }
     [[nodiscard]] Thing& operator[](Slot slot) { return things_[slot]; }
     [[nodiscard]] const Thing& operator[](Slot slot) const { return things_[slot]; }
+    [[nodiscard]] std::optional<Collider2d>& collider(Slot slot) { return colliders_[slot]; }
+    [[nodiscard]] const std::optional<Collider2d>& collider(Slot slot) const {
+        return colliders_[slot];
+    }
 
     void begin_step() { changes_.clear(); }
     void mark_changed(Slot slot) {
@@ -51,9 +63,8 @@ public:
 
 private:
     std::vector<Thing> things_;
+    std::vector<std::optional<Collider2d>> colliders_;
     std::vector<Slot> changes_;
 };
 
-}  // namespace movement
-
-}  // namespace bitstep
+}  // namespace bitstep::movement

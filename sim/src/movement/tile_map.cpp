@@ -101,6 +101,23 @@ Pixels TileMap::gap(const Bounds& mover, Heading heading, Pixels limit) const {
     return std::clamp<Pixels>(stop * tile - front, 0, limit);
 }
 
+bool TileMap::is_surely_open(const Bounds& area) const {
+    if (!solids_) return true;
+    const Run columns{cell_of(area.low[x_axis]), cell_of(area.high[x_axis] - 1)};
+    const Run rows{cell_of(area.low[y_axis]), cell_of(area.high[y_axis] - 1)};
+    const bool in_one_chunk =
+        ((columns.first ^ columns.last) | (rows.first ^ rows.last)) >> chunk_bits == 0;
+    if (!in_one_chunk || (columns.first | rows.first) < 0 || columns.last >= width() ||
+        rows.last >= height())
+        return false;
+    constexpr std::int64_t last = chunk_side - 1;
+    const Chunk& chunk =
+        *(*chunks_)[chunk_index(columns.first >> chunk_bits, rows.first >> chunk_bits)];
+    const std::uint64_t bits =
+        chunk.masks[solids_along_x].unite(rows.first & last, rows.last & last);
+    return (bits >> (columns.first & last)) << (last - (columns.last - columns.first)) == 0;
+}
+
 // Pixel -1 belongs to cell -1; plain division would put it in cell 0.
 std::int64_t TileMap::cell_of(Pixels pixel) const {
     if (tile_shift_ >= 0) return pixel >> tile_shift_;
@@ -116,6 +133,8 @@ void TileMap::write(Chunk& chunk, std::int32_t x, std::int32_t y, Glyph glyph) c
     const std::int32_t row = y % chunk_side;
     chunk.glyphs[row][column] = glyph;
     if (!solids_) return;
+    chunk.masks[solids_along_x].set(row, column,
+                                    glyph == solids_->wall || glyph == solids_->oneway);
     chunk.masks[walls_along_x].set(row, column, glyph == solids_->wall);
     chunk.masks[walls_along_y].set(column, row, glyph == solids_->wall);
     chunk.masks[one_ways_along_y].set(column, row, glyph == solids_->oneway);

@@ -31,6 +31,9 @@ public:
     /// The gap to the solid cells ahead of `mover`, or `limit` if that is less.
     [[nodiscard]] Pixels gap(const Bounds& mover, Heading heading, Pixels limit) const;
 
+    /// A quick test that `area` holds no solid cell. It may say no when it is not sure.
+    [[nodiscard]] bool is_surely_open(const Bounds& area) const;
+
 private:
     static constexpr int chunk_bits = 6;
     static constexpr int chunk_side = 1 << chunk_bits;
@@ -43,7 +46,13 @@ private:
         void set(std::int32_t line, std::int32_t place, bool solid);
         [[nodiscard]] std::uint64_t unite(std::int64_t first, std::int64_t last) const;
     };
-    enum Mask : std::uint8_t { walls_along_x, walls_along_y, one_ways_along_y, mask_count };
+    enum Mask : std::uint8_t {
+        solids_along_x,
+        walls_along_x,
+        walls_along_y,
+        one_ways_along_y,
+        mask_count
+    };
     struct Chunk {
         std::array<Lines, mask_count> masks;
         std::array<std::array<Glyph, chunk_side>, chunk_side> glyphs{};

@@ -27,7 +27,7 @@ void Triggers::unsettle(const ColliderIndex& colliders, Slot slot) {
 
     const Placed& old = colliders[slot];
     if ((old.role & role::solid) == 0) return;
-    colliders.each(old.box, role::trigger, old.filter, [&](Slot trigger, const Placed&) {
+    colliders.each({old.box, role::trigger, old.filter}, [&](Slot trigger, const Placed&) {
         if (!is_unsettled(trigger)) sightings_.push_back({trigger, old.id, 0, false});
     });
 }
@@ -37,10 +37,10 @@ void Triggers::begin_step(const ColliderIndex& colliders) {
         const Placed& placed = colliders[slot];
         if (placed.role == role::trigger) {
             for (const ActorId id : occupants(slot)) sightings_.push_back({slot, id, 0, false});
-            colliders.each(placed.box, role::solid, placed.filter,
+            colliders.each({placed.box, role::solid, placed.filter},
                            [&](Slot, const Placed& solid) { sight(slot, solid.id, true); });
         } else if (placed.role != role::none) {
-            colliders.each(placed.box, role::trigger, placed.filter,
+            colliders.each({placed.box, role::trigger, placed.filter},
                            [&](Slot trigger, const Placed&) {
                                if (!is_unsettled(trigger)) sight(trigger, placed.id, true);
                            });
@@ -53,19 +53,20 @@ void Triggers::begin_step(const ColliderIndex& colliders) {
 
 void Triggers::sweep(const ColliderIndex& colliders, Slot slot, Heading heading, Pixels distance) {
     const Placed& mover = colliders[slot];
-    const Bounds end = mover.box.shifted(heading, distance);
+    const Offset move = heading.times(distance);
+    const Bounds end = mover.box.shifted(move);
     const auto cross = [&](Slot trigger, ActorId solid, const Bounds& other) {
         const bool inside = other.overlaps(end);
         if (!inside || !other.overlaps(mover.box)) sight(trigger, solid, inside);
     };
     if (mover.role != role::trigger) {
-        colliders.each(mover.box.swept(heading, distance), role::trigger, mover.filter,
+        colliders.each({mover.box.around_move(move), role::trigger, mover.filter},
                        [&](Slot trigger, const Placed& at) { cross(trigger, mover.id, at.box); });
         return;
     }
     // A trigger may be huge, and nothing changes between the strips that its two edges sweep.
     for (const Pixels edge : {mover.box.back(heading), mover.box.front(heading)}) {
-        colliders.each(mover.box.lane(heading, edge, edge + distance), role::solid, mover.filter,
+        colliders.each({mover.box.lane(heading, edge, edge + distance), role::solid, mover.filter},
                        [&](Slot, const Placed& solid) { cross(slot, solid.id, solid.box); });
     }
 }
@@ -134,7 +135,7 @@ Triggers::Outputs Triggers::review(Slot trigger, std::span<const Sighting> sight
 }
 
 void Triggers::publish(Slot slot, const Outputs& outputs, Things& things) {
-    Collider2d& collider = *things[slot].parts.collider2d;
+    Collider2d& collider = *things.collider(slot);
     const auto wanted = std::tuple{outputs.hit, outputs.entered, outputs.exited};
     auto shown = std::tie(collider.hit, collider.entered, collider.exited);
     if (shown == wanted) return;
