@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -78,8 +77,10 @@ struct Bounds {
     }
     /// The least rectangle that holds this one before and after the move.
     [[nodiscard]] Bounds around_move(const Offset& by) const {
-        return {{low[0] + std::min<Pixels>(by[0], 0), low[1] + std::min<Pixels>(by[1], 0)},
-                {high[0] + std::max<Pixels>(by[0], 0), high[1] + std::max<Pixels>(by[1], 0)}};
+        // Masks in place of min and max, which compile to branches on the direction.
+        const Offset negative{by[0] >> 63, by[1] >> 63};
+        return {{low[0] + (by[0] & negative[0]), low[1] + (by[1] & negative[1])},
+                {high[0] + (by[0] & ~negative[0]), high[1] + (by[1] & ~negative[1])}};
     }
     [[nodiscard]] Bounds grown(Pixels margin) const {
         return {{low[0] - margin, low[1] - margin}, {high[0] + margin, high[1] + margin}};

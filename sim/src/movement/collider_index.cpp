@@ -3,11 +3,15 @@
 #include <algorithm>
 #include <bit>
 
+#include "bitstep/limits.hpp"
+
 namespace bitstep::movement {
 
 namespace {
 
 constexpr std::size_t buckets_per_member = 4;
+constexpr Slot slot_bits = (1U << 24) - 1;
+static_assert(actors_max <= slot_bits);
 
 // Sizes up to 4, 16, 64 and so on get cells of 8, 32, 128 and so on.
 std::uint8_t cell_bits_for(Pixels size) {
@@ -63,7 +67,7 @@ void ColliderIndex::insert(Slot slot) {
         link(slot);
         return;
     }
-    grid.buckets.assign(std::bit_ceil(wanted), no_slot);
+    grid.buckets.assign(std::bit_ceil(wanted), {});
     for (const Slot member : grid.members) link(member);
 }
 
@@ -99,11 +103,11 @@ void ColliderIndex::link(Slot slot) {
     const std::int64_t y = grid.cell(y_axis, entry.placed.box.low[y_axis]);
     grid.used = {std::min(grid.used.left, x), std::min(grid.used.top, y),
                  std::max(grid.used.right, x), std::max(grid.used.bottom, y)};
-    Slot& first = grid.buckets[grid.bucket(x, y)];
+    Bucket& bucket = grid.buckets[grid.bucket(x, y)];
     entry.previous = no_slot;
-    entry.next = first;
-    if (first != no_slot) entries_[first].previous = slot;
-    first = slot;
+    entry.next = bucket.tags == 0 ? no_slot : bucket.first;
+    if (entry.next != no_slot) entries_[entry.next].previous = slot;
+    bucket = {slot & slot_bits, (bucket.tags | Grid::tag(y)) & UINT8_MAX};
 }
 
 void ColliderIndex::unlink(Slot slot) {
@@ -114,8 +118,10 @@ void ColliderIndex::unlink(Slot slot) {
     } else {
         Grid& grid = grids_[entry.grid];
         const Offset& corner = entry.placed.box.low;
-        grid.buckets[grid.bucket(grid.cell(x_axis, corner[x_axis]),
-                                 grid.cell(y_axis, corner[y_axis]))] = entry.next;
+        Bucket& bucket = grid.buckets[grid.bucket(grid.cell(x_axis, corner[x_axis]),
+                                                  grid.cell(y_axis, corner[y_axis]))];
+        bucket.first = entry.next & slot_bits;
+        if (entry.next == no_slot) bucket.tags = 0;
     }
 }
 

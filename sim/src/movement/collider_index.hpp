@@ -80,6 +80,15 @@ public:
         }
     }
 
+    /// The memory that a search of its own grid around this collider will wait for.
+    [[nodiscard]] std::array<const void*, 2> memory_near(Slot slot) const {
+        const Entry& entry = entries_[slot];
+        const Grid& grid = grids_[entry.grid];
+        const std::int64_t x = grid.cell(x_axis, entry.placed.box.low[x_axis]);
+        const std::int64_t y = grid.cell(y_axis, entry.placed.box.high[y_axis] + 4);
+        return {&grid.buckets[grid.bucket(x, y - 1)], &grid.buckets[grid.bucket(x, y)]};
+    }
+
     /// Whether `test(slot, placed)` holds for one of the colliders. They come in no useful order,
     /// and one may come twice.
     template <class Test>
@@ -141,14 +150,22 @@ private:
         std::int64_t bottom = INT32_MIN;
     };
 
+    /// The head of a chain. Many cells share a bucket, so it has a tag bit for each that its chain
+    /// may hold. That spares most searches a trip to colliders that are far away.
+    struct Bucket {
+        Slot first : 24 = 0;
+        /// 0 for an empty chain.
+        std::uint32_t tags : 8 = 0;
+    };
+
     struct Grid {
         Kind kind;
         /// The union of the filters, the largest sizes and the cells used since it was last empty.
         LayerFilter filters;
         Offset largest{};
         Cells used;
-        /// The first slot of each chain. Their number is a power of two.
-        std::vector<Slot> buckets;
+        /// Their number is a power of two.
+        std::vector<Bucket> buckets;
         std::vector<Slot> members;
 
         [[nodiscard]] std::int64_t cell(std::size_t axis, Pixels pixel) const {
@@ -163,8 +180,12 @@ private:
         /// Each row starts at a scattered bucket and runs on, so that neighbours share a cache
         /// line. The slow drift spreads colliders that are a large power of two apart.
         [[nodiscard]] std::size_t bucket(std::int64_t x, std::int64_t y) const {
-            const std::uint64_t row = (static_cast<std::uint64_t>(y) * 0x9e3779b97f4a7c15U) >> 40;
-            return static_cast<std::size_t>(row + x + (x >> 8)) & (buckets.size() - 1);
+            return static_cast<std::size_t>((scatter(y) >> 3) + x + (x >> 8)) &
+                   (buckets.size() - 1);
+        }
+        static std::uint32_t tag(std::int64_t y) { return 1U << (scatter(y) & 7); }
+        static std::uint64_t scatter(std::int64_t y) {
+            return (static_cast<std::uint64_t>(y) * 0x9e3779b97f4a7c15U) >> 37;
         }
     };
 
@@ -174,8 +195,10 @@ private:
         std::array<Slot, 4> chains{};
         std::size_t count = 0;
         const auto take = [&](std::int64_t x, std::int64_t y, std::int64_t wanted) {
-            chains[count] = grid.buckets[grid.bucket(x, y)];
-            count += static_cast<std::size_t>(wanted & std::int64_t{chains[count] != no_slot});
+            const Bucket bucket = grid.buckets[grid.bucket(x, y)];
+            chains[count] = bucket.first;
+            count +=
+                static_cast<std::size_t>(wanted & std::int64_t{(bucket.tags & Grid::tag(y)) != 0});
         };
         const std::int64_t wide = cells.right - cells.left;
         const std::int64_t tall = cells.bottom - cells.top;
@@ -204,8 +227,9 @@ private:
         }
         for (std::int64_t y = top; y <= bottom; ++y) {
             for (std::int64_t x = left; x <= right; ++x) {
-                Slot slot = grid.buckets[grid.bucket(x, y)];
-                for (; slot != no_slot; slot = entries_[slot].next) {
+                const Bucket bucket = grid.buckets[grid.bucket(x, y)];
+                if ((bucket.tags & Grid::tag(y)) == 0) continue;
+                for (Slot slot = bucket.first; slot != no_slot; slot = entries_[slot].next) {
                     if (passes(slot)) return true;
                 }
             }

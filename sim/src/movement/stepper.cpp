@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "bitstep/limits.hpp"
+#include "cpu.hpp"
 
 namespace bitstep::movement {
 
@@ -13,6 +14,10 @@ namespace {
 
 // Up to this many pixels, one search of the rectangle around a whole move serves both axes.
 constexpr Pixels short_move_max = 32;
+
+// With more bodies than this, waiting for memory takes longer than moving them.
+constexpr std::size_t cached_bodies_max = 16'384;
+constexpr std::size_t prefetch_lead = 6;
 
 // The vertical speed after gravity.
 std::int32_t fallen(const Thing& thing) {
@@ -38,10 +43,12 @@ struct Stride {
     }
 
     [[nodiscard]] bool is_short_from(const Thing& thing) const {
-        const auto longest = [](Pixels x, Pixels y) { return std::max(std::abs(x), std::abs(y)); };
-        return longest(pixels[x_axis], pixels[y_axis]) <= short_move_max &&
-               longest(thing.position[x_axis], thing.position[y_axis]) <=
-                   pixel_max - short_move_max;
+        const auto within = [](Pixels value, Pixels bound) {
+            return -bound <= value && value <= bound;
+        };
+        return within(pixels[x_axis], short_move_max) && within(pixels[y_axis], short_move_max) &&
+               within(thing.position[x_axis], pixel_max - short_move_max) &&
+               within(thing.position[y_axis], pixel_max - short_move_max);
     }
 };
 
@@ -75,7 +82,27 @@ void Stepper::step(Stage& stage, std::span<const Roster::Line> bodies) {
             if (stage.colliders[body.slot].role == role::lift) move_anywhere(stage, body.slot);
         }
     }
-    for (const Roster::Line& body : bodies) {
+    run_kernel([&] { move_all_but_lifts(stage, bodies); });
+    for (const Slot slot : grounds_due_) {
+        Thing& thing = stage.things[slot];
+        set_ground(stage, slot, thing.speed[y_axis] >= 0 && stage.gap(slot, downward, 1) == 0);
+        thing.ground_due = false;
+    }
+    grounds_due_.clear();
+}
+
+void Stepper::move_all_but_lifts(Stage& stage, std::span<const Roster::Line> bodies) {
+    const bool outgrows_cache = bodies.size() > cached_bodies_max;
+    for (std::size_t i = 0; i < bodies.size(); ++i) {
+        if (outgrows_cache && i + prefetch_lead < bodies.size()) {
+            // Not a function of its own, as GCC drops a call that only prefetches.
+            const Slot soon = bodies[i + prefetch_lead].slot;
+            if (stage.colliders[soon].role == role::walker) {
+                for (const void* line : stage.colliders.memory_near(soon)) __builtin_prefetch(line);
+                __builtin_prefetch(stage.tiles.memory_near(stage.colliders[soon].box));
+            }
+        }
+        const Roster::Line& body = bodies[i];
         const Roles roles = stage.colliders[body.slot].role;
         if (roles == role::walker) {
             move_walker(stage, body.slot);
@@ -83,12 +110,6 @@ void Stepper::step(Stage& stage, std::span<const Roster::Line> bodies) {
             move_anywhere(stage, body.slot);
         }
     }
-    for (const Slot slot : grounds_due_) {
-        Thing& thing = stage.things[slot];
-        set_ground(stage, slot, thing.speed[y_axis] >= 0 && stage.gap(slot, downward, 1) == 0);
-        thing.ground_due = false;
-    }
-    grounds_due_.clear();
 }
 
 // Most walkers move a few pixels with little or nothing near them. This finds out what is near, and

@@ -15,9 +15,10 @@ public:
     void step(Stage& stage, std::span<const Roster::Line> bodies);
 
 private:
+    void move_all_but_lifts(Stage& stage, std::span<const Roster::Line> bodies);
     void move_walker(Stage& stage, Slot slot);
-    void move_among_neighbours(Stage& stage, Slot slot, bool near_cells);
-    void move_anywhere(Stage& stage, Slot slot);
+    [[gnu::noinline]] void move_among_neighbours(Stage& stage, Slot slot, bool near_cells);
+    [[gnu::noinline]] void move_anywhere(Stage& stage, Slot slot);
     template <class Gap>
     void move_by_rule(Stage& stage, Slot slot, const Gap& gap_of);
     void look_for_ground_later(Stage& stage, Slot slot);

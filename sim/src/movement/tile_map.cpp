@@ -5,19 +5,6 @@
 
 namespace bitstep::movement {
 
-namespace {
-
-template <class T>
-T& unshared(std::shared_ptr<T>& pointer) {
-    // Counting on a copy, and releasing it, orders our writes after the reads of a former sharer
-    // on another thread. Reading the count alone would not.
-    const bool shared = std::shared_ptr<T>(pointer).use_count() > 2;
-    if (shared) pointer = std::make_shared<T>(*pointer);
-    return *pointer;
-}
-
-}  // namespace
-
 void TileMap::Lines::set(std::int32_t line, std::int32_t place, bool solid) {
     const std::uint64_t bit = std::uint64_t{1} << place;
     if (solid) {
@@ -44,27 +31,27 @@ TileMap::TileMap(std::span<const std::u32string> rows, const std::optional<Solid
     : solids_(solids),
       size_{rows.empty() ? 0 : static_cast<std::int32_t>(rows.front().size()),
             static_cast<std::int32_t>(rows.size())},
-      chunks_wide_((width() + chunk_side - 1) / chunk_side),
-      chunks_(std::make_shared<Chunks>(chunks_wide_ * ((height() + chunk_side - 1) / chunk_side))) {
-    if (solids && std::has_single_bit(static_cast<std::uint32_t>(solids->tile))) {
-        tile_shift_ = std::countr_zero(static_cast<std::uint32_t>(solids->tile));
+      chunks_wide_((width() + chunk_side - 1) / chunk_side) {
+    const std::size_t chunks = chunk_index(0, (height() + chunk_side - 1) / chunk_side);
+    glyphs_ = SharedChunks<Glyphs>{chunks};
+    if (solids) {
+        const auto tile = static_cast<std::uint32_t>(solids->tile);
+        if (std::has_single_bit(tile)) tile_shift_ = std::countr_zero(tile);
+        for (auto& mask : masks_) mask = SharedChunks<Lines>{chunks};
     }
-    for (auto& chunk : *chunks_) chunk = std::make_shared<Chunk>();
     for (std::int32_t y = 0; y < height(); ++y) {
-        for (std::int32_t x = 0; x < width(); ++x) {
-            write(*(*chunks_)[chunk_index(x / chunk_side, y / chunk_side)], x, y, rows[y][x]);
+        for (std::int32_t x = 0; x < width(); x += chunk_side) {
+            write(x, y, std::u32string_view{rows[y]}.substr(x, chunk_side));
         }
     }
 }
 
 Glyph TileMap::cell(std::int32_t x, std::int32_t y) const {
-    const Chunk& chunk = *(*chunks_)[chunk_index(x / chunk_side, y / chunk_side)];
-    return chunk.glyphs[y % chunk_side][x % chunk_side];
+    return glyphs_[chunk_index(x / chunk_side, y / chunk_side)][y % chunk_side][x % chunk_side];
 }
 
 void TileMap::set_cell(std::int32_t x, std::int32_t y, Glyph glyph) {
-    if (cell(x, y) == glyph) return;
-    write(unshared(unshared(chunks_)[chunk_index(x / chunk_side, y / chunk_side)]), x, y, glyph);
+    if (cell(x, y) != glyph) write(x, y, {&glyph, 1});
 }
 
 std::vector<Cell> TileMap::cells_in(const Bounds& area) const {
@@ -111,11 +98,19 @@ bool TileMap::is_surely_open(const Bounds& area) const {
         rows.last >= height())
         return false;
     constexpr std::int64_t last = chunk_side - 1;
-    const Chunk& chunk =
-        *(*chunks_)[chunk_index(columns.first >> chunk_bits, rows.first >> chunk_bits)];
+    const std::size_t chunk = chunk_index(columns.first >> chunk_bits, rows.first >> chunk_bits);
     const std::uint64_t bits =
-        chunk.masks[solids_along_x].unite(rows.first & last, rows.last & last);
+        masks_[solids_along_x][chunk].unite(rows.first & last, rows.last & last);
     return (bits >> (columns.first & last)) << (last - (columns.last - columns.first)) == 0;
+}
+
+const void* TileMap::memory_near(const Bounds& area) const {
+    if (!solids_) return nullptr;
+    const std::int64_t x = cell_of(area.low[x_axis]);
+    const std::int64_t y = cell_of(area.low[y_axis]);
+    if ((x | y) < 0 || x >= width() || y >= height()) return nullptr;
+    const Lines& lines = masks_[solids_along_x][chunk_index(x >> chunk_bits, y >> chunk_bits)];
+    return &lines.each[static_cast<std::size_t>(y % chunk_side)];
 }
 
 // Pixel -1 belongs to cell -1; plain division would put it in cell 0.
@@ -128,16 +123,26 @@ std::size_t TileMap::chunk_index(std::int64_t chunk_x, std::int64_t chunk_y) con
     return static_cast<std::size_t>(chunk_y * chunks_wide_ + chunk_x);
 }
 
-void TileMap::write(Chunk& chunk, std::int32_t x, std::int32_t y, Glyph glyph) const {
-    const std::int32_t column = x % chunk_side;
+// The glyphs run to the right from that cell, within its chunk.
+void TileMap::write(std::int32_t x, std::int32_t y, std::u32string_view glyphs) {
+    const std::size_t chunk = chunk_index(x / chunk_side, y / chunk_side);
     const std::int32_t row = y % chunk_side;
-    chunk.glyphs[row][column] = glyph;
+    std::int32_t column = x % chunk_side;
+    std::ranges::copy(glyphs, glyphs_.to_write(chunk)[row].begin() + column);
     if (!solids_) return;
-    chunk.masks[solids_along_x].set(row, column,
-                                    glyph == solids_->wall || glyph == solids_->oneway);
-    chunk.masks[walls_along_x].set(row, column, glyph == solids_->wall);
-    chunk.masks[walls_along_y].set(column, row, glyph == solids_->wall);
-    chunk.masks[one_ways_along_y].set(column, row, glyph == solids_->oneway);
+    Lines& solids_x = masks_[solids_along_x].to_write(chunk);
+    Lines& walls_x = masks_[walls_along_x].to_write(chunk);
+    Lines& walls_y = masks_[walls_along_y].to_write(chunk);
+    Lines& one_ways_y = masks_[one_ways_along_y].to_write(chunk);
+    for (const Glyph glyph : glyphs) {
+        const bool wall = glyph == solids_->wall;
+        const bool one_way = glyph == solids_->oneway;
+        solids_x.set(row, column, wall || one_way);
+        walls_x.set(row, column, wall);
+        walls_y.set(column, row, wall);
+        one_ways_y.set(column, row, one_way);
+        ++column;
+    }
 }
 
 // The first of `ahead` with a wall in the lane, in the map or outside it, or one past the last.
@@ -172,7 +177,7 @@ std::uint64_t TileMap::unite_lane(Mask mask, std::int64_t chunk_along, Run lane)
         const std::size_t index = mask == walls_along_x ? chunk_index(chunk_along, chunk_across)
                                                         : chunk_index(chunk_across, chunk_along);
         const std::int64_t last = std::min(lane.last, line | (chunk_side - 1));
-        bits |= (*chunks_)[index]->masks[mask].unite(line % chunk_side, last % chunk_side);
+        bits |= masks_[mask][index].unite(line % chunk_side, last % chunk_side);
     }
     return bits;
 }

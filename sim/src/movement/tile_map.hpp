@@ -2,14 +2,15 @@
 
 #include <array>
 #include <cstdint>
-#include <memory>
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "bitstep/movement/components.hpp"
 #include "movement/bounds.hpp"
+#include "movement/shared_chunks.hpp"
 
 namespace bitstep::movement {
 
@@ -33,6 +34,8 @@ public:
 
     /// A quick test that `area` holds no solid cell. It may say no when it is not sure.
     [[nodiscard]] bool is_surely_open(const Bounds& area) const;
+    /// The memory that `is_surely_open` will wait for, or null.
+    [[nodiscard]] const void* memory_near(const Bounds& area) const;
 
 private:
     static constexpr int chunk_bits = 6;
@@ -53,11 +56,7 @@ private:
         one_ways_along_y,
         mask_count
     };
-    struct Chunk {
-        std::array<Lines, mask_count> masks;
-        std::array<std::array<Glyph, chunk_side>, chunk_side> glyphs{};
-    };
-    using Chunks = std::vector<std::shared_ptr<Chunk>>;
+    using Glyphs = std::array<std::array<Glyph, chunk_side>, chunk_side>;
 
     /// Columns or rows, with both ends included.
     struct Run {
@@ -67,7 +66,7 @@ private:
 
     [[nodiscard]] std::int64_t cell_of(Pixels pixel) const;
     [[nodiscard]] std::size_t chunk_index(std::int64_t chunk_x, std::int64_t chunk_y) const;
-    void write(Chunk& chunk, std::int32_t x, std::int32_t y, Glyph glyph) const;
+    void write(std::int32_t x, std::int32_t y, std::u32string_view glyphs);
     [[nodiscard]] std::int64_t first_wall(Heading heading, Run ahead, Run lane) const;
     [[nodiscard]] std::int64_t first_set(Mask mask, Heading heading, Run ahead, Run lane) const;
     [[nodiscard]] std::uint64_t unite_lane(Mask mask, std::int64_t chunk_along, Run lane) const;
@@ -77,7 +76,8 @@ private:
     std::int32_t chunks_wide_ = 0;
     /// The power of two that the tile size is, or -1.
     int tile_shift_ = -1;
-    std::shared_ptr<Chunks> chunks_;
+    SharedChunks<Glyphs> glyphs_;
+    std::array<SharedChunks<Lines>, mask_count> masks_;
 };
 
 }  // namespace bitstep::movement
