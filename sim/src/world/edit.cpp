@@ -49,7 +49,7 @@ Result<ActorId> spawn_actor(WorldState& state, Actor actor) {
                      "/id"};
     }
     add_actor(state, actor);
-    if (state.scratch.phase != Phase::between_ticks)
+    if (state.scratch.phase != TickPhase::between_ticks)
         state.scratch.report.spawned.push_back(actor.id);
     return actor.id;
 }

@@ -5,7 +5,7 @@
 namespace bitstep {
 namespace {
 
-auto order_of_found(const FoundPair& pair) {
+auto found_order(const FoundPair& pair) {
     return std::tuple{pair.actor_a, pair.actor_b, pair.collider_a, pair.collider_b};
 }
 
@@ -39,8 +39,8 @@ void Overlaps::report_pass(const Space& space, const Roster& roster, std::vector
             events.emplace_back(Hit{named_pair(found, space), found.manifold});
             continue;
         }
-        while (old != open_.end() && order_of(*old) < order_of_found(found)) miss_old();
-        if (old != open_.end() && order_of(*old) == order_of_found(found)) {
+        while (old != open_.end() && report_order(*old) < found_order(found)) miss_old();
+        if (old != open_.end() && report_order(*old) == found_order(found)) {
             still_open_.push_back(std::move(*old++));
         } else {
             const Pair& begun = still_open_.emplace_back(named_pair(found, space));
@@ -76,9 +76,9 @@ void Overlaps::undo(const std::vector<Event>& events) {
             begun.push_back({begin->a, begin->b});
     }
     std::erase_if(before, [&begun](const Pair& pair) {
-        return std::ranges::binary_search(begun, order_of(pair), {}, order_of);
+        return std::ranges::binary_search(begun, report_order(pair), {}, report_order);
     });
-    std::ranges::sort(before, {}, order_of);
+    std::ranges::sort(before, {}, report_order);
     assign(std::move(before));
 }
 

@@ -10,7 +10,7 @@
 namespace bitstep {
 
 /// The order of pairs in reports.
-inline auto order_of(const Pair& pair) {
+inline auto report_order(const Pair& pair) {
     return std::tuple{pair.a.actor, pair.b.actor, pair.a.collider, pair.b.collider};
 }
 

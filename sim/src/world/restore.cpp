@@ -55,7 +55,7 @@ Status restore_timers(WorldState& state, const std::vector<PendingTimer>& timers
 Status check_overlaps(const WorldState& state, const std::vector<Pair>& overlaps) {
     const Pair* previous = nullptr;
     return internal::check_each(overlaps, [&](const Pair& pair) {
-        const bool follows = previous == nullptr || order_of(*previous) < order_of(pair);
+        const bool follows = previous == nullptr || report_order(*previous) < report_order(pair);
         previous = &pair;
         if (!follows || pair.a.actor >= pair.b.actor) return require(false, "out of order");
         return require(state.roster.find(pair.a.actor) != no_slot &&

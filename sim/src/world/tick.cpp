@@ -75,7 +75,7 @@ private:
     // A timer does not count the tick in which it was started.
     void advance_clock() {
         ++state_.counters.time;
-        state_.scratch.phase = Phase::after_clock;
+        state_.scratch.phase = TickPhase::after_clock;
         for (const PendingTimer& timer : state_.scratch.timers_before_clock)
             state_.timers.delay(timer);
     }
@@ -153,7 +153,8 @@ private:
 
 Status check_next_frame(const WorldState& state, const Frame& frame) {
     if (state.is_faulted()) return Error{"the world has faulted: " + state.fault.str()};
-    if (state.scratch.phase != Phase::between_ticks) return Error{"a hook cannot step its world"};
+    if (state.scratch.phase != TickPhase::between_ticks)
+        return Error{"a hook cannot step its world"};
     const Tick next = state.counters.tick + 1;
     if (frame.tick != 0 && frame.tick != next) {
         return Error{
@@ -171,9 +172,9 @@ Status World::step(const Frame& frame) {
 
     const Counters before = state.counters;
     state.scratch.start_report(++state.counters.tick);
-    state.scratch.phase = Phase::before_clock;
+    state.scratch.phase = TickPhase::before_clock;
     run_hooks(state, [&] { TickRunner{*this}.run(frame); });
-    state.scratch.phase = Phase::between_ticks;
+    state.scratch.phase = TickPhase::between_ticks;
     if (!state.is_faulted()) return {};
 
     // Nobody hears of this tick's edges, so closing must end the overlaps that were open before it.
@@ -199,7 +200,7 @@ Report World::closing_report() const {
     }
     state.overlaps.assign({});
     state.fault = {};
-    state.scratch.phase = Phase::after_clock;
+    state.scratch.phase = TickPhase::after_clock;
     TickRunner runner{copy};
     run_hooks(state, [&runner] { runner.handle_events(0); });
     runner.report_raised();

@@ -69,13 +69,13 @@ void World::finish(Values result) {
             return fail("finish: " + storable.error().message);
         }
     }
-    if (state_->scratch.phase != Phase::between_ticks) state_->scratch.report.result = result;
+    if (state_->scratch.phase != TickPhase::between_ticks) state_->scratch.report.result = result;
     state_->match.result = std::move(result);
     state_->hashes.mark_match();
 }
 
 void World::raise(Text name, Values data) {
-    if (state_->scratch.phase == Phase::between_ticks) return;
+    if (state_->scratch.phase == TickPhase::between_ticks) return;
     state_->scratch.raised.push_back({std::move(name), std::move(data)});
 }
 
@@ -102,7 +102,7 @@ void World::start_timer(std::uint32_t ticks, Timer timer) {
     const PendingTimer pending{std::move(timer), time() + std::max(ticks, 1U),
                                state.counters.next_timer++};
     state.timers.add(pending);
-    if (state.scratch.phase == Phase::before_clock)
+    if (state.scratch.phase == TickPhase::before_clock)
         state.scratch.timers_before_clock.push_back(pending);
 }
 

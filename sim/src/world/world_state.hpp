@@ -15,7 +15,7 @@
 
 namespace bitstep {
 
-enum class Phase : std::uint8_t {
+enum class TickPhase : std::uint8_t {
     between_ticks,
     /// Commands, joins, leaves and controllers: `time` has not yet counted this tick.
     before_clock,
@@ -34,7 +34,7 @@ struct Scratch {
 
     void start_report(Tick tick);
 
-    Phase phase = Phase::between_ticks;
+    TickPhase phase = TickPhase::between_ticks;
     Report report;
     /// Kept apart from the report's events, which handlers hold references to.
     std::vector<GameEvent> raised;
