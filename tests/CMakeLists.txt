@@ -1,6 +1,6 @@
 find_package(Catch2 REQUIRED)
 
-add_library(bitstep_test_support STATIC support/main.cpp)
+add_library(bitstep_test_support OBJECT support/main.cpp)
 target_include_directories(bitstep_test_support PUBLIC .)
 target_link_libraries(bitstep_test_support PUBLIC Catch2::Catch2 bitstep::sim)
 target_compile_definitions(bitstep_test_support PUBLIC BITSTEP_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
