@@ -1,0 +1,70 @@
+// The host on real sockets, threads and files. These headers serve Bitstep's own program and its
+// tests, and are no promise to others.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "bitstep/host/settings.hpp"
+#include "bitstep/host/statistics.hpp"
+#include "bitstep/net/address.hpp"
+#include "bitstep/result.hpp"
+#include "bitstep/world/game.hpp"
+
+namespace bitstep::net {
+
+/// A file that the HTTP port serves. Its text must outlive the server.
+struct StaticFile {
+    /// Such as "/app.js". "/index.html" also answers for "/".
+    std::string_view path;
+    std::string_view content_type;
+    std::string_view bytes;
+};
+
+struct ServerOptions {
+    /// JSON-RPC as lines on TCP. By default it is on a free port of loopback.
+    std::optional<Address> listen = Address{};
+    std::optional<Address> http;
+    std::string data_folder = "bitstep-data";
+    /// The threads that run ticks and sockets, or 0 for one a processor.
+    unsigned threads = 0;
+    /// The least that is logged to stderr, or nothing for no log.
+    std::optional<host::LogLevel> log_level = host::LogLevel::info;
+
+    /// Web pages that may use the HTTP port beside its own, such as "https://example.com".
+    std::vector<std::string> allowed_origins;
+    std::vector<StaticFile> files;
+
+    host::Settings settings;
+};
+
+/// Refuses options that are unsafe or could never work. It opens nothing.
+Status check(const ServerOptions& options);
+
+/// Serves on threads of its own from `start` until it is destroyed. Destroying it closes every
+/// connection, and waits until every world is ready for the next start.
+class Server {
+public:
+    static Result<Server> start(ServerOptions options, Games games);
+
+    Server(Server&& other) noexcept;
+    ~Server();
+
+    /// The ports in use, or 0 for one that is off.
+    [[nodiscard]] std::uint16_t port() const;
+    [[nodiscard]] std::uint16_t http_port() const;
+
+    [[nodiscard]] host::Statistics statistics() const;
+
+private:
+    class Parts;
+    explicit Server(std::unique_ptr<Parts> parts);
+
+    std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace bitstep::net

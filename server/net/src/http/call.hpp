@@ -1,0 +1,50 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <utility>
+
+#include "stream.hpp"
+
+namespace bitstep::net {
+
+/// One POST as the host sees it: a connection that takes one answer at most.
+class Call final : public host::Connection {
+public:
+    /// `on_closed` is posted to the stream when the host is done.
+    Call(std::shared_ptr<Stream> stream, host::Task on_closed)
+        : stream_(std::move(stream)), on_closed_(std::move(on_closed)) {}
+
+    [[nodiscard]] bool is_closed() const {
+        const std::lock_guard lock{mutex_};
+        return !on_closed_;
+    }
+    /// Null after a notification.
+    [[nodiscard]] host::Message answer() const {
+        const std::lock_guard lock{mutex_};
+        return answer_;
+    }
+
+    void send(host::Message message) override {
+        const std::lock_guard lock{mutex_};
+        if (on_closed_) answer_ = std::move(message);
+    }
+    void close() override {
+        const std::lock_guard lock{mutex_};
+        if (on_closed_) stream_->post(std::exchange(on_closed_, nullptr));
+    }
+
+    // The next request waits until this one's answer is written, so nothing here can pile up.
+    void flush() override {}
+    [[nodiscard]] std::size_t unsent_bytes() const override { return 0; }
+    void when_drained(host::Task task) override { stream_->when_drained(std::move(task)); }
+    void set_reading(bool /*reading*/) override {}
+
+private:
+    std::shared_ptr<Stream> stream_;
+    mutable std::mutex mutex_;
+    host::Task on_closed_;
+    host::Message answer_;
+};
+
+}  // namespace bitstep::net

@@ -1,0 +1,108 @@
+#include "http/request.hpp"
+
+#include <algorithm>
+#include <cctype>
+
+namespace bitstep::net {
+
+std::string_view Request::path() const {
+    return std::string_view{target}.substr(0, target.find('?'));
+}
+
+std::string_view Request::header(std::string_view name) const {
+    const auto found = headers.find(name);
+    return found == headers.end() ? std::string_view{} : found->second;
+}
+
+RequestParser::RequestParser() {
+    static const llhttp_settings_t settings = callbacks();
+    llhttp_init(&parser_, HTTP_REQUEST, &settings);
+    parser_.data = this;
+}
+
+RequestParser::Event RequestParser::parse(std::string_view& input) {
+    llhttp_resume(&parser_);
+    // An upgrade that was not taken up is followed by more HTTP.
+    llhttp_resume_after_upgrade(&parser_);
+    const llhttp_errno_t outcome = llhttp_execute(&parser_, input.data(), input.size());
+    if (outcome == HPE_OK) {
+        input.remove_prefix(input.size());
+        return Event::needs_more;
+    }
+    if (outcome != HPE_PAUSED && outcome != HPE_PAUSED_UPGRADE) {
+        return head_bytes_ > head_bytes_max ? Event::head_too_large : Event::malformed;
+    }
+    input.remove_prefix(llhttp_get_error_pos(&parser_) - input.data());
+    return outcome == HPE_PAUSED ? event_ : parse(input);
+}
+
+llhttp_settings_t RequestParser::callbacks() {
+    static constexpr auto self = [](llhttp_t* parser) -> RequestParser& {
+        return *static_cast<RequestParser*>(parser->data);
+    };
+    llhttp_settings_t settings;
+    llhttp_settings_init(&settings);
+    settings.on_url = [](llhttp_t* parser, const char* text, std::size_t size) {
+        return self(parser).add_to_head(self(parser).request_.target, {text, size});
+    };
+    settings.on_header_field = [](llhttp_t* parser, const char* text, std::size_t size) {
+        return self(parser).add_to_head(self(parser).name_, {text, size});
+    };
+    settings.on_header_value = [](llhttp_t* parser, const char* text, std::size_t size) {
+        return self(parser).add_to_head(self(parser).value_, {text, size});
+    };
+    settings.on_header_value_complete = [](llhttp_t* parser) { return self(parser).end_header(); };
+    settings.on_headers_complete = [](llhttp_t* parser) { return self(parser).end_head(); };
+    settings.on_body = [](llhttp_t* parser, const char* text, std::size_t size) {
+        self(parser).request_.body.append(text, size);
+        return int{HPE_OK};
+    };
+    settings.on_message_complete = [](llhttp_t* parser) {
+        return self(parser).pause_at(Event::end);
+    };
+    return settings;
+}
+
+int RequestParser::add_to_head(std::string& part, std::string_view text) {
+    part += text;
+    head_bytes_ += text.size();
+    return head_bytes_ > head_bytes_max ? HPE_USER : HPE_OK;
+}
+
+int RequestParser::end_header() {
+    const auto [header, is_new] = request_.headers.try_emplace(lower_case(name_));
+    header->second.append(is_new ? "" : ", ").append(trimmed(value_));
+    name_.clear();
+    value_.clear();
+    return HPE_OK;
+}
+
+int RequestParser::end_head() {
+    request_.method = static_cast<llhttp_method_t>(parser_.method);
+    request_.content_length = parser_.content_length;
+    request_.keeps_alive = llhttp_should_keep_alive(&parser_) != 0;
+    request_.wants_upgrade = parser_.upgrade != 0;
+    head_bytes_ = 0;
+    return pause_at(Event::head);
+}
+
+int RequestParser::pause_at(Event event) {
+    event_ = event;
+    return HPE_PAUSED;
+}
+
+std::string lower_case(std::string_view text) {
+    std::string lower{text};
+    for (char& letter : lower) {
+        letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+    }
+    return lower;
+}
+
+std::string_view trimmed(std::string_view text) {
+    constexpr std::string_view space = " \t\r\n";
+    text.remove_prefix(std::min(text.size(), text.find_first_not_of(space)));
+    return text.substr(0, text.find_last_not_of(space) + 1);
+}
+
+}  // namespace bitstep::net

@@ -1,0 +1,57 @@
+#include "http/routes.hpp"
+
+#include <algorithm>
+
+#include "http/metrics.hpp"
+#include "http/websocket.hpp"
+
+namespace bitstep::net {
+namespace {
+
+constexpr std::string_view rpc_path = "/rpc";
+
+Response wrong_method(std::string_view allowed) {
+    return text_response(HTTP_STATUS_METHOD_NOT_ALLOWED, "this path does not take that method")
+        .with("Allow", allowed);
+}
+
+Response route_rpc(const Request& request) {
+    if (request.method == HTTP_GET) return answer_handshake(request);
+    if (request.method != HTTP_OPTIONS) return wrong_method("GET, POST, OPTIONS");
+    // A browser asks this before a page of an allowed origin may POST.
+    return Response{HTTP_STATUS_NO_CONTENT}
+        .with("Access-Control-Allow-Methods", "POST")
+        .with("Access-Control-Allow-Headers", "Authorization, Content-Type")
+        .with("Access-Control-Max-Age", "600");
+}
+
+Response page(std::string_view path, const Site& site) {
+    if (path == "/healthz") return text_response(HTTP_STATUS_OK, "ok");
+    if (path == "/metrics") {
+        return {HTTP_STATUS_OK, "text/plain; version=0.0.4; charset=utf-8",
+                std::make_shared<const std::string>(to_prometheus(site.host.statistics()))};
+    }
+    const std::vector<StaticFile>& files = site.options.files;
+    const auto file =
+        std::ranges::find(files, path == "/" ? "/index.html" : path, &StaticFile::path);
+    if (file != files.end())
+        return {.content_type = file->content_type, .static_body = file->bytes};
+    return text_response(HTTP_STATUS_NOT_FOUND, path == "/"
+                                                    ? "this program was built without the viewer"
+                                                    : "no such path");
+}
+
+}  // namespace
+
+bool is_call(const Request& request) {
+    return request.method == HTTP_POST && request.path() == rpc_path;
+}
+
+Response route(const Request& request, const Site& site) {
+    if (request.path() == rpc_path) return route_rpc(request);
+    Response found = page(request.path(), site);
+    const bool reads = request.method == HTTP_GET || request.method == HTTP_HEAD;
+    return reads || found.status != HTTP_STATUS_OK ? found : wrong_method("GET, HEAD");
+}
+
+}  // namespace bitstep::net

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "http/http.hpp"
+#include "http/response.hpp"
+
+namespace bitstep::net {
+
+/// Whether it is a POST to /rpc, which the host answers.
+[[nodiscard]] bool is_call(const Request& request);
+
+/// The answer to any other request.
+Response route(const Request& request, const Site& site);
+
+}  // namespace bitstep::net

@@ -1,0 +1,166 @@
+#include "http/websocket.hpp"
+
+#include <openssl/evp.h>
+#include <openssl/sha.h>
+#include <wslay/wslay.h>
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+namespace bitstep::net {
+namespace {
+
+// RFC 6455 fixes these.
+constexpr std::string_view handshake_suffix = "258EAFA5-E914-47DA-95CA-C5AB0DC85B11";
+constexpr std::size_t key_length = 24;
+constexpr char final_text_frame = '\x81';
+constexpr std::string_view normal_close_frame = "\x88\x02\x03\xe8";
+
+// A client that pings and never reads is cut off after this many bytes of answers.
+constexpr std::size_t unread_pong_bytes_max = std::size_t{64} * 1024;
+
+std::string accept_key(std::string_view key) {
+    const std::string text = std::string{key}.append(handshake_suffix);
+    std::array<unsigned char, SHA_DIGEST_LENGTH> digest{};
+    SHA1(reinterpret_cast<const unsigned char*>(text.data()), text.size(), digest.data());
+    std::array<unsigned char, 2 * digest.size()> base64{};
+    const int length = EVP_EncodeBlock(base64.data(), digest.data(), SHA_DIGEST_LENGTH);
+    return {base64.begin(), base64.begin() + length};
+}
+
+// Written here because wslay would copy the message for each connection, and on one thread only.
+Packet as_text_frame(host::Message message) {
+    const std::uint64_t length = message->size();
+    std::string head{final_text_frame};
+    if (length < 126) {
+        head += static_cast<char>(length);
+    } else {
+        const bool is_short = length <= UINT16_MAX;
+        head += static_cast<char>(is_short ? 126 : 127);
+        for (int shift = is_short ? 8 : 56; shift >= 0; shift -= 8) {
+            head += static_cast<char>(length >> shift);
+        }
+    }
+    return {std::move(head), std::move(message)};
+}
+
+// wslay reads the frames. It answers pings and closes, and closes on what is broken or too long.
+class WebSocketProtocol final : public Protocol {
+public:
+    WebSocketProtocol(std::shared_ptr<Stream> stream, host::Host& host, std::string token)
+        : stream_(std::move(stream)), host_(host), token_(std::move(token)) {
+        const wslay_event_callbacks callbacks{.recv_callback = give_input,
+                                              .send_callback = take_output,
+                                              .on_msg_recv_callback = on_message};
+        if (wslay_event_context_server_init(&frames_, &callbacks, this) != 0)
+            throw std::bad_alloc{};
+    }
+    WebSocketProtocol(const WebSocketProtocol&) = delete;
+    WebSocketProtocol& operator=(const WebSocketProtocol&) = delete;
+    ~WebSocketProtocol() override { wslay_event_context_free(frames_); }
+
+    void on_start() override {
+        stream_->set_framing({as_text_frame, normal_close_frame});
+        receiver_ = host_.connect(stream_, {.address = stream_->address(), .token = token_});
+    }
+
+    void on_bytes(std::string_view bytes) override {
+        input_ = bytes;
+        update_limit();
+        if (wslay_event_recv(frames_) != 0 || wslay_event_send(frames_) != 0)
+            return stream_->abort();
+        Packet control_frames{std::exchange(output_, {})};
+        if (wslay_event_get_close_sent(frames_) != 0) {
+            stream_->close_with(std::move(control_frames));
+        } else if (!control_frames.head.empty()) {
+            write_pongs(std::move(control_frames));
+        }
+    }
+
+    void on_end_of_input() override { receiver_->end_of_input(); }
+    void on_disconnected() override { std::exchange(receiver_, nullptr)->disconnected(); }
+
+private:
+    static WebSocketProtocol& self(void* context) {
+        return *static_cast<WebSocketProtocol*>(context);
+    }
+
+    static ssize_t give_input(wslay_event_context_ptr frames, std::uint8_t* buffer,
+                              std::size_t size, int /*flags*/, void* context) {
+        std::string_view& input = self(context).input_;
+        if (input.empty()) {
+            wslay_event_set_error(frames, WSLAY_ERR_WOULDBLOCK);
+            return -1;
+        }
+        const std::size_t count = input.copy(reinterpret_cast<char*>(buffer), size);
+        input.remove_prefix(count);
+        return static_cast<ssize_t>(count);
+    }
+
+    static ssize_t take_output(wslay_event_context_ptr /*frames*/, const std::uint8_t* bytes,
+                               std::size_t size, int /*flags*/, void* context) {
+        self(context).output_.append(reinterpret_cast<const char*>(bytes), size);
+        return static_cast<ssize_t>(size);
+    }
+
+    static void on_message(wslay_event_context_ptr frames,
+                           const wslay_event_on_msg_recv_arg* message, void* context) {
+        if (message->opcode == WSLAY_TEXT_FRAME) {
+            const auto* const text = reinterpret_cast<const char*>(message->msg);
+            self(context).receiver_->receive({text, message->msg_length});
+            self(context).update_limit();
+        } else if (message->opcode == WSLAY_BINARY_FRAME) {
+            wslay_event_queue_close(frames, WSLAY_CODE_UNSUPPORTED_DATA, nullptr, 0);
+            wslay_event_shutdown_read(frames);
+        }
+    }
+
+    void update_limit() {
+        wslay_event_config_set_max_recv_msg_length(frames_, receiver_->message_bytes_max());
+    }
+
+    void write_pongs(Packet pongs) {
+        if (stream_->unsent_bytes() == 0) unread_pong_bytes_ = 0;
+        unread_pong_bytes_ += pongs.head.size();
+        if (unread_pong_bytes_ > unread_pong_bytes_max) return stream_->abort();
+        stream_->write(std::move(pongs));
+        stream_->flush();
+    }
+
+    std::shared_ptr<Stream> stream_;
+    host::Host& host_;
+    std::string token_;
+    std::shared_ptr<host::Receiver> receiver_;
+    wslay_event_context_ptr frames_ = nullptr;
+    std::string_view input_;
+    std::string output_;
+    std::size_t unread_pong_bytes_ = 0;
+};
+
+}  // namespace
+
+Response answer_handshake(const Request& request) {
+    if (!request.wants_upgrade || lower_case(request.header("upgrade")) != "websocket" ||
+        request.header("sec-websocket-version") != "13") {
+        return text_response(HTTP_STATUS_UPGRADE_REQUIRED, "use POST, or a WebSocket of version 13")
+            .with("Upgrade", "websocket")
+            .with("Sec-WebSocket-Version", "13");
+    }
+    const std::string_view key = request.header("sec-websocket-key");
+    if (key.size() != key_length) {
+        return text_response(HTTP_STATUS_BAD_REQUEST,
+                             "Sec-WebSocket-Key must be 16 bytes in base64");
+    }
+    return Response{HTTP_STATUS_SWITCHING_PROTOCOLS}
+        .with("Upgrade", "websocket")
+        .with("Connection", "Upgrade")
+        .with("Sec-WebSocket-Accept", accept_key(key));
+}
+
+std::shared_ptr<Protocol> make_websocket_protocol(std::shared_ptr<Stream> stream, host::Host& host,
+                                                  std::string token) {
+    return std::make_shared<WebSocketProtocol>(std::move(stream), host, std::move(token));
+}
+
+}  // namespace bitstep::net

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <asio/ip/tcp.hpp>
+#include <asio/steady_timer.hpp>
+#include <condition_variable>
+#include <functional>
+#include <map>
+#include <memory>
+#include <mutex>
+
+#include "bitstep/net/address.hpp"
+#include "stream.hpp"
+#include "system_runtime.hpp"
+
+namespace bitstep::net {
+
+/// One port, and the streams that came in by it. It must outlive the runtime's threads.
+class Listener {
+public:
+    using MakeProtocol = std::function<std::shared_ptr<Protocol>(std::shared_ptr<Stream>)>;
+
+    /// Sockets beyond `streams_max` are closed at once.
+    Listener(SystemRuntime& runtime, std::size_t streams_max, MakeProtocol make_protocol);
+
+    /// Takes the port. Clients wait until `start`.
+    Status open(const Address& address);
+    /// 0 unless it is open.
+    [[nodiscard]] std::uint16_t port() const { return port_; }
+
+    void start();
+    void stop_accepting();
+    /// Gives the streams until `deadline` to end, aborts the rest, and waits for all to go.
+    void end_streams(host::Instant deadline);
+
+private:
+    void accept_next();
+    void retry_later(std::error_code error);
+    void admit(asio::ip::tcp::socket socket);
+    void forget(Stream& stream);
+
+    SystemRuntime& runtime_;
+    std::size_t streams_max_;
+    MakeProtocol make_protocol_;
+    std::uint16_t port_ = 0;
+
+    // Used on the acceptor's executor.
+    asio::ip::tcp::acceptor acceptor_;
+    asio::steady_timer retry_timer_;
+    bool is_failing_ = false;
+
+    std::mutex mutex_;
+    std::condition_variable stream_ended_;
+    std::map<Stream*, std::shared_ptr<Stream>> streams_;
+    bool is_stopped_ = false;
+};
+
+}  // namespace bitstep::net

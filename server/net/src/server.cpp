@@ -1,0 +1,136 @@
+#include "bitstep/net/server.hpp"
+
+#include <algorithm>
+#include <future>
+#include <thread>
+
+#include "bitstep/host/host.hpp"
+#include "folder_disk.hpp"
+#include "http/access.hpp"
+#include "http/http.hpp"
+#include "lines.hpp"
+#include "listener.hpp"
+#include "system_runtime.hpp"
+
+namespace bitstep::net {
+namespace {
+
+// Sockets beyond the host's limit: those that are being told of it, and scrapes and page loads.
+constexpr std::size_t spare_streams = 64;
+constexpr std::chrono::milliseconds shutdown_grace{500};
+constexpr std::chrono::milliseconds watchdog_period{500};
+
+unsigned tick_threads(const ServerOptions& options) {
+    return options.threads > 0 ? options.threads
+                               : std::max(1U, std::thread::hardware_concurrency());
+}
+
+}  // namespace
+
+Status check(const ServerOptions& options) {
+    const std::string& token = options.settings.token;
+    if (trimmed(token) != token) return Error{"BITSTEP_TOKEN starts or ends with white space"};
+    if (options.data_folder.empty()) return Error{"the data folder has no name"};
+    for (const std::optional<Address>& address : {options.listen, options.http}) {
+        if (address && token.empty() && !is_loopback(*address)) {
+            return Error{"other machines could reach " + to_string(*address) +
+                         ": set BITSTEP_TOKEN to a secret, or listen on 127.0.0.1"};
+        }
+    }
+    for (const std::string& origin : options.allowed_origins) {
+        if (Status valid = check_origin(origin); !valid) return valid;
+    }
+    return {};
+}
+
+class Server::Parts {
+public:
+    explicit Parts(ServerOptions options) : options_(std::move(options)) {}
+
+    ~Parts() {
+        if (host_) stop();
+        runtime_.join();
+    }
+
+    Status start(Games games) {
+        if (Status open = options_.listen ? lines_.open(*options_.listen) : Status{}; !open)
+            return open;
+        if (Status open = options_.http ? http_.open(*options_.http) : Status{}; !open) return open;
+        auto host = host::Host::start(options_.settings, std::move(games), runtime_, *disk_);
+        if (!host) return Error{options_.data_folder + ": " + host.error().text()};
+        host_ = *std::move(host);
+        watchdog_ = std::thread{[this] { watch(); }};
+        serve(lines_, options_.listen, "TCP");
+        serve(http_, options_.http, "HTTP");
+        return {};
+    }
+
+private:
+    friend class Server;
+
+    void serve(Listener& listener, const std::optional<Address>& address, const std::string& kind) {
+        if (!address) return;
+        listener.start();
+        runtime_.log(host::LogLevel::info,
+                     "serving " + kind + " on " + to_string(Address{address->ip, listener.port()}));
+    }
+
+    void watch() {
+        while (host_stopped_.wait_for(watchdog_period) == std::future_status::timeout) {
+            host_->check_for_stuck_worlds();
+        }
+    }
+
+    void stop() {
+        is_stopping_ = true;
+        for (Listener* listener : {&lines_, &http_}) listener->stop_accepting();
+        host_->stop([this] { stopping_host_.set_value(); });
+        watchdog_.join();
+        const host::Instant deadline = runtime_.now() + shutdown_grace;
+        for (Listener* listener : {&lines_, &http_}) listener->end_streams(deadline);
+    }
+
+    const ServerOptions options_;
+    const std::size_t streams_max_ = options_.settings.connections_max + spare_streams;
+    std::unique_ptr<host::Disk> disk_ = make_folder_disk(options_.data_folder);
+    SystemRuntime runtime_{tick_threads(options_), options_.log_level};
+    std::unique_ptr<host::Host> host_;
+
+    std::atomic<bool> is_stopping_ = false;
+    std::promise<void> stopping_host_;
+    std::future<void> host_stopped_ = stopping_host_.get_future();
+    std::thread watchdog_;
+
+    Listener lines_{runtime_, streams_max_, [this](std::shared_ptr<Stream> stream) {
+                        return make_line_protocol(std::move(stream), *host_);
+                    }};
+    Listener http_{runtime_, streams_max_, [this](std::shared_ptr<Stream> stream) {
+                       return make_http_protocol(std::move(stream),
+                                                 {*host_, options_, is_stopping_});
+                   }};
+};
+
+Result<Server> Server::start(ServerOptions options, Games games) {
+    if (const Status valid = check(options); !valid) return valid.error();
+    auto parts = std::make_unique<Parts>(std::move(options));
+    if (const Status started = parts->start(std::move(games)); !started) return started.error();
+    return Server{std::move(parts)};
+}
+
+Server::Server(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
+Server::Server(Server&& other) noexcept = default;
+Server::~Server() = default;
+
+std::uint16_t Server::port() const {
+    return parts_->lines_.port();
+}
+
+std::uint16_t Server::http_port() const {
+    return parts_->http_.port();
+}
+
+host::Statistics Server::statistics() const {
+    return parts_->host_->statistics();
+}
+
+}  // namespace bitstep::net

@@ -1,0 +1,246 @@
+#include "socket_stream.hpp"
+
+#include <netinet/tcp.h>
+
+#include <array>
+#include <asio/post.hpp>
+#include <asio/steady_timer.hpp>
+#include <atomic>
+#include <mutex>
+#include <vector>
+
+#include "bitstep/net/address.hpp"
+
+namespace bitstep::net {
+namespace {
+
+using asio::ip::tcp;
+
+constexpr std::chrono::seconds closing_patience{5};
+constexpr std::size_t read_bytes_max = std::size_t{16} * 1024;
+// Asio passes no more than this to one system call.
+constexpr std::size_t pieces_per_write = 64;
+
+// An option that the system lacks only costs speed or a later notice of a dead client.
+void tune(tcp::socket& socket) {
+    std::error_code ignored;
+    socket.non_blocking(true, ignored);
+    socket.set_option(tcp::no_delay{true}, ignored);
+    socket.set_option(tcp::socket::keep_alive{true}, ignored);
+    // A silent client that answers no probes is noticed within a minute.
+    for (const auto& [option, value] :
+         {std::pair{TCP_KEEPIDLE, 30}, {TCP_KEEPINTVL, 10}, {TCP_KEEPCNT, 3}}) {
+        setsockopt(socket.native_handle(), IPPROTO_TCP, option, &value, sizeof value);
+    }
+}
+
+std::string address_of(const tcp::socket& socket) {
+    std::error_code ignored;
+    const tcp::endpoint remote = socket.remote_endpoint(ignored);
+    return to_string(Address{remote.address().to_string(), remote.port()});
+}
+
+// Whoever flushes writes at once, so a tick's reports leave without a change of thread.
+//
+// Closing a socket that has unread input resets it, which can destroy the last answers. So a
+// closing stream ends its own side, and discards input until the client has ended too.
+class SocketStream final : public Stream, public std::enable_shared_from_this<SocketStream> {
+public:
+    SocketStream(tcp::socket socket, std::function<void(Stream&)> forget)
+        : executor_(socket.get_executor()),
+          address_(address_of(socket)),
+          forget_(std::move(forget)),
+          socket_(std::move(socket)) {
+        tune(socket_);
+    }
+
+    [[nodiscard]] const std::string& address() const override { return address_; }
+
+    void send(host::Message message) override { write(framing_.frame(std::move(message))); }
+
+    void write(Packet packet) override {
+        const std::lock_guard lock{mutex_};
+        if (phase_ == Phase::open) outbox_.push(std::move(packet));
+    }
+
+    void flush() override {
+        const std::lock_guard lock{mutex_};
+        write_some();
+    }
+
+    [[nodiscard]] std::size_t unsent_bytes() const override {
+        const std::lock_guard lock{mutex_};
+        return outbox_.bytes();
+    }
+
+    void when_drained(host::Task task) override {
+        const std::lock_guard lock{mutex_};
+        drain_waiters_.push_back(std::move(task));
+        write_some();
+    }
+
+    void set_reading(bool reading) override {
+        const std::lock_guard lock{mutex_};
+        wants_input_ = reading;
+        read_some();
+    }
+
+    void close() override { close_with({.tail = framing_.farewell}); }
+
+    void close_with(Packet last) override {
+        const std::lock_guard lock{mutex_};
+        if (phase_ != Phase::open) return;
+        phase_ = Phase::closing;
+        outbox_.push(std::move(last));
+        write_some();
+        read_some();
+        post([this] { restart_timer(closing_patience); });
+    }
+
+    void abort() override {
+        post([this] { disconnect(); });
+    }
+
+    void post(host::Task task) override {
+        asio::post(executor_, [self = shared_from_this(), task = std::move(task)] {
+            if (self->phase_ != Phase::gone) task();
+        });
+    }
+
+    void hand_to(std::shared_ptr<Protocol> protocol) override {
+        protocol_ = std::move(protocol);
+        protocol_->on_start();
+        const std::lock_guard lock{mutex_};
+        read_some();
+    }
+
+    void set_framing(Framing framing) override { framing_ = framing; }
+
+    void set_patience(std::optional<host::Duration> patience) override {
+        if (phase_ == Phase::open) restart_timer(patience);
+    }
+
+private:
+    enum class Phase : std::uint8_t { open, closing, gone };
+
+    // These three need the lock.
+
+    void read_some() {
+        if (is_reading_ || input_ended_ || phase_ == Phase::gone) return;
+        if (!wants_input_ && phase_ == Phase::open) return;
+        is_reading_ = true;
+        socket_.async_read_some(
+            asio::buffer(input_),
+            [self = shared_from_this()](std::error_code error, std::size_t count) {
+                self->on_read(error, count);
+            });
+    }
+
+    void write_some() {
+        while (outbox_.bytes() > 0 && !is_blocked_) write_once();
+        if (outbox_.bytes() > 0) return;
+        for (host::Task& task : drain_waiters_) asio::post(executor_, std::move(task));
+        drain_waiters_.clear();
+        if (phase_ != Phase::closing) return;
+        std::error_code ignored;
+        socket_.shutdown(tcp::socket::shutdown_send, ignored);
+        if (input_ended_) abort();
+    }
+
+    void write_once() {
+        const std::size_t count = outbox_.gather(pieces_);
+        buffers_.clear();
+        for (std::size_t at = 0; at < count; ++at) buffers_.push_back(asio::buffer(pieces_[at]));
+        std::error_code error;
+        outbox_.drop_written(socket_.write_some(std::span{buffers_}, error));
+        if (!error) return;
+        is_blocked_ = true;
+        if (error != asio::error::would_block) return abort();
+        socket_.async_wait(tcp::socket::wait_write,
+                           [self = shared_from_this()](std::error_code failed) {
+                               failed ? self->disconnect() : self->on_writable();
+                           });
+    }
+
+    // The rest run on the executor.
+
+    void on_read(std::error_code error, std::size_t count) {
+        const bool ended = error == asio::error::eof;
+        if (error && !ended) return disconnect();
+        if (phase_ == Phase::open) {
+            const std::shared_ptr<Protocol> kept = protocol_;  // It may hand the stream on.
+            ended ? kept->on_end_of_input() : kept->on_bytes({input_.data(), count});
+        }
+        const std::lock_guard lock{mutex_};
+        is_reading_ = false;
+        input_ended_ = ended;
+        read_some();
+        if (phase_ == Phase::closing) write_some();
+    }
+
+    void on_writable() {
+        if (phase_ == Phase::gone) return;
+        restart_timer(patience_);
+        const std::lock_guard lock{mutex_};
+        is_blocked_ = false;
+        write_some();
+    }
+
+    void restart_timer(std::optional<host::Duration> patience) {
+        patience_ = patience;
+        timer_.expires_at(patience ? host::Instant::clock::now() + *patience
+                                   : host::Instant::max());
+        if (!patience) return;
+        timer_.async_wait([self = shared_from_this()](std::error_code /*cancelled*/) {
+            if (self->timer_.expiry() <= host::Instant::clock::now()) self->disconnect();
+        });
+    }
+
+    void disconnect() {
+        if (phase_ == Phase::gone) return;
+        {
+            const std::lock_guard lock{mutex_};
+            phase_ = Phase::gone;
+            std::error_code ignored;
+            socket_.close(ignored);
+            outbox_ = {};
+            write_some();
+        }
+        restart_timer(std::nullopt);
+        if (const auto protocol = std::move(protocol_)) protocol->on_disconnected();
+        forget_(*this);
+    }
+
+    const asio::any_io_executor executor_;
+    const std::string address_;
+    Framing framing_;
+
+    // Used on the executor alone.
+    std::function<void(Stream&)> forget_;
+    std::shared_ptr<Protocol> protocol_;
+    asio::steady_timer timer_{executor_};
+    std::optional<host::Duration> patience_;
+    std::array<char, read_bytes_max> input_{};
+
+    // Changed under the lock.
+    mutable std::mutex mutex_;
+    std::atomic<Phase> phase_ = Phase::open;
+    tcp::socket socket_;
+    Outbox outbox_;
+    std::array<std::string_view, pieces_per_write> pieces_;
+    std::vector<asio::const_buffer> buffers_;
+    std::vector<host::Task> drain_waiters_;
+    bool wants_input_ = true;
+    bool is_reading_ = false;
+    bool input_ended_ = false;
+    bool is_blocked_ = false;
+};
+
+}  // namespace
+
+std::shared_ptr<Stream> make_socket_stream(tcp::socket socket,
+                                           std::function<void(Stream&)> forget) {
+    return std::make_shared<SocketStream>(std::move(socket), std::move(forget));
+}
+
+}  // namespace bitstep::net

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <asio/ip/tcp.hpp>
+#include <memory>
+
+#include "stream.hpp"
+
+namespace bitstep::net {
+
+/// The socket's executor must be serial. `forget` is called once the stream has disconnected.
+std::shared_ptr<Stream> make_socket_stream(asio::ip::tcp::socket socket,
+                                           std::function<void(Stream&)> forget);
+
+}  // namespace bitstep::net

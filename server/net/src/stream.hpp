@@ -1,0 +1,58 @@
+// A socket as the protocols see it, which keeps Asio out of them.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "bitstep/host/connection.hpp"
+#include "outbox.hpp"
+
+namespace bitstep::net {
+
+/// What reads a stream. Its calls, and the tasks posted to its stream, come one at a time.
+class Protocol {
+public:
+    virtual ~Protocol() = default;
+
+    virtual void on_start() = 0;
+    virtual void on_bytes(std::string_view bytes) = 0;
+    /// The client will send no more, but may still read.
+    virtual void on_end_of_input() = 0;
+    /// The last call.
+    virtual void on_disconnected() = 0;
+};
+
+/// How a stream writes the host's messages.
+struct Framing {
+    Packet (*frame)(host::Message message) = nullptr;
+    /// What `close` writes last.
+    std::string_view farewell;
+};
+
+class Stream : public host::Connection {
+public:
+    // From any thread.
+
+    [[nodiscard]] virtual const std::string& address() const = 0;
+    /// As `send`, with no framing.
+    virtual void write(Packet packet) = 0;
+    /// As `close`, with this in place of the farewell.
+    virtual void close_with(Packet last) = 0;
+    /// Disconnects, whatever is unsent.
+    virtual void abort() = 0;
+    /// Runs `task` in turn with the protocol's calls, unless the stream has disconnected by then.
+    virtual void post(host::Task task) = 0;
+
+    // From the protocol's calls and from posted tasks.
+
+    /// Starts `protocol`, which gets every later call in place of the one before.
+    virtual void hand_to(std::shared_ptr<Protocol> protocol) = 0;
+    /// Comes before the host is given the stream.
+    virtual void set_framing(Framing framing) = 0;
+    /// Aborts after that long, counted anew whenever a slow reader takes some more, or never.
+    virtual void set_patience(std::optional<host::Duration> patience) = 0;
+};
+
+}  // namespace bitstep::net

@@ -1,0 +1,103 @@
+#include "system_runtime.hpp"
+
+#include <openssl/rand.h>
+#include <spdlog/logger.h>
+#include <spdlog/sinks/stdout_color_sinks.h>
+
+#include <algorithm>
+#include <asio/post.hpp>
+#include <asio/steady_timer.hpp>
+
+#include "bitstep/result.hpp"
+
+namespace bitstep::net {
+namespace {
+
+// These only wait, so their number does not follow the processors.
+constexpr unsigned disk_threads = 4;
+// One long job must not hold up all the others.
+constexpr unsigned work_threads_min = 2;
+
+class TimerAlarm final : public host::Alarm {
+public:
+    explicit TimerAlarm(const asio::any_io_executor& executor) : timer_(executor) {}
+
+    void set(host::Instant when, host::Task task) override {
+        timer_.expires_at(when);
+        timer_.async_wait([task = std::move(task)](std::error_code cancelled) {
+            if (!cancelled) task();
+        });
+    }
+
+private:
+    asio::steady_timer timer_;
+};
+
+class PoolExecutor final : public host::Executor {
+public:
+    explicit PoolExecutor(ThreadPool& pool) : executor_(pool.make_serial_executor()) {}
+
+    void post(host::Task task) override { asio::post(executor_, std::move(task)); }
+    std::unique_ptr<host::Alarm> make_alarm() override {
+        return std::make_unique<TimerAlarm>(executor_);
+    }
+
+private:
+    asio::any_io_executor executor_;
+};
+
+spdlog::level::level_enum spdlog_level(host::LogLevel level) {
+    if (level == host::LogLevel::info) return spdlog::level::info;
+    return level == host::LogLevel::warning ? spdlog::level::warn : spdlog::level::err;
+}
+
+std::shared_ptr<spdlog::logger> make_logger(std::optional<host::LogLevel> level) {
+    auto logger = std::make_shared<spdlog::logger>(
+        "", std::make_shared<spdlog::sinks::stderr_color_sink_mt>());
+    logger->set_pattern("%Y-%m-%dT%H:%M:%S.%eZ %^%l%$ %v", spdlog::pattern_time_type::utc);
+    logger->set_level(level ? spdlog_level(*level) : spdlog::level::off);
+    return logger;
+}
+
+}  // namespace
+
+SystemRuntime::SystemRuntime(unsigned threads, std::optional<host::LogLevel> log_level)
+    : logger_(make_logger(log_level)),
+      ticks_("bitstep-ticks", threads, *this),
+      work_("bitstep-work", std::max(threads, work_threads_min), *this),
+      disk_("bitstep-disk", disk_threads, *this) {}
+
+SystemRuntime::~SystemRuntime() {
+    join();
+    // A waiting task may own another pool's timer, so all tasks go before any pool does.
+    for (ThreadPool* pool : {&disk_, &work_, &ticks_}) pool->shutdown();
+}
+
+void SystemRuntime::join() {
+    for (ThreadPool* pool : {&ticks_, &work_, &disk_}) pool->join();
+}
+
+std::unique_ptr<host::Executor> SystemRuntime::make_executor(host::Lane lane) {
+    if (lane == host::Lane::ticks) return std::make_unique<PoolExecutor>(ticks_);
+    return std::make_unique<PoolExecutor>(lane == host::Lane::work ? work_ : disk_);
+}
+
+host::Instant SystemRuntime::now() const {
+    return std::chrono::steady_clock::now();
+}
+
+std::int64_t SystemRuntime::unix_time() const {
+    return std::chrono::system_clock::to_time_t(std::chrono::system_clock::now());
+}
+
+void SystemRuntime::fill_random(std::span<std::byte> bytes) {
+    auto* const start = reinterpret_cast<unsigned char*>(bytes.data());
+    const bool filled = RAND_bytes(start, static_cast<int>(bytes.size())) == 1;
+    BITSTEP_ASSERT(filled);
+}
+
+void SystemRuntime::log(host::LogLevel level, std::string_view line) {
+    logger_->log(spdlog_level(level), spdlog::string_view_t{line.data(), line.size()});
+}
+
+}  // namespace bitstep::net
