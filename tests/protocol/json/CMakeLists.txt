@@ -1,0 +1,1 @@
+bitstep_test(json bitstep_json_internal)
