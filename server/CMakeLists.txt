@@ -1,8 +1,5 @@
 bitstep_add_folders()
 
-if(NOT TARGET bitstep::games)
-    return()
-endif()
 add_executable(bitstep main.cpp)
 target_link_libraries(bitstep PRIVATE bitstep::cli bitstep::games)
 set_target_properties(bitstep PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,5 +1,3 @@
-if(NOT TARGET bitstep::games)
-    return()
-endif()
-bitstep_test(cli bitstep::cli bitstep::games bitstep::replays bitstep_json_internal)
+bitstep_test(cli bitstep::cli bitstep::games bitstep::replays bitstep_json_internal
+             bitstep_sim_internal)
 target_include_directories(cli_tests PRIVATE ${PROJECT_SOURCE_DIR}/server/cli/src)

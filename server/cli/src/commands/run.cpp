@@ -135,7 +135,7 @@ private:
 
 Exit run_world(const RunOptions& options, const Context& context) {
     FileResult<World> world = open_world(options.start, context.games);
-    if (!world) return context.fail(world.error().message);
+    if (!world) return fail(context, options.start, world.error());
 
     Result<std::vector<Frame>> frames = std::vector<Frame>{};
     if (options.inputs) frames = load_frames(*options.inputs, world->game());
