@@ -1,6 +1,6 @@
 #include "file_errors.hpp"
 
-namespace bitstep {
+namespace bitstep::replays {
 namespace {
 
 std::string game_and_version(const Text& name, std::uint32_t version) {
@@ -33,4 +33,4 @@ FileStatus check_game_version(std::uint32_t version, const Game& game) {
                  "version " + std::to_string(game.version()));
 }
 
-}  // namespace bitstep
+}  // namespace bitstep::replays

@@ -5,7 +5,7 @@
 
 #include "bitstep/replays/reader.hpp"
 
-namespace bitstep {
+namespace bitstep::replays {
 
 inline FileError damaged(const std::string& how) {
     return {FileError::Kind::damaged, "damaged: " + how};
@@ -24,4 +24,4 @@ FileResult<const Game*> game_for(const Games& known, const Text& name, std::uint
 /// Only the version that recorded a replay can be expected to repeat it.
 FileStatus check_game_version(std::uint32_t version, const Game& game);
 
-}  // namespace bitstep
+}  // namespace bitstep::replays

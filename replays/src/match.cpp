@@ -74,7 +74,7 @@ private:
 }  // namespace
 
 struct Match::State {
-    State(World start, std::optional<ReplayWriter> replay, const RecordOptions& settings,
+    State(World start, std::optional<replays::ReplayWriter> replay, const RecordOptions& settings,
           std::uint64_t ticks_since_keyframe = 0)
         : world(std::move(start)),
           hash(world.hash()),
@@ -140,7 +140,7 @@ struct Match::State {
     World world;
     std::uint64_t hash;
     Checkpoint checkpoint;
-    std::optional<ReplayWriter> writer;
+    std::optional<replays::ReplayWriter> writer;
     RecordOptions options;
     /// Why nothing more is written.
     std::optional<Error> stopped;
@@ -152,7 +152,7 @@ Match::Match(World world)
 
 Result<Match> Match::record(World world, ByteSink& sink, const RecordOptions& options) {
     if (!world.fault().empty()) return Error{"a faulted world cannot start a replay"};
-    auto state = std::make_unique<State>(std::move(world), ReplayWriter{sink}, options);
+    auto state = std::make_unique<State>(std::move(world), replays::ReplayWriter{sink}, options);
     if (auto written = state->writer->header(state->world); !written) return written.error();
     if (auto written = state->writer->keyframe(state->checkpoint.snapshot()); !written) {
         return written.error();
@@ -163,8 +163,9 @@ Result<Match> Match::record(World world, ByteSink& sink, const RecordOptions& op
 Match Match::resume(Recovery recovery, ByteSink& sink, const RecordOptions& options) {
     BITSTEP_ASSERT(!recovery.closed && !recovery.needs_new_replay);
     const ReplayPlace& end = recovery.end;
-    return Match{std::make_unique<State>(std::move(recovery.world), ReplayWriter{sink, end},
-                                         options, end.tick - end.keyframe.tick)};
+    return Match{std::make_unique<State>(std::move(recovery.world),
+                                         replays::ReplayWriter{sink, end}, options,
+                                         end.tick - end.keyframe.tick)};
 }
 
 Match::Match(std::unique_ptr<State> state) : state_(std::move(state)) {}

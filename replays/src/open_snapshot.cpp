@@ -10,19 +10,20 @@ FileResult<World> open_snapshot(std::span<const std::byte> snapshot, const Games
     if (!is_snapshot(snapshot))
         return FileError{FileError::Kind::foreign, "not a Bitstep snapshot"};
     const auto info = read_snapshot_info(snapshot);
-    if (!info) return damaged(info.error().text());
-    if (auto has = check_version("format", info->format, format_version); !has) return has.error();
-    if (auto has = check_version("rules", info->rules, rules_version); !has) return has.error();
-    const auto game = game_for(known, info->game, info->game_version);
+    if (!info) return FileError{FileError::Kind::damaged, info.error().text()};
+    if (auto has = replays::check_version("format", info->format, format_version); !has)
+        return has.error();
+    if (auto has = replays::check_version("rules", info->rules, rules_version); !has)
+        return has.error();
+    const auto game = replays::game_for(known, info->game, info->game_version);
     if (!game) return game.error();
 
     auto world = load_snapshot(snapshot, known);
     if (world) return *std::move(world);
-    if (auto same = check_game_version(info->game_version, **game); !same) {
-        return FileError{same.error().kind,
-                         same.error().message + ", in which " + world.error().text()};
+    if (auto same = replays::check_game_version(info->game_version, **game); !same) {
+        return FileError{same.error().kind, same.error().message + ", and " + world.error().text()};
     }
-    return damaged(world.error().text());
+    return FileError{FileError::Kind::damaged, world.error().text()};
 }
 
 }  // namespace bitstep

@@ -5,7 +5,7 @@
 
 #include "file_errors.hpp"
 
-namespace bitstep {
+namespace bitstep::replays {
 namespace {
 
 constexpr std::size_t buffer_bytes = 4 * layout::page_bytes;
@@ -111,4 +111,4 @@ FileResult<layout::ByteView> PageReader::take(std::size_t count) {
     return bytes;
 }
 
-}  // namespace bitstep
+}  // namespace bitstep::replays

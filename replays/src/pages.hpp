@@ -6,7 +6,7 @@
 
 #include "layout.hpp"
 
-namespace bitstep {
+namespace bitstep::replays {
 
 /// Reads the bytes between a replay's signposts, through a buffer.
 class PageReader {
@@ -42,4 +42,4 @@ private:
     std::uint64_t buffer_offset_ = 0;
 };
 
-}  // namespace bitstep
+}  // namespace bitstep::replays

@@ -3,7 +3,7 @@
 #include "bitstep/replays/player.hpp"
 #include "file_errors.hpp"
 
-namespace bitstep {
+namespace bitstep::replays {
 
 FileResult<World> load_keyframe(const record::Keyframe& keyframe, const ReplayInfo& info,
                                 const Games& known) {
@@ -51,4 +51,4 @@ std::optional<Divergence> compare_closing(const Report& closing, const record::E
                          "the events of the closing report differ");
 }
 
-}  // namespace bitstep
+}  // namespace bitstep::replays

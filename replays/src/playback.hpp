@@ -5,7 +5,7 @@
 
 #include "bitstep/replays/verify.hpp"
 
-namespace bitstep {
+namespace bitstep::replays {
 
 /// Loads a keyframe of the replay that `info` describes.
 FileResult<World> load_keyframe(const record::Keyframe& keyframe, const ReplayInfo& info,
@@ -22,4 +22,4 @@ std::optional<Divergence> compare_step(const World& world, const Status& stepped
 
 std::optional<Divergence> compare_closing(const Report& closing, const record::End& end);
 
-}  // namespace bitstep
+}  // namespace bitstep::replays

@@ -37,7 +37,7 @@ FileResult<Player> Player::open(const ByteSource& source, const Games& known,
         if (*tick < start) return lacks_tick(*tick, "first", start);
         if (auto found = reader->seek(*tick); !found) return found.error();
     }
-    auto world = load_next_keyframe(*reader, known);
+    auto world = replays::load_next_keyframe(*reader, known);
     if (!world) return world.error();
 
     Player player{*std::move(reader), *std::move(world)};
@@ -55,7 +55,7 @@ FileResult<bool> Player::next() {
             world_.fail(fault->cause);
             continue;
         }
-        if (auto same = check_game_version(info().game_version, world_.game()); !same)
+        if (auto same = replays::check_game_version(info().game_version, world_.game()); !same)
             return same.error();
         auto* step = std::get_if<record::Step>(&*record);
         const FileStatus played = step ? play(*step) : close(std::get<record::End>(*record));
@@ -75,20 +75,20 @@ FileStatus Player::play_to(Tick tick) {
 
 FileStatus Player::play(record::Step& step) {
     const Status stepped = world_.step(step.frame);
-    FileStatus status = status_of(compare_step(world_, stepped, step));
+    FileStatus status = status_of(replays::compare_step(world_, stepped, step));
     frame_ = std::move(step.frame);
     return status;
 }
 
 FileStatus Player::close(const record::End& end) {
     closing_ = world_.closing_report();
-    return status_of(compare_closing(*closing_, end));
+    return status_of(replays::compare_closing(*closing_, end));
 }
 
 FileStatus check_playable(const ReplayInfo& info, const Games& known) {
-    const auto game = game_for(known, info.game, info.game_version);
+    const auto game = replays::game_for(known, info.game, info.game_version);
     if (!game) return game.error();
-    return check_game_version(info.game_version, **game);
+    return replays::check_game_version(info.game_version, **game);
 }
 
 FileResult<Recovery> recover(const ByteSource& source, const Games& known) {
@@ -102,7 +102,7 @@ FileResult<Recovery> recover(const ByteSource& source, const Games& known) {
                       .end = summary->end,
                       .closed = summary->closed};
     const FileStatus same_version =
-        check_game_version(summary->info.game_version, recovery.world.game());
+        replays::check_game_version(summary->info.game_version, recovery.world.game());
     if (!summary->fault.empty()) {
         // Only the version that faulted can write the closing report that this replay needs.
         if (!same_version && !summary->closed) return same_version.error();

@@ -14,6 +14,7 @@ namespace {
 
 using internal::ByteReader;
 using layout::Kind;
+using replays::damaged;
 
 /// Checks the start of a file, and returns the checksum with which the chain starts.
 FileResult<std::uint64_t> read_preamble(const ByteSource& source, ReplayInfo& info) {
@@ -37,7 +38,7 @@ FileResult<std::uint64_t> read_preamble(const ByteSource& source, ReplayInfo& in
         return FileError{FileError::Kind::foreign, "not a Bitstep replay"};
     }
     if (!is_replay(bytes) || !has_checksum) return damaged("its first bytes fail their checksum");
-    if (auto known = check_version("format", info.format, format_version); !known) {
+    if (auto known = replays::check_version("format", info.format, format_version); !known) {
         return known.error();
     }
     return checksum;
@@ -115,7 +116,7 @@ public:
         if (in.failed() || in.remaining() > 0) return damaged("its header makes no sense");
         place_.tick = info_.start_tick;
         start_ = {place_.offset, place_.chain, place_.tick};
-        return check_version("rules", info_.rules, rules_version);
+        return replays::check_version("rules", info_.rules, rules_version);
     }
 
     FileResult<Record> next() {
@@ -209,7 +210,7 @@ private:
         return damaged("the record at byte " + std::to_string(at.offset) + after + " " + how);
     }
 
-    PageReader pages_;
+    replays::PageReader pages_;
     ReplayInfo info_;
     ReplayMark start_;
     ReplayPlace place_;

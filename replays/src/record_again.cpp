@@ -2,7 +2,6 @@
 
 #include "bitstep/replays/match.hpp"
 #include "bitstep/replays/verify.hpp"
-#include "file_errors.hpp"
 #include "playback.hpp"
 
 namespace bitstep {
@@ -46,7 +45,7 @@ FileStatus repeat(const Record& record, Match& match) {
 FileStatus record_again(const ByteSource& source, const Games& known, ByteSink& sink) {
     auto reader = ReplayReader::open(source);
     if (!reader) return reader.error();
-    auto start = load_next_keyframe(*reader, known);
+    auto start = replays::load_next_keyframe(*reader, known);
     if (!start) return start.error();
     WatchedSink watched{sink};
     auto match = Match::record(*std::move(start), watched);

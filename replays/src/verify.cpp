@@ -24,7 +24,7 @@ public:
             return;
         }
         const Status stepped = sync_test_ ? step_twice(step.frame) : world_.step(step.frame);
-        if (!found_.divergence) found_.divergence = compare_step(world_, stepped, step);
+        if (!found_.divergence) found_.divergence = replays::compare_step(world_, stepped, step);
         if (!found_.divergence) ++found_.ticks;
         is_done_ = is_done_ || !stepped;
     }
@@ -37,8 +37,12 @@ public:
                     "the state differs from the keyframe");
         }
         if (!found_.divergence) return;
-        const auto recorded = load_keyframe(keyframe, *found_.info, known_);
-        if (recorded) explain(*recorded, world_);
+        const auto recorded = replays::load_keyframe(keyframe, *found_.info, known_);
+        if (recorded) {
+            explain(*recorded, world_);
+        } else if (!read_snapshot_info(keyframe.snapshot)) {
+            found_.error = recorded.error();
+        }
         is_done_ = true;
     }
 
@@ -56,7 +60,8 @@ public:
 
     void operator()(const record::End& end) {
         found_.complete = true;
-        if (!found_.divergence) found_.divergence = compare_closing(world_.closing_report(), end);
+        if (!found_.divergence)
+            found_.divergence = replays::compare_closing(world_.closing_report(), end);
     }
 
     void operator()(record::None /*none*/) {
@@ -65,7 +70,7 @@ public:
 
 private:
     void diverge(Tick tick, Divergence::Kind kind, const std::string& what) {
-        found_.divergence = divergence_at(tick, kind, what);
+        found_.divergence = replays::divergence_at(tick, kind, what);
     }
 
     void explain(const World& a, const World& b) {
@@ -120,7 +125,7 @@ FileStatus verify_replay(const ByteSource& source, const Games& known, const Ver
     if (auto playable = check_playable(info, known); !playable) return playable;
     auto record = reader->next();
     if (!record) return record.error();
-    auto start = load_keyframe(std::get<record::Keyframe>(*record), info, known);
+    auto start = replays::load_keyframe(std::get<record::Keyframe>(*record), info, known);
     if (!start) return start.error();
 
     Verifier verifier{*std::move(start), options.sync_test, found};
@@ -142,8 +147,9 @@ FileStatus verify_snapshot(const ByteSource& source, const Games& known, Verific
     found.complete = true;
     // Another version of the game would write its own number.
     if (info.game_version == world->game().version() && save_snapshot(*world) != *bytes) {
-        found.divergence = divergence_at(info.tick, Divergence::Kind::keyframe,
-                                         "the state saves to other bytes than it loaded from");
+        found.divergence =
+            replays::divergence_at(info.tick, Divergence::Kind::keyframe,
+                                   "the state saves to other bytes than it loaded from");
     }
     return {};
 }

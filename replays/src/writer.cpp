@@ -4,7 +4,7 @@
 
 #include "bitstep/version.hpp"
 
-namespace bitstep {
+namespace bitstep::replays {
 namespace {
 
 /// A larger body goes out in pieces, so that a keyframe is not held in memory twice.
@@ -105,4 +105,4 @@ Status ReplayWriter::flush() {
     return written;
 }
 
-}  // namespace bitstep
+}  // namespace bitstep::replays

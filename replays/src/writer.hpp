@@ -4,7 +4,7 @@
 
 #include "layout.hpp"
 
-namespace bitstep {
+namespace bitstep::replays {
 
 /// Appends records to a replay, each with one write unless it is very large. After an error the
 /// file may end in a torn record, so nothing more may be written.
@@ -39,4 +39,4 @@ private:
     internal::ByteWriter pending_;
 };
 
-}  // namespace bitstep
+}  // namespace bitstep::replays

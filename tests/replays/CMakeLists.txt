@@ -1,0 +1,1 @@
+bitstep_test(replays bitstep::replays bitstep::games bitstep_sim_internal)
