@@ -13,8 +13,9 @@ struct CountingSource final : ByteSource {
     [[nodiscard]] Result<std::uint64_t> size() const override { return file.size(); }
     [[nodiscard]] Result<std::size_t> read(std::uint64_t offset,
                                            std::span<std::byte> into) const override {
-        bytes_read += into.size();
-        return file.read(offset, into);
+        const std::size_t count = *file.read(offset, into);
+        bytes_read += count;
+        return count;
     }
 };
 
