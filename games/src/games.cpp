@@ -3,7 +3,7 @@
 namespace bitstep {
 
 Games stock_games() {
-    return {&sandbox_game()};
+    return {&sandbox_game(), &pong_game(), &arena_game(), &platformer_game()};
 }
 
 }  // namespace bitstep

@@ -8,6 +8,11 @@ namespace bitstep {
 /// variables, so that the stock program is useful with no compiler.
 [[nodiscard]] const Game& sandbox_game();
 
+/// The sample games.
+[[nodiscard]] const Game& pong_game();
+[[nodiscard]] const Game& arena_game();
+[[nodiscard]] const Game& platformer_game();
+
 /// Every game of the stock program.
 [[nodiscard]] Games stock_games();
 
