@@ -1,0 +1,1 @@
+bitstep_test(games bitstep::games bitstep::json bitstep::replays)

@@ -1,0 +1,54 @@
+#include "games/playing.hpp"
+
+namespace bitstep::testing {
+
+TEST_CASE("a floor's seam pushes a stopped body once") {
+    Playing play{R"({"templates": {"tile": {"colliders": [
+        {"shape": {"type": "box", "half_extents": [2, 1, 2]}, "responses": {"body": "block"}}]}},
+      "actors": [{"kind": "tile", "position": [-2, -1, 0]}, {"kind": "tile", "position": [2, -1, 0]},
+        {"position": [0, 0.5, 0], "vars": {"gravity": [0, -0.1, 0], "on_hit": "stop"},
+         "colliders": [{"shape": {"type": "sphere", "radius": 0.5}, "channel": "body"}]}]})"};
+    for (int tick = 0; tick < 5; ++tick) {
+        play.step();
+        CHECK(play.world.report().events.size() == 2);
+        CHECK(play.world.position(ActorId{3}) == Vec3{0, 0.5_fx, 0});
+    }
+}
+
+TEST_CASE("two bodies share a push, and each answers in its own way") {
+    Playing play{R"({"templates": {"ball": {"colliders": [
+        {"shape": {"type": "sphere", "radius": 1}, "responses": {"*": "block"}}]}},
+      "actors": [{"kind": "ball", "position": [-1, 0, 0], "vars": {"velocity": [0.25, 1, 0], "on_hit": "stop"}},
+        {"kind": "ball", "position": [1, 0, 0], "vars": {"velocity": [-0.25, 1, 0], "on_hit": "bounce"}},
+        {"kind": "ball", "position": [9, 0, 0], "vars": {"on_hit": "destroy"}},
+        {"kind": "ball", "position": [9, 1, 0]}]})"};
+    play.step();
+    CHECK(play.world.position(ActorId{1}) == Vec3{-1, 1, 0});
+    CHECK(play.world.position(ActorId{2}) == Vec3{1, 1, 0});
+    CHECK(play.var(ActorId{1}, "velocity") == Vec3{0, 1, 0});
+    CHECK(play.var(ActorId{2}, "velocity") == Vec3{0.25_fx, 1, 0});
+    CHECK(play.world.report().removed == std::vector{ActorId{3}});
+    CHECK(play.world.position(ActorId{4}) == Vec3{9, 1, 0});
+}
+
+TEST_CASE("a seat steers its pawns, which stop when it is left") {
+    Playing play{R"({"actors": [{"vars": {"seat": 1, "speed": 2}},
+        {"body": {"policy": 1}, "vars": {"seat": 1, "speed": 2}}, {"vars": {"seat": 0}}]})"};
+    play.hold({.seat = 1, .axes = {1, -1}}, 3);
+    play.step({.leaves = {{1}}});
+    play.wait(2);
+    CHECK(play.world.position(ActorId{1}) == Vec3{6, 0, -6});
+    CHECK(play.world.position2d(ActorId{2}) == Point{6, -6});
+    CHECK(play.world.position(ActorId{3}) == Vec3{});
+}
+
+TEST_CASE("a platformer pawn jumps from the ground only") {
+    Playing play{sandbox_game(), 2};
+    const ActorId jumper = play.world.find("jumper");
+    play.hold({.seat = 1, .buttons = 1}, 1);
+    CHECK(play.world.body(jumper)->vy == -4.25_fx);
+    play.step();
+    CHECK(play.world.body(jumper)->vy == -4);
+}
+
+}  // namespace bitstep::testing
