@@ -132,8 +132,7 @@ void Space::fill_part(Slot slot, std::uint32_t index, const Collider& collider) 
     if (!takes_part(slot, id)) return;
     const PlacedShape shape = placed(slot, index);
     solids_[id] = make_solid(shape.shape, shape.position, shape.rotation);
-    broad_phase_.enter(id, {pose.id, index, filter, filters_[filter].channel},
-                       broad::bounds_of(solids_[id]));
+    broad_phase_.enter(id, {pose.id, index, filter, filters_[filter].channel}, solids_[id]);
 }
 
 void Space::empty_part(Slot slot, ColliderId id) {

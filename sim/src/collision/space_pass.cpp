@@ -34,7 +34,7 @@ void Space::apply_changes() {
         Solid& solid = solids_[pose.parts];
         solid.centre = raw_of(pose.position);
         if ((changes & turned) != 0) turn_to(solid, pose.rotation);
-        broad_phase_.move(pose.parts, broad::bounds_of(solid));
+        broad_phase_.move(pose.parts, solid);
     }
     changed_.clear();
 }
@@ -46,7 +46,7 @@ void Space::apply_changes_to_parts(Slot slot) {
         if (!takes_part(slot, id)) continue;
         const PlacedShape shape = placed(slot, index);
         solids_[id] = make_solid(shape.shape, shape.position, shape.rotation);
-        broad_phase_.move(id, broad::bounds_of(solids_[id]));
+        broad_phase_.move(id, solids_[id]);
     }
 }
 

@@ -26,7 +26,7 @@ public:
     Query(Space& space, const QueryFilter& filter)
         : space_(space),
           filter_(filter),
-          seeker_{space.filters_.for_query(filter.channel, filter.responses)} {
+          own_(space.filters_.for_query(filter.channel, filter.responses)) {
         if (!space.changed_.empty()) space.apply_changes();
         space.broad_phase_.refresh(space.filters_);
         space.excluded_.assign(filter.exclude.begin(), filter.exclude.end());
@@ -36,7 +36,7 @@ public:
     /// Calls `take` with each collider that the solid penetrates.
     template <class Take>
     void find(const Solid& solid, const Take& take) const {
-        search(broad::bounds_of(solid), [&](ColliderId id, Response response) {
+        search(solid, [&](ColliderId id, Response response) {
             Manifold manifold;
             if (!collide(solid, space_.solids_[id], manifold)) return;
             take(ShapeHit{target(id), response, manifold});
@@ -57,7 +57,7 @@ private:
     template <class Region, class Test>
     void search(const Region& region, const Test& test) const {
         run_kernel([&] {
-            space_.broad_phase_.search(region, seeker_, [&](ColliderId id) {
+            space_.broad_phase_.search(region, own_, [&](ColliderId id) {
                 const Response response = response_to(space_.broad_phase_.tag(id));
                 if (response != Response::ignore) test(id, response);
             });
@@ -69,14 +69,14 @@ private:
         const std::vector<ActorId>& excluded = space_.excluded_;
         if (std::binary_search(excluded.begin(), excluded.end(), tag.actor))
             return Response::ignore;
-        const Response own = seeker_.filter.answer(tag.channel);
+        const Response own = own_.answer(tag.channel);
         if (own == Response::block) return own;
         const Response both = std::max(own, answer_from(tag.filter));
         return filter_.blocking_only && both != Response::block ? Response::ignore : both;
     }
 
     [[nodiscard]] Response answer_from(FilterId id) const {
-        const ChannelNumber channel = seeker_.filter.channel;
+        const ChannelNumber channel = own_.channel;
         if (channel != unnumbered_channel) return space_.filters_[id].answer(channel);
         return answer_to(space_.filters_.responses(id), filter_.channel);
     }
@@ -88,7 +88,7 @@ private:
 
     Space& space_;
     const QueryFilter& filter_;
-    broad::Seeker seeker_;
+    const ChannelFilter& own_;
 };
 
 std::vector<ShapeHit> Space::query_shape(const PlacedShape& shape, const QueryFilter& filter) {

@@ -3,7 +3,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <utility>
 #include <vector>
 
 namespace bitstep {
@@ -12,14 +11,14 @@ namespace bitstep {
 template <class T>
 class IndexPool {
 public:
-    std::uint32_t add(T value = {}) {
+    std::uint32_t add(const T& value = {}) {
         if (released_.empty()) {
-            values_.push_back(std::move(value));
+            values_.push_back(value);
             return static_cast<std::uint32_t>(values_.size() - 1);
         }
         const std::uint32_t index = released_.back();
         released_.pop_back();
-        values_[index] = std::move(value);
+        values_[index] = value;
         return index;
     }
 

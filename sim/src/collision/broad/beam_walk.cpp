@@ -13,7 +13,7 @@ std::int32_t reach_of(const Beam& beam) {
 
 }  // namespace
 
-Stretch stretch_through(const Beam& beam, const Bounds& box) {
+[[gnu::noinline]] Stretch stretch_through(const Beam& beam, const Bounds& box) {
     const std::int64_t reach = reach_of(beam);
     Wide from = 0;
     Wide to = beam.length;
@@ -30,6 +30,12 @@ Stretch stretch_through(const Beam& beam, const Bounds& box) {
     }
     if (to < from) return {0, -1};
     return {static_cast<std::int64_t>(from), static_cast<std::int64_t>(to)};
+}
+
+[[gnu::noinline]] Sleeve sleeve_through(const Beam& beam, const Bounds& box) {
+    const Stretch stretch = stretch_through(beam, box);
+    return sleeve_around(beam.at(stretch.from), beam.at(std::max(stretch.from, stretch.to)),
+                         beam.radius + beam_margin);
 }
 
 Segment::Segment(const Beam& beam, const Stretch& stretch)

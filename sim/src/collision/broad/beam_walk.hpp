@@ -25,6 +25,9 @@ struct Stretch {
 /// At least the part of the beam that comes near `box`.
 [[nodiscard]] Stretch stretch_through(const Beam& beam, const Bounds& box);
 
+/// Around at least the part of the beam that comes near `box`.
+[[nodiscard]] Sleeve sleeve_through(const Beam& beam, const Bounds& box);
+
 /// A stretch, prepared for testing nodes. It measures progress from 0 to `whole`, and always errs
 /// toward meeting a box, and toward meeting it early.
 class Segment {
@@ -93,6 +96,7 @@ struct Waypoint {
 };
 
 /// Calls `visit` with each collider whose box the beam may meet. `visit` may shorten the beam.
+/// The tree must not be empty.
 template <class Visit>
 class BeamWalk {
 public:
@@ -101,12 +105,9 @@ public:
         : tree_(tree), beam_(beam), seeker_(seeker), stack_(stack), visit_(visit) {}
 
     void run() {
-        if (tree_.size() == 0) return;
         const bool is_short = beam_.length <= Segment::exact_length;
         walk(tree_.root(),
-             is_short ? Stretch{0, beam_.length}
-                      : stretch_through(beam_, tree_.node(tree_.root()).hull()),
-             0);
+             is_short ? Stretch{0, beam_.length} : stretch_through(beam_, tree_.hull()), 0);
     }
 
 private:
@@ -144,8 +145,8 @@ private:
     std::size_t push_lanes(NodeId id, const Segment& segment, std::int32_t limit,
                            std::size_t base) {
         tree_.count_visits(1);
+        if (!tree_.is_worth_entering(id, seeker_)) return base;
         const Node& node = tree_.node(id);
-        if (!node.crowd.may_pair_with(seeker_)) return base;
         Waypoint* const stack = stack_.room_for(base + lane_count);
         std::size_t top = base;
         Lanes8 entry;

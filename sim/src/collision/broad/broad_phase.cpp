@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <utility>
 
 namespace bitstep::broad {
 namespace {
@@ -34,7 +35,7 @@ Bounds loose_box(const Bounds& before, const Bounds& now) {
 
 }  // namespace
 
-void BroadPhase::enter(ColliderId id, const Tag& tag, const Bounds& box) {
+void BroadPhase::enter(ColliderId id, const Tag& tag, const Solid& solid) {
     if (id >= proxies_.size()) {
         proxies_.resize(id + 1);
         tags_.resize(id + 1);
@@ -42,22 +43,37 @@ void BroadPhase::enter(ColliderId id, const Tag& tag, const Bounds& box) {
         filed_.resize(id + 1);
     }
     tags_[id] = tag;
-    exact_[id] = box;
-    file(id, Kind::still, box);
+    exact_[id] = bounds_of(solid);
+    file(id, classify(id, solid, exact_[id]), exact_[id]);
 }
 
 void BroadPhase::leave(ColliderId id) {
-    file(id, Kind::absent, {});
+    file(id, absent, {});
 }
 
-[[gnu::noinline]] void BroadPhase::escape(ColliderId id, const Bounds& box) {
-    file(id, Kind::moving, loose_box(exact_[id], box));
+[[gnu::noinline]] void BroadPhase::escape(ColliderId id, const Solid& solid) {
+    const Bounds box = bounds_of(solid);
+    const Kind kind = classify(id, solid, box);
+    file(id, kind | moving, kind == slanted ? box : loose_box(exact_[id], box));
+}
+
+/// The kind that it has while still. If that is slanted, this also stores its sleeve.
+BroadPhase::Kind BroadPhase::classify(ColliderId id, const Solid& solid, const Bounds& box) {
+    const std::optional<Sleeve> sleeve = sleeve_if_slanted(solid, box);
+    if (!sleeve) return 0;
+    if (id >= sleeves_.size()) sleeves_.resize(id + 1);
+    sleeves_[id] = *sleeve;
+    return slanted;
+}
+
+[[gnu::noinline]] Sleeve BroadPhase::sleeve_of(ColliderId id) const {
+    return (proxies_[id].kind & slanted) != 0 ? sleeves_[id] : sleeve_around(filed_[id]);
 }
 
 void BroadPhase::file(ColliderId id, Kind kind, const Bounds& box) {
     Proxy& proxy = proxies_[id];
-    if (proxy.kind != kind && proxy.kind != Kind::absent && tree_of(proxy.kind).holds(id)) {
-        tree_of(proxy.kind).remove(id);
+    if (proxy.kind != kind && proxy.kind != absent && trees_[proxy.kind].holds(id)) {
+        trees_[proxy.kind].remove(id);
     }
     proxy.kind = kind;
     filed_[id] = box;
@@ -68,24 +84,30 @@ void BroadPhase::file(ColliderId id, Kind kind, const Bounds& box) {
 void BroadPhase::settle() {
     if (++passes_ % passes_to_settle != 0) return;
     ids_.clear();
-    tree_of(Kind::moving).list(ids_);
+    trees_[moving].list(ids_);
+    trees_[moving | slanted].list(ids_);
     for (const ColliderId id : ids_) {
-        if (!std::exchange(proxies_[id].has_moved, false)) file(id, Kind::still, exact_[id]);
+        Proxy& proxy = proxies_[id];
+        if (!std::exchange(proxy.has_moved, false)) file(id, proxy.kind & slanted, exact_[id]);
     }
 }
 
 [[gnu::noinline]] void BroadPhase::update_trees(const FilterTable& filters) {
-    const Catalog catalog{filed_, tags_, filters};
     const bool crowds_are_outdated = filters.revision() != filters_revision_;
-    update_tree(Kind::still, catalog, crowds_are_outdated);
-    update_tree(Kind::moving, catalog, crowds_are_outdated);
+    for (Kind kind = 0; kind < absent; ++kind) {
+        const bool is_slanted = (kind & slanted) != 0;
+        Catalog catalog{filed_, tags_, filters};
+        if (is_slanted) catalog.sleeves = sleeves_;
+        update_tree(kind, catalog, crowds_are_outdated);
+        if (is_slanted) trees_[kind].fit_sleeves(catalog);
+    }
     filters_revision_ = filters.revision();
     for (const ColliderId id : unfiled_) proxies_[id].is_unfiled = false;
     unfiled_.clear();
 }
 
 void BroadPhase::update_tree(Kind kind, const Catalog& catalog, bool must_build) {
-    Tree& tree = tree_of(kind);
+    Tree& tree = trees_[kind];
     ids_.clear();
     for (const ColliderId id : unfiled_) {
         if (proxies_[id].kind == kind) ids_.push_back(id);

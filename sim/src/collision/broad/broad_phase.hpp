@@ -7,13 +7,18 @@
 // filed box, is searched for. A pair of two still colliders is offered once, and its result holds
 // until either goes stale.
 //
+// Slanted colliders, the long thin ones that fill little of their boxes, have two more trees, whose
+// nodes have sleeves as well as boxes. They go stale with every move.
+//
 // All of this is a cache: it decides how fast pairs are found, never which.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -41,11 +46,11 @@ using NarrowPhase = std::function<bool(std::span<const Candidate>)>;
 class BroadPhase {
 public:
     /// Adds a collider that is not here.
-    void enter(ColliderId id, const Tag& tag, const Bounds& box);
+    void enter(ColliderId id, const Tag& tag, const Solid& solid);
     void leave(ColliderId id);
-    /// Its solid has changed, even if its box has not.
-    void move(ColliderId id, const Bounds& box) {
-        if (proxies_[id].kind != Kind::moving || !contains(filed_[id], box)) escape(id, box);
+    void move(ColliderId id, const Solid& solid) {
+        const Bounds box = bounds_of(solid);
+        if (proxies_[id].kind != moving || !contains(filed_[id], box)) escape(id, solid);
         proxies_[id].has_moved = true;
         exact_[id] = box;
     }
@@ -58,8 +63,8 @@ public:
     void settle();
     /// Brings the trees up to date, as everything below needs.
     void refresh(const FilterTable& filters) {
-        if (!unfiled_.empty() || trees_[0].is_worn() || trees_[1].is_worn() ||
-            filters.revision() != filters_revision_) {
+        const bool is_worn = std::any_of(trees_.begin(), trees_.end(), std::mem_fn(&Tree::is_worn));
+        if (is_worn || !unfiled_.empty() || filters.revision() != filters_revision_) {
             update_trees(filters);
         }
     }
@@ -67,28 +72,37 @@ public:
     /// Offers each candidate once, in no fixed order. It returns false if `narrow` does.
     [[nodiscard]] bool offer_candidates(const FilterTable& filters, const NarrowPhase& narrow);
 
-    /// Visits at least the colliders that meet `box` and could pair with the seeker.
+    /// Visits at least the colliders that the solid meets and that could pair with the filter.
     template <class Visit>
-    void search(const Bounds& box, const Seeker& seeker, const Visit& visit) {
-        for (Tree& tree : trees_) {
+    void search(const Solid& solid, const ChannelFilter& filter, const Visit& visit) {
+        const Bounds box = bounds_of(solid);
+        const std::optional<Sleeve> own = sleeve_if_slanted(solid, box);
+        const auto sleeve = [&](const Tree& /*tree*/) { return own ? *own : sleeve_around(box); };
+        for_each_tree({filter}, own.has_value(), sleeve, [&](Tree& tree, const Seeker& seeker) {
             tree.search(box, seeker, [&](ColliderId id) {
                 if (overlap(box, exact_[id])) visit(id);
             });
-        }
+        });
     }
 
     /// The same for a beam, which `visit` may shorten.
     template <class Visit>
-    void search(const Beam& beam, const Seeker& seeker, const Visit& visit) {
-        for (Tree& tree : trees_) BeamWalk(tree, beam, seeker, waypoints_, visit).run();
+    void search(const Beam& beam, const ChannelFilter& filter, const Visit& visit) {
+        const auto sleeve = [&beam](const Tree& tree) { return sleeve_through(beam, tree.hull()); };
+        for_each_tree({filter}, false, sleeve, [&](Tree& tree, const Seeker& seeker) {
+            BeamWalk(tree, beam, seeker, waypoints_, visit).run();
+        });
     }
 
 private:
-    /// The first two index `trees_`.
-    enum class Kind : std::uint8_t { still, moving, absent };
+    /// The index of a collider's tree: a sum of the first two, which is 0 if still and compact.
+    using Kind = std::uint8_t;
+    static constexpr Kind moving = 1;
+    static constexpr Kind slanted = 2;
+    static constexpr Kind absent = 4;
 
     struct Proxy {
-        Kind kind = Kind::absent;
+        Kind kind = absent;
         /// In `stale_`.
         bool is_stale = false;
         /// In `unfiled_`.
@@ -97,8 +111,8 @@ private:
         bool has_moved = false;
     };
 
-    Tree& tree_of(Kind kind) { return trees_[static_cast<std::size_t>(kind)]; }
-    void escape(ColliderId id, const Bounds& box);
+    void escape(ColliderId id, const Solid& solid);
+    Kind classify(ColliderId id, const Solid& solid, const Bounds& box);
     void file(ColliderId id, Kind kind, const Bounds& box);
     void update_trees(const FilterTable& filters);
     void update_tree(Kind kind, const Catalog& catalog, bool must_build);
@@ -106,14 +120,32 @@ private:
     bool offer_kept(const NarrowPhase& narrow);
     bool offer_new(const FilterTable& filters, const NarrowPhase& narrow);
     void find_neighbours(ColliderId id, const FilterTable& filters, bool keep);
+    [[nodiscard]] Sleeve sleeve_of(ColliderId id) const;
+
+    /// Calls `visit` with each tree that is not empty, and with the seeker for it. That has the
+    /// sleeve that `make_sleeve(tree)` returns if the seeker or the tree is slanted.
+    template <class MakeSleeve, class Visit>
+    void for_each_tree(Seeker seeker, bool is_slanted, const MakeSleeve& make_sleeve,
+                       const Visit& visit) {
+        for (Kind kind = 0; kind < absent; ++kind) {
+            Tree& tree = trees_[kind];
+            if (tree.size() == 0) continue;
+            std::optional<Sleeve> sleeve;
+            if (is_slanted || (kind & slanted) != 0) sleeve = make_sleeve(tree);
+            seeker.sleeve = sleeve ? &*sleeve : nullptr;
+            visit(tree, seeker);
+        }
+    }
 
     // By collider.
     std::vector<Proxy> proxies_;
     std::vector<Tag> tags_;
     std::vector<Bounds> exact_;
     std::vector<Bounds> filed_;
+    /// Only for the slanted.
+    std::vector<Sleeve> sleeves_;
 
-    std::array<Tree, 2> trees_;
+    std::array<Tree, absent> trees_;
     /// The colliders that their tree does not yet hold under their filed box.
     std::vector<ColliderId> unfiled_;
     std::uint64_t filters_revision_ = 0;

@@ -52,7 +52,7 @@ bool BroadPhase::offer_new(const FilterTable& filters, const NarrowPhase& narrow
     for (const ColliderId id : stale_) {
         const bool keep = kept_.size() < kept_max;
         complete += keep ? 1 : 0;
-        if (proxies_[id].kind != Kind::absent) {
+        if (proxies_[id].kind != absent) {
             run_kernel([&] { find_neighbours(id, filters, keep); });
         }
         if (batch_.size() >= batch_size) {
@@ -72,23 +72,28 @@ bool BroadPhase::offer_new(const FilterTable& filters, const NarrowPhase& narrow
 void BroadPhase::find_neighbours(ColliderId id, const FilterTable& filters, bool keep) {
     const Tag tag = tags_[id];
     const ChannelFilter& filter = filters[tag.filter];
-    const bool is_still = proxies_[id].kind == Kind::still;
-    const auto consider = [&](ColliderId other) {
+    const Kind kind = proxies_[id].kind;
+    const auto consider = [&](ColliderId other, const Seeker& seeker) {
         // Two stale colliders find each other.
         if (proxies_[other].is_stale && other <= id) return;
         const Tag& other_tag = tags_[other];
         const Response response = std::max(filter.answer(other_tag.channel),
                                            filters[other_tag.filter].answer(tag.channel));
         if (response == Response::ignore || other_tag.actor == tag.actor) return;
+        if (seeker.sleeve != nullptr && !may_meet(*seeker.sleeve, sleeve_of(other))) return;
 
         const bool leads = tag.actor < other_tag.actor;
-        const bool resting = is_still && proxies_[other].kind == Kind::still;
+        const bool resting = ((kind | proxies_[other].kind) & moving) == 0;
         const Candidate pair =
             Candidate::of(leads ? id : other, leads ? other : id, response, resting);
         if (keep && !resting) kept_.push_back(pair);
         if (overlap(exact_[id], exact_[other])) batch_.push_back(pair);
     };
-    for (Tree& tree : trees_) tree.search(filed_[id], {filter, tag.actor}, consider);
+    const auto sleeve = [this, id](const Tree& /*tree*/) { return sleeve_of(id); };
+    for_each_tree(
+        {filter, tag.actor}, (kind & slanted) != 0, sleeve, [&](Tree& tree, const Seeker& seeker) {
+            tree.search(filed_[id], seeker, [&](ColliderId other) { consider(other, seeker); });
+        });
 }
 
 }  // namespace bitstep::broad

@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #include "collision/broad/bounds.hpp"
+#include "collision/broad/sleeve.hpp"
 #include "collision/filters.hpp"
 
 namespace bitstep::broad {
@@ -43,6 +44,8 @@ struct Tag {
 struct Seeker {
     const ChannelFilter& filter;
     ActorId actor = ActorId::none;
+    /// Around the seeker, if it or what it searches is slanted.
+    const Sleeve* sleeve = nullptr;
 };
 
 /// Who is below a node, so that a search can skip a crowd that it could not pair with.
@@ -80,6 +83,8 @@ struct alignas(64) Node {
     /// One bit a lane.
     std::uint8_t used = 0;
     std::uint8_t holds_node = 0;
+    /// Whether the tree's sleeve for this node is up to date. If so, so are all below it.
+    bool has_sleeve = false;
     Crowd crowd;
 
     Node() {

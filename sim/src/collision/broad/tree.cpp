@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 namespace bitstep::broad {
 namespace {
@@ -88,6 +89,7 @@ void Tree::attach(NodeId parent, const Child& child, const Catalog& catalog) {
     const Crowd crowd = child.is_node ? nodes_[child.id].crowd : catalog.crowd_of(child.id);
     if (at.used == 0) at.crowd.owner = crowd.owner;
     at.crowd.add(crowd);
+    outdate_sleeves(parent);
 
     const auto lane = static_cast<unsigned>(std::countr_one(at.used));
     const auto bit = static_cast<std::uint8_t>(1U << lane);
@@ -123,6 +125,7 @@ void Tree::remove(ColliderId id) {
 
 /// Makes the boxes above a node exact again.
 void Tree::refit(NodeId id) {
+    outdate_sleeves(id);
     while (id != root_) {
         const Place place = nodes_[id].parent;
         const Bounds hull = nodes_[id].hull();
@@ -130,6 +133,35 @@ void Tree::refit(NodeId id) {
         if (nodes_[id].bounds(lane_of(place)) == hull) return;
         nodes_[id].set_bounds(lane_of(place), hull);
     }
+}
+
+void Tree::outdate_sleeves(NodeId id) {
+    while (std::exchange(nodes_[id].has_sleeve, false) && id != root_) {
+        id = node_of(nodes_[id].parent);
+    }
+}
+
+void Tree::fit_sleeves(const Catalog& catalog) {
+    if (size_ == 0) return;
+    sleeves_.resize(nodes_.extent());
+    fit_sleeve(root_, catalog);
+}
+
+void Tree::fit_sleeve(NodeId id, const Catalog& catalog) {
+    Node& at = nodes_[id];
+    if (std::exchange(at.has_sleeve, true)) return;
+    std::array<Sleeve, lane_count> below;
+    std::size_t count = 0;
+    for_each_lane(at.used, [&](unsigned lane) {
+        const std::uint32_t child = at.ids[lane];
+        if (at.is_node(lane)) fit_sleeve(child, catalog);
+        below[count++] = at.is_node(lane) ? sleeves_[child] : catalog.sleeves[child];
+    });
+    sleeves_[id] = sleeve_around(std::span{below}.first(count));
+}
+
+[[gnu::noinline]] Sleeve Tree::sleeve_of(NodeId id) const {
+    return nodes_[id].has_sleeve ? sleeves_[id] : sleeve_around(nodes_[id].hull());
 }
 
 void Tree::clear() {

@@ -20,6 +20,8 @@ struct Catalog {
     std::span<const Bounds> bounds;
     std::span<const Tag> tags;
     const FilterTable& filters;
+    /// Empty unless the tree is one of slanted colliders.
+    std::span<const Sleeve> sleeves;
 
     [[nodiscard]] Crowd crowd_of(ColliderId id) const {
         const Tag& tag = tags[id];
@@ -43,21 +45,28 @@ public:
     /// Adds a collider, or takes note of its new box.
     void put(ColliderId id, const Catalog& catalog);
     void remove(ColliderId id);
+    /// For a tree of slanted colliders, after its edits and before its next search.
+    void fit_sleeves(const Catalog& catalog);
 
     [[nodiscard]] bool is_worn() const { return edits_ * 64 > size_ && visits_ > 48 * size_; }
 
     /// Calls `visit` with each collider whose box overlaps `box`, except perhaps those that could
-    /// not pair with the seeker.
+    /// not pair with the seeker. The tree must not be empty.
     template <class Visit>
     void search(const Bounds& box, const Seeker& seeker, const Visit& visit);
 
     // For other kinds of search. An empty tree has no root.
     [[nodiscard]] NodeId root() const { return root_; }
+    [[nodiscard]] Bounds hull() const { return nodes_[root_].hull(); }
     [[nodiscard]] const Node& node(NodeId id) const { return nodes_[id]; }
+    [[nodiscard]] bool is_worth_entering(NodeId id, const Seeker& seeker) const {
+        return nodes_[id].crowd.may_pair_with(seeker) &&
+               (seeker.sleeve == nullptr || may_meet(sleeve_of(id), *seeker.sleeve));
+    }
     void count_visits(std::size_t count) { visits_ += count; }
 
 private:
-    /// A collider as the builder sorts it: by the centre of its box, and by its size.
+    /// A collider as the builder sorts it: by the centre of its box, and by its size or slant.
     struct Item {
         std::array<std::int32_t, 4> key;
         ColliderId id;
@@ -73,7 +82,13 @@ private:
     void refit(NodeId id);
     void clear();
 
+    [[nodiscard]] Sleeve sleeve_of(NodeId id) const;
+    void fit_sleeve(NodeId id, const Catalog& catalog);
+    void outdate_sleeves(NodeId id);
+
     IndexPool<Node> nodes_;
+    /// By node, in a tree of slanted colliders.
+    std::vector<Sleeve> sleeves_;
     NodeId root_ = 0;
     /// By collider.
     std::vector<Place> places_;
@@ -88,14 +103,13 @@ private:
 
 template <class Visit>
 void Tree::search(const Bounds& box, const Seeker& seeker, const Visit& visit) {
-    if (size_ == 0) return;
     // Breadth first, so that the processor can fetch one node while it tests another.
     std::size_t queued = 0;
     queue_.room_for(1)[queued++] = root_;
     for (std::size_t next = 0; next < queued; ++next) {
         NodeId* const queue = queue_.room_for(queued + lane_count);
+        if (!is_worth_entering(queue[next], seeker)) continue;
         const Node& at = nodes_[queue[next]];
-        if (!at.crowd.may_pair_with(seeker)) continue;
         const unsigned lanes = at.lanes_overlapping(box);
         for_each_lane(lanes & at.holds_node,
                       [&](unsigned lane) { queue[queued++] = at.ids[lane]; });

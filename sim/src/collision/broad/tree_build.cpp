@@ -55,8 +55,11 @@ void Tree::build(std::span<const ColliderId> ids, const Catalog& catalog) {
     if (ids.empty()) return;
     places_.resize(catalog.tags.size(), no_place);
     const std::span<Item> items{items_.room_for(ids.size()), ids.size()};
-    std::transform(ids.begin(), ids.end(), items.begin(),
-                   [&catalog](ColliderId id) { return item_of(catalog.bounds[id], id); });
+    std::transform(ids.begin(), ids.end(), items.begin(), [&catalog](ColliderId id) {
+        Item item = item_of(catalog.bounds[id], id);
+        if (!catalog.sleeves.empty()) item.key[3] = slant_of(catalog.sleeves[id]);
+        return item;
+    });
     root_ = build_node({items}, catalog);
     size_ = ids.size();
 }
