@@ -1,0 +1,87 @@
+// Worlds for these tests, and the slow and obvious answers to compare with.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "bitstep/bitstep.hpp"
+
+namespace bitstep::test {
+
+/// A world whose game does nothing.
+[[nodiscard]] World empty_world(std::uint32_t max_pairs = max_pairs_default);
+
+ActorId spawn_at(World& world, const Vec3& position, const Collider& collider,
+                 const Quat& rotation = {});
+
+/// A sphere of radius 1 that blocks everything.
+[[nodiscard]] Collider ball(const Text& channel = "default");
+
+/// The stronger of the two sides' answers.
+[[nodiscard]] Response response_between(const Text& channel, const Responses& responses,
+                                        const Collider& other);
+
+/// An enabled collider of a living actor.
+struct Standing {
+    ColliderRef ref;
+    Collider collider;
+    PlacedShape shape;
+};
+
+/// By actor and collider.
+[[nodiscard]] std::vector<Standing> all_standing(const World& world);
+
+/// Steps, and requires the hits and the open overlaps that testing every pair gives. Returns the
+/// number of pairs.
+std::size_t step_against_all_pairs(World& world);
+
+/// What kind of random world to make.
+struct Terrain {
+    const char* name;
+    /// Actors are within `spread` of one of these.
+    std::vector<Vec3> centres;
+    Fixed spread;
+    /// Sizes are from `size` to this many doublings of it.
+    Fixed size;
+    int doublings = 1;
+    /// One collider in this many is long and thin, or none if it is 0.
+    int rod_rarity = 0;
+};
+
+[[nodiscard]] const std::vector<Terrain>& terrains();
+
+/// Fills a world with random actors, and changes it in every way that game code can.
+class Mischief {
+public:
+    Mischief(const Terrain& terrain, std::uint64_t seed) : terrain_(terrain), random_(seed) {}
+
+    void populate(World& world, int actors);
+    /// Moves every third actor along its own straight line.
+    void drift(World& world) const;
+    /// One random change to one actor.
+    void meddle(World& world);
+    void teleport_all(World& world);
+
+    bool one_in(int chances) { return random_.integer(1, chances) == 1; }
+    Vec3 vector(Fixed bound);
+    Vec3 somewhere();
+    Quat rotation();
+    Fixed size();
+    Shape shape();
+    Text channel();
+    Responses responses();
+    ActorId someone(const World& world);
+
+private:
+    template <class T>
+    const T& one_of(const std::vector<T>& choices) {
+        return choices[static_cast<std::size_t>(random_.integer(0, std::ssize(choices) - 1))];
+    }
+    Collider collider();
+    std::vector<Collider> colliders();
+
+    const Terrain& terrain_;
+    Random random_;
+};
+
+}  // namespace bitstep::test
