@@ -59,13 +59,13 @@ struct Settings {
 inline constexpr std::size_t name_length_max = 64;
 inline constexpr std::size_t batch_requests_max = 1024;
 inline constexpr std::uint64_t input_ticks_ahead_max = 600;
-/// The inputs of one seat in one tick.
-inline constexpr std::size_t inputs_per_tick_max = 64;
-/// The messages that brought one seat's waiting inputs, in all.
+/// The messages that brought one seat's inputs for one tick, and for all that wait.
+inline constexpr std::size_t tick_input_bytes_max = 64 * kibibyte;
 inline constexpr std::size_t queued_input_bytes_max = mebibyte;
 /// The messages that brought one world's waiting commands, in all, unless there is only one.
 inline constexpr std::size_t queued_command_bytes_max = 64 * mebibyte;
 inline constexpr std::size_t chunk_bytes_max = 4 * mebibyte;
+inline constexpr std::size_t explained_pairs_max = 65'536;
 inline constexpr std::size_t desync_bundles_per_world_max = 8;
 
 }  // namespace bitstep::host

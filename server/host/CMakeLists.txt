@@ -1,0 +1,9 @@
+find_package(fmt REQUIRED)
+find_package(OpenSSL REQUIRED COMPONENTS Crypto)
+find_package(Threads REQUIRED)
+
+bitstep_library(host)
+target_link_libraries(bitstep_host
+    PUBLIC bitstep::sim
+    PRIVATE bitstep::replays bitstep::json $<BUILD_INTERFACE:bitstep_json_internal>
+            fmt::fmt OpenSSL::Crypto Threads::Threads)

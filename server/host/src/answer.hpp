@@ -1,0 +1,76 @@
+// What a request comes to: a result as JSON text, or a refusal.
+#pragma once
+
+#include <fmt/format.h>
+
+#include <cstdint>
+#include <string>
+#include <utility>
+
+#include "bitstep/internal/json_rpc.hpp"
+#include "bitstep/internal/json_writer.hpp"
+
+namespace bitstep::host {
+
+using Refusal = json::RpcError;
+template <class T>
+using Outcome = Result<T, Refusal>;
+using Answer = Outcome<std::string>;
+
+/// `reason` is one of the words that docs/protocol.md lists.
+template <class... Args>
+Refusal refusal(const char* reason, fmt::format_string<Args...> message, Args&&... args) {
+    return {.reason = reason, .message = fmt::format(message, std::forward<Args>(args)...)};
+}
+
+inline Refusal bad_parameter(std::string_view key, std::string message) {
+    return json::invalid_params({std::move(message), json::pointer_to(key)});
+}
+
+inline Refusal disk_refusal(const Error& error) {
+    return refusal("disk_error", "{}", error.text());
+}
+
+/// Builds the text of one JSON object.
+class Object {
+public:
+    Object() { writer_.begin_object(); }
+    Object(const Object&) = delete;
+    Object& operator=(const Object&) = delete;
+
+    template <class T>
+    Object& field(std::string_view name, const T& value) {
+        writer_.field(name, value);
+        return *this;
+    }
+    /// Leaves the key out if there is no value.
+    template <class T>
+    Object& field(std::string_view name, const std::optional<T>& value) {
+        return value ? field(name, *value) : *this;
+    }
+    Object& unless_empty(std::string_view name, std::string_view text) {
+        return text.empty() ? *this : field(name, text);
+    }
+    Object& tick_and_hash(Tick tick, std::uint64_t hash) {
+        return field("tick", tick).field("hash", json::Hash{hash});
+    }
+    /// A list of the JSON texts that `describe` makes of the items.
+    template <class Items, class Describe>
+    Object& list(std::string_view name, const Items& items, Describe describe) {
+        writer_.key(name).begin_array();
+        for (const auto& item : items) writer_.raw(describe(item));
+        writer_.end_array();
+        return *this;
+    }
+
+    std::string text() {
+        writer_.end_object();
+        return std::move(text_);
+    }
+
+private:
+    std::string text_;
+    json::Writer writer_{text_};
+};
+
+}  // namespace bitstep::host

@@ -1,0 +1,153 @@
+// Creating, restoring, commanding, saving and closing a world.
+#include <utility>
+
+#include "context.hpp"
+#include "crypto.hpp"
+#include "methods/bytes.hpp"
+#include "methods/methods.hpp"
+#include "room/opening.hpp"
+
+namespace bitstep::host {
+namespace {
+
+/// The parameters that `world_create` and `world_restore` share.
+struct Opening {
+    std::string name;
+    Pacing pacing = Pacing::realtime;
+    std::optional<std::uint32_t> seats;
+};
+
+Opening read_opening(json::ObjectReader& params) {
+    Opening opening{read_name(params, "world"), read_pacing(params)};
+    params.optional("seats", opening.seats, {0, seats_max});
+    return opening;
+}
+
+Answer host_world(Context& context, const Opening& opening, World world) {
+    const std::vector<Seat> occupied = world.seats();
+    const RoomSetup setup{
+        .name = opening.name,
+        .id = random_secret(context.runtime),
+        .pacing = opening.pacing,
+        .seats = opening.seats.value_or(occupied.empty() ? 0 : occupied.back() + 1),
+        .start_tick = world.tick()};
+    std::string result = Object{}.tick_and_hash(world.tick(), world.hash()).text();
+    if (const Status opened = open_room(context, setup, std::move(world)); !opened) {
+        context.rooms.release(opening.name);
+        context.counters.disk_failures.add();
+        return disk_refusal(opened.error());
+    }
+    return result;
+}
+
+/// Holds the name, makes the world on a worker, and then its files on the disk's lane.
+Answer open_world(const Call& call, const Opening& opening, std::function<Outcome<World>()> make) {
+    Context& context = call->context();
+    if (const Outcome<void> held = context.rooms.reserve(opening.name); !held) return held.error();
+    return continue_on(
+        Lane::work, call, [&context, call, opening, make = std::move(make)]() -> Answer {
+            Outcome<World> made = make();
+            if (!made) {
+                context.rooms.release(opening.name);
+                return made.error();
+            }
+            return continue_on(Lane::disk, call,
+                               [&context, opening, world = *std::move(made)]() mutable {
+                                   return host_world(context, opening, std::move(world));
+                               });
+        });
+}
+
+Outcome<World> load_scene(const json::Tree& tree, const Games& games) {
+    Scene scene;
+    const Status read = json::read(tree, scene, {.games = &games});
+    auto world = read ? World::create(games, scene) : read.error();
+    if (!world) return json::invalid_params(world.error().within("/scene"));
+    return *std::move(world);
+}
+
+Outcome<World> load_upload(const Call& call, const Piece& piece) {
+    const Outcome<Bytes> bytes = piece.complete(call);
+    if (!bytes) return bytes.error();
+    auto world = open_snapshot(*bytes, call->context().games);
+    if (!world) return file_refusal("the uploaded data", world.error());
+    return *std::move(world);
+}
+
+}  // namespace
+
+Answer world_create(const Call& call) {
+    const Opening opening = read_opening(call->params());
+    const json::Tree* scene = call->params().take_required("scene");
+    if (const Outcome<void> params = check_params(call); !params) return params.error();
+    return open_world(call, opening, [scene, &games = call->context().games] {
+        return load_scene(*scene, games);
+    });
+}
+
+Answer world_restore(const Call& call) {
+    const Opening opening = read_opening(call->params());
+    const Piece piece = Piece::read(call->params());
+    const std::string save = piece.data ? "" : read_name(call->params(), "name");
+    const bool has_both = piece.data && call->params().take("name") != nullptr;
+    if (const Outcome<void> params = check_params(call); !params) return params.error();
+    if (has_both) return bad_parameter("name", "expected a save's name or data, not both");
+    return open_world(call, opening, [call, piece, save] {
+        return piece.data ? load_upload(call, piece)
+                          : load_save(call->context(), DataFolder::save_path(save));
+    });
+}
+
+Answer world_command(const Call& call, Room& room) {
+    std::vector<Command> commands;
+    call->params().set_game(room.game());
+    call->params().required("commands", commands);
+    if (const Outcome<void> params = check_params(call); !params) return params.error();
+    for (std::size_t index = 0; index < commands.size(); ++index) {
+        if (const Status valid = check(commands[index], room.game()); !valid) {
+            return json::invalid_params(valid.error().within(fmt::format("/commands/{}", index)));
+        }
+    }
+    if (const Outcome<void> running = room.check_running(); !running) return running.error();
+
+    const Outcome<Tick> tick =
+        room.queue_commands(std::move(commands), call->exchange().request_bytes());
+    if (!tick) return tick.error();
+    return Object{}.field("tick", *tick).text();
+}
+
+Answer world_save(const Call& call, Room& room) {
+    const std::string path = DataFolder::save_path(read_name(call->params(), "name"));
+    if (const Outcome<void> params = check_params(call); !params) return params.error();
+
+    // Only the copy is made on the tick's path.
+    room.post_to_disk([call, path, world = room.world()] {
+        Context& context = call->context();
+        if (const Status saved = context.folder.replace(path, save_snapshot(world)); !saved) {
+            context.counters.disk_failures.add();
+            context.log.error("cannot save {}", saved.error().text());
+            return call->finish(disk_refusal(saved.error()));
+        }
+        call->finish(Object{}.tick_and_hash(world.tick(), world.hash()).field("path", path).text());
+    });
+    return later();
+}
+
+Answer world_close(const Call& call, Room& room) {
+    if (const Outcome<void> params = check_params(call); !params) return params.error();
+    after_catching_up(call, room, [call, &room] {
+        if (room.is_gone()) return call->finish(room.check_running().error());
+        const std::string result = Object{}
+                                       .tick_and_hash(room.tick(), room.hash())
+                                       .field("path", room.replay_path())
+                                       .field("result", room.world().result())
+                                       .unless_empty("fault", room.world().fault().view())
+                                       .text();
+        room.close([call, result](const Status& closed) {
+            call->finish(closed ? Answer{result} : disk_refusal(closed.error()));
+        });
+    });
+    return later();
+}
+
+}  // namespace bitstep::host

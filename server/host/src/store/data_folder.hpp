@@ -1,0 +1,108 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <set>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "answer.hpp"
+#include "bitstep/host/disk.hpp"
+#include "bitstep/host/settings.hpp"
+#include "log.hpp"
+
+namespace bitstep::host {
+
+struct FileKind;
+
+/// Whether `name` will do for a world or a save.
+[[nodiscard]] bool is_valid_name(std::string_view name);
+
+/// A file that clients may list, read and delete.
+struct StoredFile {
+    std::string path;
+    /// "save", "replay" or "desync".
+    std::string_view kind;
+    /// Of the save, or of the world that it came from.
+    std::string name;
+    std::uint64_t size = 0;
+    std::int64_t modified = 0;
+    /// A world is being recorded into it.
+    bool in_use = false;
+};
+
+/// The layout of the data folder:
+///
+///     worlds/NAME.json          what it takes to resume a world that is not closed
+///     replays/NAME.N.replay     N is never used twice, so a name never overwrites a replay
+///     saves/NAME.snapshot
+///     desyncs/NAME.N.*          the files of one bundle
+///     set-aside/NAME.N.json     worlds that could not be resumed
+///
+/// Calls may wait for the disk. Every error names its path.
+class DataFolder {
+public:
+    DataFolder(Disk& disk, const Settings& settings, const Log& log)
+        : disk_(disk), settings_(settings), log_(log) {}
+
+    /// Locks the folder, and clears up after a crash. Returns the names of the worlds in it.
+    Result<std::vector<std::string>> open();
+
+    static std::string save_path(std::string_view name);
+    static std::string world_path(std::string_view name);
+    /// Paths that no file has had. That of a bundle lacks its ending.
+    std::string new_replay_path(std::string_view world);
+    std::string new_bundle_path(std::string_view world);
+    [[nodiscard]] static bool is_replay_path(std::string_view path);
+
+    Result<std::unique_ptr<File>> open_file(const std::string& path, OpenMode mode);
+    /// Leaves the earlier file whole unless the new one is, whenever it fails.
+    Status replace(const std::string& path, std::span<const std::byte> bytes,
+                   OpenMode mode = OpenMode::create);
+    Status remove(const std::string& path);
+    /// Makes a new file's name outlive a power failure.
+    Status sync_name(const std::string& path);
+    /// Moves a world's file to where no start looks, and returns that path.
+    Result<std::string> set_aside(std::string_view world);
+
+    /// A replay that is in use can be neither deleted nor pruned.
+    void mark_in_use(const std::string& replay, bool in_use);
+    void prune_replays();
+    void prune_bundles();
+
+    // For the paths that clients give.
+
+    Result<std::vector<StoredFile>> list();
+    Outcome<std::unique_ptr<File>> open_stored(const std::string& path);
+    Outcome<void> delete_stored(const std::string& path);
+    /// Changes whenever a path may have come to mean another file.
+    [[nodiscard]] std::uint64_t generation() const { return generation_; }
+
+private:
+    Status prepare(const std::string& folder);
+    Result<std::vector<FileEntry>> entries(const std::string& folder);
+    Result<std::vector<StoredFile>> list_kind(const FileKind& kind);
+    Result<std::vector<StoredFile>> list_viewed();
+    Outcome<void> check_stored(const std::string& path) const;
+    /// Tells a file that is not there from a disk that fails.
+    Refusal explain_failure(const std::string& path, const Error& error);
+    [[nodiscard]] bool is_in_use(const std::string& replay) const;
+    /// Whether it is gone.
+    bool prune(const StoredFile& file);
+
+    Disk& disk_;
+    const Settings& settings_;
+    const Log& log_;
+    std::atomic<std::uint64_t> last_number_{0};
+    std::atomic<std::uint64_t> last_temporary_{0};
+    std::atomic<std::uint64_t> generation_{0};
+    mutable std::mutex in_use_mutex_;
+    std::set<std::string> in_use_;
+    std::mutex pruning_mutex_;
+};
+
+}  // namespace bitstep::host

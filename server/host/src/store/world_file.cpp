@@ -1,0 +1,103 @@
+#include "store/world_file.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "answer.hpp"
+#include "store/data_folder.hpp"
+#include "store/file_source.hpp"
+
+namespace bitstep::host {
+namespace {
+
+constexpr std::array<std::string_view, 3> pacing_names{"realtime", "lockstep", "manual"};
+constexpr std::int64_t world_file_format = 1;
+
+std::string tenancy_text(const Tenancy& tenancy) {
+    return Object{}
+        .field("seat", tenancy.seat)
+        .field("secret_digest", tenancy.secret_digest)
+        .field("join_tick", tenancy.join_tick)
+        .field("join", tenancy.join)
+        .text();
+}
+
+Status read_tenancies(const json::Tree& list, std::vector<Tenancy>& tenancies) {
+    const auto items = json::items(list);
+    if (!items) return Error{"expected a list"};
+    for (const json::Tree* item : *items) {
+        Tenancy& tenancy = tenancies.emplace_back();
+        json::ObjectReader object{*item};
+        object.required("seat", tenancy.seat, {0, seats_max - 1});
+        object.required("secret_digest", tenancy.secret_digest);
+        object.required("join_tick", tenancy.join_tick);
+        object.required("join", tenancy.join);
+        if (Status status = object.finish(); !status) return status;
+    }
+    return {};
+}
+
+Status parse_world_file(std::string_view text, WorldFile& file) {
+    const auto document = json::parse(text);
+    if (!document) return document.error();
+    json::ObjectReader object{**document};
+    std::uint32_t format = 0;
+    object.required("format", format, {world_file_format, world_file_format});
+    object.required("id", file.setup.id);
+    file.setup.pacing = read_pacing(object);
+    object.required("seats", file.setup.seats, {0, seats_max});
+    object.required("start_tick", file.setup.start_tick);
+    object.required("replay", file.replay);
+    if (const json::Tree* list = object.take_required("players")) {
+        object.note("players", read_tenancies(*list, file.tenancies));
+    }
+    if (Status status = object.finish(); !status) return status;
+    if (!DataFolder::is_replay_path(file.replay)) return Error{"is no replay's path", "/replay"};
+    return {};
+}
+
+}  // namespace
+
+std::string_view pacing_name(Pacing pacing) {
+    return pacing_names[static_cast<std::size_t>(pacing)];
+}
+
+Pacing read_pacing(json::ObjectReader& object) {
+    std::string name{pacing_name(Pacing::realtime)};
+    object.optional("pacing", name);
+    const auto* found = std::ranges::find(pacing_names, name);
+    if (found != pacing_names.end()) return static_cast<Pacing>(found - pacing_names.begin());
+    object.note("pacing", Error{fmt::format("expected one of {}", fmt::join(pacing_names, ", "))});
+    return Pacing::realtime;
+}
+
+Status write_world_file(DataFolder& folder, const WorldFile& file) {
+    const std::string text = Object{}
+                                 .field("format", world_file_format)
+                                 .field("id", file.setup.id)
+                                 .field("pacing", pacing_name(file.setup.pacing))
+                                 .field("seats", file.setup.seats)
+                                 .field("start_tick", file.setup.start_tick)
+                                 .field("replay", file.replay)
+                                 .list("players", file.tenancies, tenancy_text)
+                                 .text();
+    return folder.replace(DataFolder::world_path(file.setup.name), std::as_bytes(std::span{text}),
+                          OpenMode::create_private);
+}
+
+Result<WorldFile> read_world_file(DataFolder& folder, const std::string& world) {
+    const std::string path = DataFolder::world_path(world);
+    const auto opened = folder.open_file(path, OpenMode::read);
+    if (!opened) return opened.error();
+    const Result<Bytes> bytes = read_all(FileSource{**opened});
+    if (!bytes) return Error{bytes.error().message, path};
+
+    WorldFile file{.setup = {.name = world}};
+    const std::string_view text{reinterpret_cast<const char*>(bytes->data()), bytes->size()};
+    if (const Status read = parse_world_file(text, file); !read) {
+        return Error{read.error().text(), path};
+    }
+    return file;
+}
+
+}  // namespace bitstep::host
