@@ -1,0 +1,1 @@
+bitstep_test(world bitstep_sim_internal)
