@@ -9,7 +9,7 @@
 
 #include "bitstep/host/host.hpp"
 
-namespace bitstep::testing {
+namespace bitstep::test {
 
 /// Destroying it calls nothing, so it may outlive its host. Call `hang_up` to tell the host.
 class FakeConnection {
@@ -93,4 +93,4 @@ private:
     std::shared_ptr<host::Receiver> receiver_;
 };
 
-}  // namespace bitstep::testing
+}  // namespace bitstep::test

@@ -15,7 +15,7 @@
 #include "bitstep/host/disk.hpp"
 #include "bitstep/state/snapshot.hpp"
 
-namespace bitstep::testing {
+namespace bitstep::test {
 
 /// It outlives the hosts that use it, one after another.
 class FakeDisk final : public host::Disk {
@@ -183,4 +183,4 @@ private:
     bool locked_ = false;
 };
 
-}  // namespace bitstep::testing
+}  // namespace bitstep::test

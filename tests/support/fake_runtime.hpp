@@ -14,7 +14,7 @@
 
 #include "bitstep/host/runtime.hpp"
 
-namespace bitstep::testing {
+namespace bitstep::test {
 
 /// Nothing runs, and no time passes, until a test says so.
 class FakeRuntime final : public host::Runtime {
@@ -153,4 +153,4 @@ private:
     std::vector<std::string> lines_;
 };
 
-}  // namespace bitstep::testing
+}  // namespace bitstep::test
