@@ -211,7 +211,9 @@ void finish_box_contact(const TurnedBox& a, const TurnedBox& b, AxisRank least,
 
 }  // namespace
 
-bool collide_boxes(const LocalPair& pair, const std::array<Int3, 3>& axes, LocalContact* contact) {
+[[gnu::noinline, gnu::flatten]] bool collide_boxes(const LocalPair& pair,
+                                                   const std::array<Int3, 3>& axes,
+                                                   LocalContact* contact) {
     const TurnedBox b{pair.offset, axes, pair.half_b};
     const TurnedBox a = b.looking_back(pair.half_a);
     AxisRank least = std::min(least_face(a.half, b, 0), least_face(b.half, a, 3));

@@ -49,8 +49,11 @@ bool collide_in_frame(const Solid& a, const Solid& b, std::int64_t normal_sign,
 
 // The solid whose core has more dimensions provides the frame.
 bool collide_in_order(const Solid& a, const Solid& b, Manifold* manifold) {
-    const bool swapped = a.kind < b.kind;
-    return collide_in_frame(swapped ? b : a, swapped ? a : b, swapped ? -1 : 1, manifold);
+    // Indexed, because a branch on the kinds would be a coin toss.
+    const std::array<const Solid*, 2> solids{&a, &b};
+    const std::size_t first = a.kind < b.kind ? 1 : 0;
+    return collide_in_frame(*solids[first], *solids[1 - first], -static_cast<std::int64_t>(first),
+                            manifold);
 }
 
 }  // namespace

@@ -24,12 +24,14 @@ constexpr std::int64_t reach_of(const Solid& solid) {
 }
 
 constexpr Int3 to_local(const Solid& solid, const Int3& v) {
+    if (!solid.turned) return v;
     return round_off({dot(solid.axis(0), v), dot(solid.axis(1), v), dot(solid.axis(2), v)},
                      unit_bits);
 }
 
 /// Also drops `fine_bits` bits, so that it rounds only once.
 constexpr Int3 to_world(const Solid& solid, const Int3& v, int fine_bits = 0) {
+    if (!solid.turned) return round_off(v, fine_bits);
     return round_off(solid.axis(0) * v[0] + solid.axis(1) * v[1] + solid.axis(2) * v[2],
                      unit_bits + fine_bits);
 }

@@ -133,6 +133,20 @@ CoreSeparation segment_inside(const LocalPair& pair, const Line& line, const Int
     return {normal, distance, inward.at(std::clamp(exit, -pair.half_b[1], tip))};
 }
 
+// For a segment that comes as near to the core as its whole line does.
+[[gnu::noinline, gnu::flatten]] bool collide_along_line(const LocalPair& pair, const Line& line,
+                                                        const Int3& faces, LocalContact* contact) {
+    const Int3 edges = edge_gaps(pair.half_a, line);
+    const std::int64_t widest = greatest(edges);
+    if (widest >> unit_bits >= touching_distance(pair)) return false;
+    if (widest <= 0 && contact == nullptr) return true;
+    const CoreSeparation cores =
+        widest <= 0 ? segment_inside(pair, line, faces, edges) : line_outside(pair, line, edges);
+    if (cores.distance >= touching_distance(pair)) return false;
+    if (contact != nullptr) *contact = contact_at(pair, cores);
+    return true;
+}
+
 }  // namespace
 
 bool collide_with_sphere(const LocalPair& pair, LocalContact* contact) {
@@ -140,32 +154,19 @@ bool collide_with_sphere(const LocalPair& pair, LocalContact* contact) {
 }
 
 bool collide_with_capsule(const LocalPair& pair, const Int3& axis, LocalContact* contact) {
-    const Line line{pair.offset, axis};
     const Int3 arm = scaled(axis, pair.half_b[1]);
-    const Int3 faces = face_gaps(pair.half_a + magnitudes(arm), line.point);
-    const Int3 edges = edge_gaps(pair.half_a, line);
-    const std::int64_t widest_edge = greatest(edges);
-    if (std::max(greatest(faces), widest_edge >> unit_bits) >= touching_distance(pair))
-        return false;
+    const Int3 faces = face_gaps(pair.half_a + magnitudes(arm), pair.offset);
+    if (greatest(faces) >= touching_distance(pair)) return false;
 
     // The distance is convex along the segment. Go downhill from the middle: if it still falls at
-    // the end, the end is nearest, and otherwise the segment is as near as its whole line.
-    const std::int64_t rise = dot(offset_from_core(pair.half_a, line.point), axis);
-    const Int3 end = line.point + (rise == 0 ? Int3{} : signed_like(arm, -rise));
+    // the end, the end is nearest.
+    const std::int64_t rise = dot(offset_from_core(pair.half_a, pair.offset), axis);
+    const Int3 end = pair.offset + (rise == 0 ? Int3{} : signed_like(arm, -rise));
     const Int3 from_core = offset_from_core(pair.half_a, end);
     if (!is_zero(from_core) && signed_like(dot(from_core, axis), -rise) <= 0) {
         return collide_at_point(pair, end, contact);
     }
-
-    if (widest_edge <= 0) {
-        if (contact != nullptr)
-            *contact = contact_at(pair, segment_inside(pair, line, faces, edges));
-        return true;
-    }
-    const CoreSeparation cores = line_outside(pair, line, edges);
-    if (cores.distance >= touching_distance(pair)) return false;
-    if (contact != nullptr) *contact = contact_at(pair, cores);
-    return true;
+    return collide_along_line(pair, {pair.offset, axis}, faces, contact);
 }
 
 }  // namespace bitstep

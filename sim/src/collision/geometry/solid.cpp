@@ -48,6 +48,7 @@ void turn_to(Solid& solid, const Quat& rotation) {
     if (solid.kind == SolidKind::sphere) return;
     const std::array<Int3, 3> axes = rotation_axes(rotation);
     solid.axes = {snapped_axis(axes[0]), snapped_axis(axes[1]), snapped_axis(axes[2])};
+    solid.turned = (rotation.raw()[0] | rotation.raw()[1] | rotation.raw()[2]) != 0;
 }
 
 }  // namespace bitstep

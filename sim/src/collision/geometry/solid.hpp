@@ -32,6 +32,8 @@ struct Solid {
     std::array<std::int32_t, 3> half{};
     std::int32_t radius = 0;
     SolidKind kind = SolidKind::sphere;
+    /// False if `axes` are the world's own, which spares changing frames.
+    bool turned = false;
 
     [[nodiscard]] constexpr Int3 axis(std::size_t index) const {
         return {axes[index][0], axes[index][1], axes[index][2]};

@@ -1,0 +1,3 @@
+bitstep_test(geometry)
+# Prepared solids and beams are private to the library.
+target_include_directories(geometry_tests PRIVATE ${PROJECT_SOURCE_DIR}/sim/src)
