@@ -51,7 +51,7 @@ TEST_CASE("touching is not a pair and one step more is, at every size and quarte
     const Quat nearly_quarter = *Quat::from_raw(0, quarter.raw()[1] + 1, 0, quarter.raw()[3] - 1);
     const Quat turn = GENERATE_COPY(Quat{}, quarter, nearly_quarter, *Quat::from_raw(1, 0, 0, 1),
                                     quarter * quarter * quarter);
-    const Fixed size = GENERATE(size_min, Fixed{1}, 1000.3_fx, size_max);
+    const Fixed size = GENERATE(Fixed{size_min}, Fixed{1}, 1000.3_fx, Fixed{size_max});
     const Vec3 place{-900'000, 7, 900'000};
     for (const Shape& first : shapes_of_size(size)) {
         for (const Shape& second : shapes_of_size(size)) {
