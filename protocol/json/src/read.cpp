@@ -264,6 +264,7 @@ template Status read(const Tree&, std::vector<ActorId>&, const ReadOptions&);
 template Status read(const Tree&, std::vector<Actor>&, const ReadOptions&);
 template Status read(const Tree&, std::vector<Action>&, const ReadOptions&);
 template Status read(const Tree&, std::vector<Command>&, const ReadOptions&);
+template Status read(const Tree&, std::vector<Event>&, const ReadOptions&);
 template Status read(const Tree&, std::vector<Pair>&, const ReadOptions&);
 template Status read(const Tree&, std::vector<RayHit>&, const ReadOptions&);
 template Status read(const Tree&, std::vector<ShapeHit>&, const ReadOptions&);

@@ -1,19 +1,11 @@
 #include "seating.hpp"
 
-#include <algorithm>
-#include <span>
-
 namespace bitstep::peer {
 namespace {
 
 constexpr PeerTime join_pause = std::chrono::seconds{1};
 // Under manual pacing no clock bounds them. Beyond this, changes merge into the next input.
 constexpr std::size_t manual_inputs_max = 8;
-
-std::span<const Fixed> without_trailing_zeros(std::span<const Fixed> axes) {
-    while (!axes.empty() && axes.back() == 0) axes = axes.first(axes.size() - 1);
-    return axes;
-}
 
 }  // namespace
 
@@ -159,13 +151,8 @@ void Seating::send_input() {
 
 void Seating::send(Tick tick) {
     const Input input = outbox_.take(seat(), tick);
-    const std::span<const Fixed> axes = without_trailing_zeros(input.axes);
-    Params params = in_world(config_->world);
-    if (pacing_ != Pacing::manual) params.add("tick", tick);
-    if (input.buttons != 0) params.add("buttons", input.buttons);
-    if (!axes.empty()) params.add("axes", axes);
-    if (!input.actions.empty()) params.add("actions", input.actions);
-    link_->notify("input", params);
+    const auto stamp = pacing_ == Pacing::manual ? std::nullopt : std::optional{tick};
+    link_->notify("input", internal::input_params(config_->world, input, stamp));
     listener_->on_input(tick, input);
 }
 

@@ -88,9 +88,8 @@ void Peer::Session::step_backlog() {
             resynchronise();
             listener_->on_desync(tick);
         } else if (config_.hash_interval > 0 && tick % config_.hash_interval == 0) {
-            peer::Params params = peer::in_world(config_.world);
-            params.add("tick", tick).add("hash", json::Hash{timeline_.confirmed()->hash()});
-            link_.notify("report_hash", params);
+            const std::uint64_t hash = timeline_.confirmed()->hash();
+            link_.notify("report_hash", internal::hash_params(config_.world, tick, hash));
         }
     }
 }

@@ -51,8 +51,7 @@ void DesyncUpload::start(const World& wrong) {
 void DesyncUpload::resume() {
     if (bytes_.empty()) return;
     // The server takes a state only after it has seen the wrong hash on the same connection.
-    link_->notify("report_hash",
-                  in_world(world_).add("tick", tick_).add("hash", json::Hash{hash_}));
+    link_->notify("report_hash", internal::hash_params(world_, tick_, hash_));
     send(0);
 }
 

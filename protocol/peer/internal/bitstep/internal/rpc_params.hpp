@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -45,8 +46,9 @@ private:
     std::string fields_;
 };
 
-inline Params in_world(std::string_view world) {
-    return Params{}.add("world", world);
-}
+Params in_world(std::string_view world);
+/// Of `input`, and of `report_hash`.
+Params input_params(std::string_view world, const Input& input, std::optional<Tick> tick);
+Params hash_params(std::string_view world, Tick tick, std::uint64_t hash);
 
 }  // namespace bitstep::internal

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "bitstep/client.hpp"
+#include "bitstep/internal/json_tree.hpp"
+#include "tcp.hpp"
+
+namespace bitstep::client {
+
+/// JSON-RPC on one connection, as calls that wait for their answers.
+class Channel final : private LineListener {
+public:
+    Channel(const Address& address, Client::Duration timeout);
+
+    Answer<json::Document> call(std::string_view method, std::string_view params);
+    /// The parameters of the next `report`.
+    Answer<json::Document> next_report(Client::Duration wait);
+    Answer<Client::Notification> next_notification(Client::Duration wait);
+
+private:
+    void on_open() override {}
+    void on_line(std::string_view line) override;
+    void on_close(std::string_view cause) override;
+
+    Answer<void> wait_until(const std::function<bool()>& done, Client::Duration wait,
+                            std::string_view what);
+    void give_up(std::string reason, std::string_view cause);
+
+    std::string name_;
+    Client::Duration timeout_;
+    Loop loop_;
+    std::optional<LineSocket> socket_;
+    std::optional<ClientError> broken_;
+
+    std::uint64_t last_id_ = 0;
+    std::optional<Answer<json::Document>> answer_;
+    std::deque<json::Document> reports_;
+    std::deque<Client::Notification> notifications_;
+};
+
+}  // namespace bitstep::client

@@ -1,0 +1,331 @@
+#include "bitstep/client.hpp"
+
+#include <array>
+#include <utility>
+
+#include "bitstep/internal/chunks.hpp"
+#include "bitstep/internal/json_reader.hpp"
+#include "channel.hpp"
+
+namespace bitstep {
+namespace client {
+namespace {
+
+using internal::in_world;
+using internal::Params;
+using json::ObjectReader;
+
+ClientError bad_answer(std::string_view method, const Error& error) {
+    return {"bad_answer", std::string{method} + ": " + error.text()};
+}
+
+void read_fields(ObjectReader& reader, Client::Moment& moment) {
+    json::Hash hash;
+    reader.required("tick", moment.tick);
+    reader.required("hash", hash);
+    reader.optional("path", moment.path);
+    moment.hash = hash.value;
+}
+
+void read_fields(ObjectReader& reader, Client::Found& found) {
+    read_fields(reader, static_cast<Client::Moment&>(found));
+    reader.required("matched", found.matched);
+    reader.optional("events", found.events);
+}
+
+void read_fields(ObjectReader& reader, Client::Info& info) {
+    read_fields(reader, static_cast<Client::Moment&>(info));
+    reader.optional("world", info.world);
+    reader.required("game", info.game);
+    reader.required("tick_rate", info.tick_rate);
+    reader.optional("seats", info.seats);
+    reader.optional("status", info.status);
+}
+
+void read_fields(ObjectReader& reader, std::vector<Client::Info>& list) {
+    const json::Tree* const worlds = reader.take_required("worlds");
+    if (worlds == nullptr) return;
+    for (const json::Tree* world :
+         json::items(*worlds).value_or(std::vector<const json::Tree*>{})) {
+        ObjectReader item{*world, reader.options()};
+        read_fields(item, list.emplace_back());
+        reader.note("worlds", item.status());
+    }
+}
+
+void read_fields(ObjectReader& reader, Client::State& state) {
+    read_fields(reader, static_cast<Client::Moment&>(state));
+    reader.required("actors", state.actors);
+    reader.required("overlaps", state.overlaps);
+    json::ReadOptions options = reader.options();
+    if (options.game != nullptr) options.declared = &options.game->schema().world_vars;
+    if (const json::Tree* vars = reader.take_required("vars")) {
+        reader.note("vars", json::read(*vars, state.vars, options));
+    }
+}
+
+void read_fields(ObjectReader& reader, Client::Seated& seated) {
+    reader.required("seat", seated.seat);
+    reader.required("resume", seated.resume);
+    reader.required("next_tick", seated.next_tick);
+}
+
+/// Calls a method whose whole result is a `T`.
+template <class T>
+Answer<T> ask(Channel& channel, std::string_view method, const Params& params,
+              const Game* game = nullptr) {
+    const Answer<json::Document> result = channel.call(method, params.text());
+    if (!result) return result.error();
+    T value;
+    ObjectReader reader{**result, {.game = game, .lenient = true}};
+    read_fields(reader, value);
+    if (const Status status = reader.status(); !status) return bad_answer(method, status.error());
+    return value;
+}
+
+/// Calls a method for one key of its result.
+template <class T>
+Answer<T> ask_for(std::string_view key, Channel& channel, std::string_view method,
+                  const Params& params) {
+    const Answer<json::Document> result = channel.call(method, params.text());
+    if (!result) return result.error();
+    T value{};
+    ObjectReader reader{**result, {.lenient = true}};
+    reader.required(key, value);
+    if (const Status status = reader.status(); !status) return bad_answer(method, status.error());
+    return value;
+}
+
+Answer<void> tell(Channel& channel, std::string_view method, const Params& params) {
+    const Answer<json::Document> result = channel.call(method, params.text());
+    if (!result) return result.error();
+    return {};
+}
+
+Answer<Bytes> download(Channel& channel, std::string_view method, const Params& source) {
+    Bytes bytes;
+    for (bool last = false; !last;) {
+        const auto chunk = channel.call(method, Params{source}.add("offset", bytes.size()).text());
+        if (!chunk) return chunk.error();
+        const Result<bool> appended = internal::append_chunk(**chunk, bytes);
+        if (!appended) return bad_answer(method, appended.error());
+        last = *appended;
+    }
+    return bytes;
+}
+
+Params from(const Client::Source& source) {
+    Params params;
+    params.add_unless_empty("world", source.world).add_unless_empty("path", source.path);
+    return params.add("tick", source.tick);
+}
+
+Params hosted(std::string_view world, const Client::Hosting& hosting) {
+    static constexpr std::array<std::string_view, 3> pacings{"realtime", "lockstep", "manual"};
+    Params params = in_world(world);
+    if (hosting.pacing) params.add("pacing", pacings.at(static_cast<std::size_t>(*hosting.pacing)));
+    return params.add("seats", hosting.seats);
+}
+
+}  // namespace
+}  // namespace client
+
+using client::ask;
+using client::ask_for;
+using client::from;
+using client::hosted;
+using client::tell;
+using internal::in_world;
+using internal::Params;
+
+Client::Client(std::unique_ptr<client::Channel> channel) : channel_(std::move(channel)) {}
+Client::Client(Client&& other) noexcept = default;
+Client& Client::operator=(Client&& other) noexcept = default;
+Client::~Client() = default;
+
+Answer<Client> Client::connect(std::string_view address, std::string_view token, Duration timeout) {
+    const Result<client::Address> parsed = client::parse_address(address);
+    if (!parsed) {
+        return ClientError{"bad_address", std::string{address} + ": " + parsed.error().message};
+    }
+    auto channel = std::make_unique<client::Channel>(*parsed, timeout);
+    const Answer<void> greeted = tell(*channel, "hello", Params{}.add_unless_empty("token", token));
+    if (!greeted) return greeted.error();
+    return Client{std::move(channel)};
+}
+
+Answer<std::string> Client::call(std::string_view method, std::string_view params) {
+    // Parsed and printed again, since a message is one line.
+    const Result<json::Document> parsed = json::parse(params);
+    if (!parsed) return ClientError{"parse_error", parsed.error().text()};
+    const Answer<json::Document> result = channel_->call(method, json::dump(**parsed));
+    if (!result) return result.error();
+    return json::dump(**result);
+}
+
+Answer<Client::Moment> Client::create_world(std::string_view world, const Scene& scene,
+                                            const Hosting& hosting) {
+    return ask<Moment>(*channel_, "world_create", hosted(world, hosting).add("scene", scene));
+}
+
+Answer<Client::Moment> Client::restore_world(std::string_view world, std::string_view save,
+                                             const Hosting& hosting) {
+    return ask<Moment>(*channel_, "world_restore", hosted(world, hosting).add("name", save));
+}
+
+Answer<Client::Moment> Client::restore_world(std::string_view world,
+                                             std::span<const std::byte> snapshot,
+                                             const Hosting& hosting) {
+    std::size_t sent = 0;
+    for (; snapshot.size() - sent > internal::piece_bytes_max; sent += internal::piece_bytes_max) {
+        const auto taken = tell(*channel_, "upload", internal::with_piece({}, snapshot, sent));
+        if (!taken) return taken.error();
+    }
+    return ask<Moment>(*channel_, "world_restore",
+                       internal::with_piece(hosted(world, hosting), snapshot, sent));
+}
+
+Answer<std::vector<Client::Info>> Client::list_worlds() {
+    return ask<std::vector<Info>>(*channel_, "world_list", {});
+}
+
+Answer<Tick> Client::command(std::string_view world, const std::vector<Command>& commands) {
+    return ask_for<Tick>("tick", *channel_, "world_command",
+                         in_world(world).add("commands", commands));
+}
+
+Answer<Client::Moment> Client::step(std::string_view world, std::uint64_t ticks) {
+    return ask<Moment>(*channel_, "world_step", in_world(world).add("ticks", ticks));
+}
+
+Answer<Client::Found> Client::step_until(std::string_view world, const EventFilter& until,
+                                         std::uint64_t ticks_max) {
+    return ask<Found>(*channel_, "world_step",
+                      in_world(world).add("ticks", ticks_max).add("until", until));
+}
+
+Answer<Client::Moment> Client::save_world(std::string_view world, std::string_view name) {
+    return ask<Moment>(*channel_, "world_save", in_world(world).add("name", name));
+}
+
+Answer<Client::Moment> Client::close_world(std::string_view world) {
+    return ask<Moment>(*channel_, "world_close", in_world(world));
+}
+
+Answer<void> Client::delete_file(std::string_view path) {
+    return tell(*channel_, "file_delete", Params{}.add("path", path));
+}
+
+Answer<std::string> Client::issue_ticket(std::string_view world, std::optional<Seat> seat,
+                                         std::chrono::seconds lifetime) {
+    return ask_for<std::string>("ticket", *channel_, "ticket_issue",
+                                in_world(world).add("seat", seat).add("seconds", lifetime.count()));
+}
+
+Answer<Client::Info> Client::info(const Source& source) {
+    return ask<Info>(*channel_, "world_info", from({source.world, source.path}));
+}
+
+Answer<Client::State> Client::state(const Source& source, const Game* game) {
+    return ask<State>(*channel_, "world_state", from(source), game);
+}
+
+Answer<Bytes> Client::snapshot(const Source& source) {
+    Source pinned = source;
+    // A running world would otherwise move on between two chunks.
+    if (!pinned.tick) {
+        const Answer<Info> now = info(source);
+        if (!now) return now.error();
+        pinned.tick = now->tick;
+    }
+    return client::download(*channel_, "world_snapshot", from(pinned));
+}
+
+Answer<Bytes> Client::read_file(std::string_view path) {
+    return client::download(*channel_, "file_read", Params{}.add("path", path));
+}
+
+Answer<std::vector<RayHit>> Client::query_ray(const Source& source, const Ray& ray,
+                                              const QueryFilter& filter) {
+    return ask_for<std::vector<RayHit>>("hits", *channel_, "query_ray",
+                                        from(source).add_fields(ray).add_fields(filter));
+}
+
+Answer<std::vector<RayHit>> Client::query_ray_all(const Source& source, const Ray& ray,
+                                                  const QueryFilter& filter) {
+    return ask_for<std::vector<RayHit>>("hits", *channel_, "query_ray_all",
+                                        from(source).add_fields(ray).add_fields(filter));
+}
+
+Answer<std::vector<RayHit>> Client::query_sphere_cast(const Source& source, const Ray& path,
+                                                      Fixed radius, const QueryFilter& filter) {
+    return ask_for<std::vector<RayHit>>(
+        "hits", *channel_, "query_sphere_cast",
+        from(source).add_fields(path).add("radius", radius).add_fields(filter));
+}
+
+Answer<std::vector<RayHit>> Client::query_pick(const Source& source, const Camera& camera, Fixed x,
+                                               Fixed y, const QueryFilter& filter) {
+    return ask_for<std::vector<RayHit>>(
+        "hits", *channel_, "query_pick",
+        from(source).add("camera", camera).add("x", x).add("y", y).add_fields(filter));
+}
+
+Answer<std::vector<ShapeHit>> Client::query_shape(const Source& source, const PlacedShape& shape,
+                                                  const QueryFilter& filter) {
+    return ask_for<std::vector<ShapeHit>>("hits", *channel_, "query_shape",
+                                          from(source).add_fields(shape).add_fields(filter));
+}
+
+Answer<std::vector<PairExplanation>> Client::explain_pair(const Source& source, ActorId a,
+                                                          ActorId b) {
+    return ask_for<std::vector<PairExplanation>>("pairs", *channel_, "explain_pair",
+                                                 from(source).add("a", a).add("b", b));
+}
+
+Answer<Tick> Client::subscribe(std::string_view world, const Subscription& subscription) {
+    Params params = in_world(world);
+    params.add("from_tick", subscription.from_tick).add("filter", subscription.filter);
+    params.add("events", subscription.events).add("state", subscription.state);
+    return ask_for<Tick>("from_tick", *channel_, "subscribe",
+                         params.add("frames", subscription.frames));
+}
+
+Answer<void> Client::unsubscribe(std::string_view world) {
+    return tell(*channel_, "unsubscribe", in_world(world));
+}
+
+Answer<json::FullReport> Client::next_report(Duration wait, const Game* game) {
+    const Answer<json::Document> params = channel_->next_report(wait);
+    if (!params) return params.error();
+    json::FullReport report;
+    const Status status = json::read(**params, report, {.game = game, .lenient = true});
+    if (!status) return client::bad_answer("report", status.error());
+    return report;
+}
+
+Answer<Client::Notification> Client::next_notification(Duration wait) {
+    return channel_->next_notification(wait);
+}
+
+Answer<Client::Seated> Client::join(std::string_view world, std::optional<Seat> seat,
+                                    std::string_view resume) {
+    return ask<Seated>(*channel_, "join",
+                       in_world(world).add("seat", seat).add_unless_empty("resume", resume));
+}
+
+Answer<Tick> Client::send_input(std::string_view world, const Input& input,
+                                std::optional<Tick> tick) {
+    return ask_for<Tick>("tick", *channel_, "input", internal::input_params(world, input, tick));
+}
+
+Answer<void> Client::leave(std::string_view world) {
+    return tell(*channel_, "leave", in_world(world));
+}
+
+Answer<bool> Client::report_hash(std::string_view world, Tick tick, std::uint64_t hash) {
+    return ask_for<bool>("match", *channel_, "report_hash",
+                         internal::hash_params(world, tick, hash));
+}
+
+}  // namespace bitstep

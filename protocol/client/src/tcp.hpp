@@ -1,0 +1,68 @@
+// Lines over TCP. Asio stays behind this header.
+#pragma once
+
+#include <chrono>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "bitstep/result.hpp"
+
+namespace bitstep::client {
+
+using Clock = std::chrono::steady_clock;
+
+struct Address {
+    std::string host;
+    std::string port;
+};
+
+/// HOST:PORT, with an IPv6 host in brackets.
+Result<Address> parse_address(std::string_view text);
+
+/// Runs its connections' work, and so their listeners, on the thread that calls it.
+class Loop {
+public:
+    Loop();
+    ~Loop();
+
+    /// Waits for work until `deadline` at most, and does all that is ready.
+    void turn(Clock::time_point deadline);
+    /// Waits for closed connections to finish, which takes a second at most.
+    void drain();
+
+private:
+    friend class LineSocket;
+    struct Context;
+    std::unique_ptr<Context> context_;
+};
+
+class LineListener {
+public:
+    virtual ~LineListener() = default;
+
+    virtual void on_open() = 0;
+    virtual void on_line(std::string_view line) = 0;
+    /// The connection broke, or could not be made. Nothing follows.
+    virtual void on_close(std::string_view cause) = 0;
+};
+
+/// Starts to connect when it is made. Once it is destroyed its listener hears no more, and what
+/// was sent still goes out if the loop turns.
+class LineSocket {
+public:
+    LineSocket(Loop& loop, const Address& address, LineListener& listener);
+    LineSocket(const LineSocket&) = delete;
+    LineSocket& operator=(const LineSocket&) = delete;
+    ~LineSocket();
+
+    /// Queues a line. `flush` starts to write what is queued, as soon as the connection is open.
+    void send(std::string_view line);
+    void flush();
+
+private:
+    class Stream;
+    std::shared_ptr<Stream> stream_;
+};
+
+}  // namespace bitstep::client

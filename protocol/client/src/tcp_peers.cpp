@@ -1,0 +1,93 @@
+#include "bitstep/tcp_peers.hpp"
+
+#include <algorithm>
+#include <deque>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "tcp.hpp"
+
+namespace bitstep {
+namespace client {
+namespace {
+
+PeerTime peer_time() {
+    return std::chrono::duration_cast<PeerTime>(Clock::now().time_since_epoch());
+}
+
+}  // namespace
+
+/// One peer and the connection that it has asked for.
+class PeerCarrier final : public LineListener {
+public:
+    PeerCarrier(Loop& loop, Peer& peer, Address address)
+        : loop_(&loop), peer_(&peer), address_(std::move(address)) {}
+
+    [[nodiscard]] PeerTime wake_at() const { return wake_at_; }
+
+    void update() {
+        const PeerOutput output = peer_->update(peer_time());
+        wake_at_ = output.wake_at;
+        if (socket_) {
+            for (const std::string& message : output.messages) socket_->send(message);
+            socket_->flush();
+        }
+        if (output.disconnect) socket_.reset();
+        if (output.connect) socket_.emplace(*loop_, address_, *this);
+    }
+
+private:
+    void on_open() override { peer_->connected(wake_now()); }
+    void on_line(std::string_view line) override { peer_->receive(line, wake_now()); }
+    void on_close(std::string_view cause) override { peer_->disconnected(wake_now(), cause); }
+
+    PeerTime wake_now() { return wake_at_ = peer_time(); }
+
+    Loop* loop_;
+    Peer* peer_;
+    Address address_;
+    std::optional<LineSocket> socket_;
+    PeerTime wake_at_{};
+};
+
+}  // namespace client
+
+struct TcpPeers::State {
+    client::Loop loop;
+    std::deque<client::PeerCarrier> carriers;
+};
+
+TcpPeers::TcpPeers() : state_(std::make_unique<State>()) {}
+
+TcpPeers::~TcpPeers() {
+    for (client::PeerCarrier& carrier : state_->carriers) carrier.update();
+    state_->carriers.clear();
+    state_->loop.drain();
+}
+
+Status TcpPeers::add(Peer& peer, std::string_view address) {
+    Result<client::Address> parsed = client::parse_address(address);
+    if (!parsed) return parsed.error();
+    state_->carriers.emplace_back(state_->loop, peer, *std::move(parsed));
+    return {};
+}
+
+void TcpPeers::run_for(PeerTime duration) {
+    const PeerTime end = client::peer_time() + duration;
+    // The caller may have given any of them input.
+    for (client::PeerCarrier& carrier : state_->carriers) carrier.update();
+    PeerTime now{};
+    do {
+        PeerTime deadline = end;
+        for (const auto& carrier : state_->carriers)
+            deadline = std::min(deadline, carrier.wake_at());
+        state_->loop.turn(client::Clock::time_point{deadline});
+        now = client::peer_time();
+        for (client::PeerCarrier& carrier : state_->carriers) {
+            if (carrier.wake_at() <= now) carrier.update();
+        }
+    } while (now < end);
+}
+
+}  // namespace bitstep
