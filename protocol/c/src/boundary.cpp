@@ -1,0 +1,70 @@
+#include "boundary.hpp"
+
+#include <array>
+#include <cstdlib>
+#include <string_view>
+#include <utility>
+
+#include "bitstep/embedded_games.hpp"
+#include "bitstep/internal/json_writer.hpp"
+#include "bitstep/version.hpp"
+
+namespace bitstep::c {
+namespace {
+
+// Of a fixed size, since the error may be that memory has run out.
+thread_local std::array<char, 1024> last_error{};
+
+}  // namespace
+
+const Games& known_games() {
+    static const Games known = embedded_games();
+    return known;
+}
+
+void remember(const char* message) noexcept {
+    const std::string_view text{message};
+    std::size_t size = text.copy(last_error.data(), last_error.size() - 1);
+    // Never cut a character in two.
+    while (size > 0 && size < text.size() && (text[size] & 0xC0) == 0x80) --size;
+    last_error[size] = '\0';
+}
+
+const char* hand_over(std::string text) {
+    thread_local std::string kept;
+    kept = std::move(text);
+    return kept.c_str();
+}
+
+}  // namespace bitstep::c
+
+using namespace bitstep;
+
+const char* bitstep_about() {
+    return c::guarded<const char*>([] {
+        std::string text;
+        json::Writer out{text};
+        out.begin_object().field("version", product_version()).field("rules", rules_version);
+        out.key("games").begin_array();
+        for (const Game* game : c::known_games()) {
+            out.begin_object().field("name", game->name()).field("version", game->version());
+            out.end_object();
+        }
+        out.end_array().end_object();
+        return c::hand_over(std::move(text));
+    });
+}
+
+const char* bitstep_error() {
+    return c::last_error.data();
+}
+
+void* bitstep_alloc(size_t size) {
+    void* const memory = std::malloc(size > 0 ? size : 1);
+    if (memory == nullptr) c::remember("out of memory");
+    return memory;
+}
+
+void bitstep_free(void* memory) {
+    std::free(memory);
+}

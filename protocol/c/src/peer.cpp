@@ -1,0 +1,219 @@
+#include "bitstep/peer.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+#include <deque>
+#include <iterator>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "bitstep/internal/json_reader.hpp"
+#include "bitstep/internal/json_writer.hpp"
+#include "boundary.hpp"
+#include "notices.hpp"
+
+using namespace bitstep;
+using c::guarded;
+
+struct BitstepPeer {
+    BitstepPeer(PeerConfig config, bool wants_notices)
+        : peer(c::known_games(), std::move(config), wants_notices ? &notices : nullptr) {}
+
+    c::Notices notices;
+    Peer peer;
+    std::deque<std::string> messages;
+    PeerTime wake_at{};
+};
+
+namespace {
+
+using Milliseconds = std::chrono::duration<double, std::milli>;
+
+Result<PeerTime> time_from(double milliseconds) {
+    // Thousands of years, and far from where microseconds overflow.
+    if (!(std::fabs(milliseconds) < 1e15)) return Error{"expected a time in milliseconds"};
+    return std::chrono::round<PeerTime>(Milliseconds{milliseconds});
+}
+
+/// Calls `change` with the time as the peer counts it.
+template <class Change>
+bool at_time(BitstepPeer* peer, double now, Change change) {
+    const auto work = [&]() -> Result<bool> {
+        const Result<PeerTime> time = time_from(now);
+        if (!time) return time.error();
+        change(*time);
+        return true;
+    };
+    return guarded<bool>(work, peer);
+}
+
+Result<BitstepPeer*> create_peer(const json::Tree& tree) {
+    PeerConfig config;
+    bool bot = false;
+    bool notices = false;
+    std::optional<std::uint32_t> timeout_ms;
+    json::ObjectReader reader{tree};
+    reader.required("world", config.world);
+    reader.optional("token", config.token);
+    reader.optional("spectate", config.spectate);
+    reader.optional("seat", config.seat, {0, seats_max - 1});
+    reader.optional("resume", config.resume);
+    if (const json::Tree* data = reader.take("data")) config.join_data = json::dump(*data);
+    reader.optional("bot", bot);
+    reader.optional("prediction_max", config.prediction_max, {0, input_lead_max});
+    reader.optional("hash_interval", config.hash_interval);
+    reader.optional("catch_up_max", config.catch_up_max);
+    reader.optional("timeout_ms", timeout_ms, {1, UINT32_MAX});
+    reader.optional("notices", notices);
+    if (const Status status = reader.finish(); !status) return status.error();
+
+    if (timeout_ms) config.timeout = std::chrono::milliseconds{*timeout_ms};
+    auto* const handle = new BitstepPeer{std::move(config), notices};
+    handle->peer.set_bot(bot);
+    return handle;
+}
+
+std::string status_json(const PeerStatus& status) {
+    std::string text;
+    json::Writer out{text};
+    out.begin_object().field("state", name_of(status.state)).field("problem", status.problem);
+    status.seat ? out.field("seat", *status.seat) : out.key("seat").null();
+    out.field("resume", status.resume)
+        .field("confirmed_tick", status.confirmed_tick)
+        .field("predicted_tick", status.predicted_tick)
+        .field("input_delay", status.input_delay)
+        .field("round_trip_ms", Fixed::ratio(status.round_trip.count(), 1000))
+        .field("rollbacks", status.rollbacks)
+        .field("reconnects", status.reconnects)
+        .field("desyncs", status.desyncs)
+        .field("actions_pending", status.actions_pending)
+        .field("actions_lost", status.actions_lost)
+        .end_object();
+    return text;
+}
+
+Result<Input> input_from(const char* text, const Game& game) {
+    const Result<json::Document> document = json::parse(text);
+    if (!document) return document.error();
+    Input input;
+    json::ObjectReader reader{**document, {.game = &game}};
+    reader.optional("seat", input.seat);
+    reader.optional("buttons", input.buttons);
+    reader.optional("axes", input.axes);
+    reader.optional("actions", input.actions);
+    if (const Status status = reader.finish(); !status) return status.error();
+    return input;
+}
+
+Result<const BitstepWorld*> loaded(const World* world) {
+    if (world == nullptr) return Error{"the peer has no world yet"};
+    return c::handle_of(world);
+}
+
+}  // namespace
+
+BitstepPeer* bitstep_peer_create(const char* config_json) {
+    const auto work = [&]() -> Result<BitstepPeer*> {
+        const Result<json::Document> config = json::parse(config_json);
+        if (!config) return config.error();
+        return create_peer(**config);
+    };
+    return guarded<BitstepPeer*>(work, config_json);
+}
+
+void bitstep_peer_destroy(BitstepPeer* peer) {
+    delete peer;
+}
+
+bool bitstep_peer_connected(BitstepPeer* peer, double now) {
+    return at_time(peer, now, [&](PeerTime time) { peer->peer.connected(time); });
+}
+
+bool bitstep_peer_disconnected(BitstepPeer* peer, double now) {
+    return at_time(peer, now, [&](PeerTime time) {
+        peer->messages.clear();
+        peer->peer.disconnected(time);
+    });
+}
+
+bool bitstep_peer_receive(BitstepPeer* peer, const char* message, double now) {
+    const auto work = [&] {
+        return at_time(peer, now, [&](PeerTime time) { peer->peer.receive(message, time); });
+    };
+    return guarded<bool>(work, message);
+}
+
+int32_t bitstep_peer_update(BitstepPeer* peer, double now) {
+    int32_t wishes = -1;
+    at_time(peer, now, [&](PeerTime time) {
+        PeerOutput output = peer->peer.update(time);
+        std::ranges::move(output.messages, std::back_inserter(peer->messages));
+        peer->wake_at = output.wake_at;
+        wishes =
+            (output.disconnect ? BITSTEP_DISCONNECT : 0) | (output.connect ? BITSTEP_CONNECT : 0);
+    });
+    return wishes;
+}
+
+const char* bitstep_peer_next_message(BitstepPeer* peer) {
+    const auto work = [&]() -> const char* {
+        if (peer->messages.empty()) return nullptr;
+        const char* const message = c::hand_over(std::move(peer->messages.front()));
+        peer->messages.pop_front();
+        return message;
+    };
+    return guarded<const char*>(work, peer);
+}
+
+double bitstep_peer_wake_at(const BitstepPeer* peer) {
+    const auto work = [&] {
+        return peer->wake_at == PeerTime::max() ? HUGE_VAL : Milliseconds{peer->wake_at}.count();
+    };
+    return c::guarded_or(HUGE_VAL, work, peer);
+}
+
+bool bitstep_peer_set_input(BitstepPeer* peer, const char* input_json) {
+    const auto work = [&]() -> Result<bool> {
+        const Result<const BitstepWorld*> world = loaded(peer->peer.confirmed());
+        if (!world) return world.error();
+        const Result<Input> input = input_from(input_json, c::world_of(*world).game());
+        if (!input) return input.error();
+        return c::succeeded(peer->peer.set_input(*input));
+    };
+    return guarded<bool>(work, peer, input_json);
+}
+
+bool bitstep_peer_set_bot(BitstepPeer* peer, bool enabled) {
+    const auto work = [&] {
+        peer->peer.set_bot(enabled);
+        return true;
+    };
+    return guarded<bool>(work, peer);
+}
+
+bool bitstep_peer_leave(BitstepPeer* peer) {
+    const auto work = [&] {
+        peer->peer.leave();
+        return true;
+    };
+    return guarded<bool>(work, peer);
+}
+
+const char* bitstep_peer_status(const BitstepPeer* peer) {
+    return guarded<const char*>([&] { return c::hand_over(status_json(peer->peer.status())); },
+                                peer);
+}
+
+const char* bitstep_peer_notices(BitstepPeer* peer) {
+    return guarded<const char*>([&] { return c::hand_over(peer->notices.take()); }, peer);
+}
+
+const BitstepWorld* bitstep_peer_confirmed(const BitstepPeer* peer) {
+    return guarded<const BitstepWorld*>([&] { return loaded(peer->peer.confirmed()); }, peer);
+}
+
+const BitstepWorld* bitstep_peer_predicted(const BitstepPeer* peer) {
+    return guarded<const BitstepWorld*>([&] { return loaded(peer->peer.predicted()); }, peer);
+}

@@ -1,0 +1,109 @@
+#include <string>
+#include <utility>
+
+#include "bitstep/internal/json_writer.hpp"
+#include "bitstep/json.hpp"
+#include "bitstep/state/snapshot.hpp"
+#include "boundary.hpp"
+
+using namespace bitstep;
+using c::guarded;
+using c::world_of;
+
+namespace {
+
+Result<BitstepWorld*> owned(Result<World> world) {
+    if (!world) return world.error();
+    return c::handle_of(new World(*std::move(world)));
+}
+
+/// Hands over what `write` makes of the world.
+template <class Write>
+const char* text_of(const BitstepWorld* world, Write write) {
+    const auto work = [&] {
+        std::string text;
+        write(text, world_of(world));
+        return c::hand_over(std::move(text));
+    };
+    return guarded<const char*>(work, world);
+}
+
+}  // namespace
+
+BitstepWorld* bitstep_world_create(const char* scene_json) {
+    const auto work = [&]() -> Result<BitstepWorld*> {
+        const Result<Scene> scene = json::read_scene(scene_json, c::known_games());
+        if (!scene) return scene.error();
+        return owned(World::create(c::known_games(), *scene));
+    };
+    return guarded<BitstepWorld*>(work, scene_json);
+}
+
+BitstepWorld* bitstep_world_restore(const uint8_t* snapshot, size_t size) {
+    const auto work = [&] {
+        return owned(load_snapshot(std::as_bytes(std::span{snapshot, size}), c::known_games()));
+    };
+    return guarded<BitstepWorld*>(work, snapshot);
+}
+
+BitstepWorld* bitstep_world_copy(const BitstepWorld* world) {
+    return guarded<BitstepWorld*>([&] { return owned(world_of(world)); }, world);
+}
+
+void bitstep_world_destroy(BitstepWorld* world) {
+    if (world != nullptr) delete &world_of(world);
+}
+
+bool bitstep_world_step(BitstepWorld* world, const char* frame_json) {
+    const auto work = [&]() -> Result<bool> {
+        const Result<Frame> frame =
+            frame_json != nullptr ? json::read_frame(frame_json, world_of(world).game()) : Frame{};
+        if (!frame) return frame.error();
+        return c::succeeded(world_of(world).step(*frame));
+    };
+    return guarded<bool>(work, world);
+}
+
+uint64_t bitstep_world_tick(const BitstepWorld* world) {
+    return guarded<uint64_t>([&] { return world_of(world).tick(); }, world);
+}
+
+uint32_t bitstep_world_tick_rate(const BitstepWorld* world) {
+    return guarded<uint32_t>([&] { return world_of(world).tick_rate(); }, world);
+}
+
+uint64_t bitstep_world_hash(const BitstepWorld* world) {
+    return guarded<uint64_t>([&] { return world_of(world).hash(); }, world);
+}
+
+const char* bitstep_world_game(const BitstepWorld* world) {
+    return text_of(world, [](std::string& out, const World& it) { out = it.game().name().str(); });
+}
+
+const char* bitstep_world_report(const BitstepWorld* world) {
+    return text_of(world, [](std::string& out, const World& it) {
+        // A world that has not stepped since it was made has an empty report, of no tick.
+        const Report nothing{.tick = it.tick()};
+        json::write_report(out, it.report().tick == it.tick() ? it.report() : nothing, it.hash());
+    });
+}
+
+const char* bitstep_world_state(const BitstepWorld* world) {
+    return text_of(world, json::write_state);
+}
+
+const char* bitstep_world_bot_input(const BitstepWorld* world, uint32_t seat) {
+    return text_of(world, [seat](std::string& out, const World& it) {
+        json::Writer{out}.value(it.game().bot(it, seat));
+    });
+}
+
+const uint8_t* bitstep_world_snapshot(const BitstepWorld* world, size_t* size) {
+    const auto work = [&] {
+        thread_local Bytes kept;
+        kept = save_snapshot(world_of(world));
+        *size = kept.size();
+        return reinterpret_cast<const uint8_t*>(kept.data());
+    };
+    return guarded<const uint8_t*>(work, world, size);
+}
