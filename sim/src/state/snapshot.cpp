@@ -136,8 +136,11 @@ Result<World> load_snapshot(std::span<const std::byte> snapshot, const Games& kn
     }
 
     Result<World> world = read_world(in, **game, *info);
-    if (world && (world->tick() != info->tick || world->hash() != info->hash)) {
-        return damaged_snapshot("its state does not have the tick and the hash in its header");
+    if (!world) return world;
+    if (world->tick() != info->tick) return damaged_snapshot("its header has another tick");
+    if (world->hash() != info->hash) {
+        return damaged_snapshot("its state has the hash " + std::to_string(world->hash()) +
+                                " and its header " + std::to_string(info->hash));
     }
     return world;
 }
