@@ -1,0 +1,13 @@
+if(NOT BITSTEP_SERVER)
+    return()
+endif()
+
+find_package(fmt REQUIRED)
+find_package(OpenSSL REQUIRED COMPONENTS Crypto)
+find_package(ZLIB REQUIRED)
+
+bitstep_library(levels)
+target_link_libraries(bitstep_levels
+    PUBLIC bitstep::sim
+    PRIVATE $<BUILD_INTERFACE:bitstep_json_internal> bitstep::json
+            fmt::fmt OpenSSL::Crypto ZLIB::ZLIB)

@@ -1,0 +1,3 @@
+if(TARGET bitstep::levels)
+    bitstep_test(levels bitstep::levels)
+endif()

@@ -1,0 +1,57 @@
+#include <string>
+
+#include "bitstep/json.hpp"
+#include "cli_support.hpp"
+#include "support/catch.hpp"
+#include "support/temp_folder.hpp"
+
+namespace bitstep::test {
+namespace {
+
+constexpr const char* infinite_map = R"({"infinite": true, "tilewidth": 8, "tileheight": 8,
+  "tilesets": [{"firstgid": 1, "source": "set.tsj"}],
+  "layers": [
+    {"type": "tilelayer", "name": "Sol é",
+     "chunks": [{"x": -2, "y": 0, "width": 2, "height": 2, "data": [0, 0, 1, 2]}]},
+    {"type": "objectgroup", "name": "Ledges",
+     "objects": [{"name": "a \"b\"", "x": -16, "y": 2, "width": 8, "height": 1}]}]})";
+
+constexpr const char* round_tileset = R"({"tiles": [
+  {"id": 1, "objectgroup": {"objects": [{"x": 0, "y": 0, "ellipse": true}]}}]})";
+
+}  // namespace
+
+TEST_CASE("import prints a scene that loads, and its warnings apart") {
+    const TempFolder folder;
+    folder.write("set.tsj", round_tileset);
+    const std::string path = folder.write("map.tmj", infinite_map);
+    const CliRun run = run_cli({"import", "--solid", "Sol é", "--one-way", "Ledges", path});
+    REQUIRE(run.exit == 0);
+    CHECK(run.says("tile 2 is taken whole: boxes cannot express an ellipse"));
+    CHECK(run.says("moved by (16, 0) px"));
+    CHECK(run.says("3 x 2 cells of 8 px: 2 solid, 0 one-way; actors: 1"));
+
+    const Result<Scene> scene = json::read_scene(run.out, stock_games());
+    REQUIRE(scene.ok());
+    const Result<World> world = World::create(stock_games(), *scene);
+    REQUIRE(world.ok());
+    CHECK(world->map() == std::vector<Text>{"...", "##."});
+    const ActorId ledge = world->find("a \"b\"");
+    CHECK(world->position2d(ledge) == Point{0, 2});
+    CHECK(world->collider2d(ledge) == Collider2d{.w = 8, .h = 1, .one_way = true});
+}
+
+TEST_CASE("import names the file and the cause, and prints no scene") {
+    const TempFolder folder;
+    const std::string path = folder.write("map.tmj", infinite_map);
+    const auto refused = [](const std::string& file, const std::string& layer,
+                            const std::string& words) {
+        const CliRun run = run_cli({"import", file, "--solid", layer});
+        return run.exit == 2 && run.out.empty() && run.says(file) && run.says(words);
+    };
+    CHECK(refused(path, "Walls", R"(the layers are "Sol é", "Ledges")"));
+    CHECK(refused(folder.write("cut.tmj", "{\"layers\": ["), "Walls", "line 1"));
+    CHECK(refused(folder / "none.tmj", "Walls", "No such file"));
+}
+
+}  // namespace bitstep::test
