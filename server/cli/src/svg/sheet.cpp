@@ -1,0 +1,213 @@
+#include "svg/sheet.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <map>
+#include <ranges>
+#include <utility>
+
+#include "context.hpp"
+#include "svg/xml_text.hpp"
+
+namespace bitstep::cli::svg {
+
+namespace {
+
+constexpr std::string_view paper_colour = "#0d1117";
+constexpr std::string_view legend_colour = "#161b22";
+constexpr double margin = 14;
+constexpr double line_height = 20;
+constexpr std::size_t labelled_max = 64;
+// A collider smaller than this gets a ring, so that it can be found.
+constexpr double visible_size = 3;
+
+// In a 12-pixel monospace font. Characters from U+3000 on are mostly twice as wide.
+double width_of(std::string_view text) {
+    double columns = 0;
+    for (const unsigned char byte : printable(text)) {
+        if ((byte & 0xC0) != 0x80) columns += byte >= 0xE3 ? 2 : 1;
+    }
+    return columns * 7.3;
+}
+
+std::string text_at(Pixel place, std::string_view colour, std::string_view text) {
+    return fmt::format("<text x=\"{:.1f}\" y=\"{:.1f}\" fill=\"{}\">{}</text>\n", place.x, place.y,
+                       colour, xml_text(text));
+}
+
+double span_of(const Drawn& collider) {
+    return std::max(collider.extent.size().x, collider.extent.size().y);
+}
+
+}  // namespace
+
+void Extent::add(Pixel place) {
+    low = {std::min(low.x, place.x), std::min(low.y, place.y)};
+    high = {std::max(high.x, place.x), std::max(high.y, place.y)};
+}
+
+bool Extent::meets(const Extent& other) const {
+    return low.x <= other.high.x && other.low.x <= high.x && low.y <= other.high.y &&
+           other.low.y <= high.y;
+}
+
+std::string line_through(std::span<const Pixel> places) {
+    std::string path;
+    for (const Pixel& place : places)
+        path += fmt::format("{}{:.1f} {:.1f}", path.empty() ? 'M' : ' ', place.x, place.y);
+    return path;
+}
+
+std::string outline_of(std::span<const Pixel> places) {
+    return places.empty() ? "" : line_through(places) + 'Z';
+}
+
+void Sheet::begin_panel(double height) {
+    if (!body_.empty()) body_ += "</svg>\n";
+    body_ += fmt::format("<svg y=\"{}\" width=\"{}\" height=\"{}\">\n", height_, width_, height);
+    height_ += height;
+    panel_height_ = height;
+}
+
+void Sheet::add_picture(std::string_view data_uri) {
+    body_ += fmt::format(
+        "<image width=\"{}\" height=\"{}\" preserveAspectRatio=\"none\" href=\"{}\"/>\n", width_,
+        panel_height_, data_uri);
+}
+
+void Sheet::add_area(std::string_view path, std::string_view colour, double opacity) {
+    if (path.empty()) return;
+    body_ += fmt::format("<path d=\"{}\" fill=\"{}\" opacity=\"{}\"/>\n", path, colour, opacity);
+}
+
+// Nothing may hide anything: tints go under all lines and do not add up, small colliders go over
+// large ones, and colliders of different colours in the very same place take turns along the line.
+void Sheet::add_colliders(std::vector<Drawn> colliders) {
+    std::ranges::sort(colliders, {}, [](const Drawn& collider) {
+        return std::pair{-span_of(collider), std::string_view{collider.title}};
+    });
+    body_ += "<g opacity=\"0.13\">\n";
+    for (const Drawn& collider : colliders) {
+        if (collider.tinted) add_area(collider.outline, collider.colour, 1);
+    }
+    body_ += "</g>\n";
+
+    std::map<std::pair<Pixel, Pixel>, std::vector<std::string_view>> sharers;
+    const auto colours_at = [&](const Drawn& collider) -> auto& {
+        return sharers[{collider.extent.low, collider.extent.high}];
+    };
+    for (const Drawn& collider : colliders) {
+        auto& colours = colours_at(collider);
+        if (std::ranges::count(colours, collider.colour) == 0)
+            colours.emplace_back(collider.colour);
+    }
+    for (const Drawn& collider : colliders) {
+        const auto& colours = colours_at(collider);
+        const auto turn = std::ranges::find(colours, collider.colour) - colours.begin();
+        std::string dashes = collider.dashed ? R"( stroke-dasharray="4 3")" : "";
+        if (colours.size() > 1) {
+            dashes = fmt::format(R"( stroke-dasharray="6 {}" stroke-dashoffset="{}")",
+                                 6 * (colours.size() - 1), 6 * turn);
+        }
+        add_lines(collider, dashes);
+    }
+    add_labels(colliders);
+}
+
+void Sheet::add_lines(const Drawn& collider, std::string_view dashes) {
+    body_ += fmt::format("<g stroke=\"{}\"{}><title>{}</title>", collider.colour, dashes,
+                         xml_text(collider.title));
+    const auto add = [&](const std::string& path, std::string_view style) {
+        if (!path.empty()) body_ += fmt::format("<path d=\"{}\" {}/>", path, style);
+    };
+    add(collider.far_lines, R"(stroke-opacity="0.3")");
+    add(collider.near_lines, R"(stroke-opacity="0.85")");
+    add(collider.outline, R"(stroke-width="1.5")");
+    if (span_of(collider) < visible_size) {
+        const Pixel centre = collider.extent.centre();
+        body_ += fmt::format(R"(<circle cx="{:.1f}" cy="{:.1f}" r="{}"/>)", centre.x, centre.y,
+                             visible_size);
+    }
+    body_ += "</g>\n";
+}
+
+// A name stands above its collider, unless a smaller collider's name is there already.
+void Sheet::add_labels(std::span<const Drawn> colliders) {
+    const auto is_named = [](const Drawn& collider) { return !collider.label.empty(); };
+    if (std::cmp_greater(std::ranges::count_if(colliders, is_named), labelled_max)) return;
+    std::vector<Extent> taken;
+    for (const Drawn& collider : colliders | std::views::reverse) {
+        if (!is_named(collider)) continue;
+        const double width = width_of(collider.label);
+        const Pixel start{
+            std::max(2.0, std::min(collider.extent.centre().x - width / 2, width_ - width - 2)),
+            std::max(12.0, collider.extent.low.y - 5)};
+        const Extent room{{start.x, start.y - 11}, {start.x + width, start.y + 2}};
+        if (std::ranges::any_of(taken, [&](const Extent& other) { return other.meets(room); }))
+            continue;
+        taken.push_back(room);
+        body_ += text_at(start, collider.colour, collider.label);
+    }
+}
+
+void Sheet::add_arrow(Pixel from, Pixel to, std::string_view colour) {
+    const double length = std::hypot(to.x - from.x, to.y - from.y);
+    if (length < visible_size) return;
+    const double head = std::min(6.0, length / 2) / length;
+    const Pixel back{(from.x - to.x) * head, (from.y - to.y) * head};
+    const std::array tip{Pixel{to.x + back.x - back.y / 2, to.y + back.y + back.x / 2}, to,
+                         Pixel{to.x + back.x + back.y / 2, to.y + back.y - back.x / 2}};
+    body_ += fmt::format("<path d=\"{}{}\" stroke=\"{}\" stroke-width=\"1.5\"/>\n",
+                         line_through(std::array{from, to}), line_through(tip), colour);
+}
+
+void Sheet::add_dot(Pixel place, std::string_view colour, std::string_view title) {
+    body_ += fmt::format(
+        "<circle cx=\"{:.1f}\" cy=\"{:.1f}\" r=\"2.5\" fill=\"{}\"><title>{}</title></circle>\n",
+        place.x, place.y, colour, xml_text(title));
+}
+
+void Sheet::add_key(std::string_view colour, std::string text, bool dashed) {
+    keys_.push_back({std::string{colour}, std::move(text), dashed});
+}
+
+// Returns where the legend ends.
+double Sheet::write_legend(std::string& out, std::string_view caption) const {
+    constexpr double swatch = 16;
+    Pixel pen{margin, height_ + line_height + 2};
+    out += text_at(pen, "#8b949e", caption);
+    pen.x = width_;
+    for (const Key& key : keys_) {
+        const double width = swatch + width_of(key.text);
+        if (pen.x + width > width_ - margin) pen = {margin, pen.y + line_height};
+        out += fmt::format(
+            R"(<rect x="{:.1f}" y="{}" width="10" height="10" stroke="{}" {}/>)", pen.x, pen.y - 9,
+            key.colour,
+            key.dashed ? R"(stroke-dasharray="3 2")" : fmt::format(R"(fill="{}")", key.colour));
+        out += text_at({pen.x + swatch, pen.y}, plain_colour, key.text);
+        pen.x += width + margin;
+    }
+    return pen.y + margin;
+}
+
+std::string Sheet::finish(std::string_view caption) const {
+    std::string legend;
+    const double total = write_legend(legend, caption);
+    return fmt::format(
+        R"(<?xml version="1.0" encoding="UTF-8"?>
+<svg xmlns="http://www.w3.org/2000/svg" width="{0}" height="{1}" viewBox="0 0 {0} {1}"
+  fill="none" stroke-linejoin="round" font-family="monospace" font-size="12">
+<title>{2}</title>
+<rect width="{0}" height="{1}" fill="{3}"/>
+{4}</svg>
+<rect y="{5}" width="{0}" height="{6}" fill="{7}"/>
+{8}</svg>
+)",
+        width_, total, xml_text(caption), paper_colour, body_, height_, total - height_,
+        legend_colour, legend);
+}
+
+}  // namespace bitstep::cli::svg
