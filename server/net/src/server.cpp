@@ -82,7 +82,6 @@ private:
     }
 
     void stop() {
-        is_stopping_ = true;
         for (Listener* listener : {&lines_, &http_}) listener->stop_accepting();
         host_->stop([this] { stopping_host_.set_value(); });
         watchdog_.join();
@@ -96,7 +95,6 @@ private:
     SystemRuntime runtime_{tick_threads(options_), options_.log_level};
     std::unique_ptr<host::Host> host_;
 
-    std::atomic<bool> is_stopping_ = false;
     std::promise<void> stopping_host_;
     std::future<void> host_stopped_ = stopping_host_.get_future();
     std::thread watchdog_;
@@ -105,8 +103,7 @@ private:
                         return make_line_protocol(std::move(stream), *host_);
                     }};
     Listener http_{runtime_, streams_max_, [this](std::shared_ptr<Stream> stream) {
-                       return make_http_protocol(std::move(stream),
-                                                 {*host_, options_, is_stopping_});
+                       return make_http_protocol(std::move(stream), {*host_, options_});
                    }};
 };
 

@@ -83,7 +83,7 @@ private:
         welcome_origin_ = request().header("origin");
         if (is_call(request())) {
             begin_call();
-            if (call_->is_closed()) return refuse_call();
+            if (call_->is_closed()) return on_call_closed();
         }
         if (body_fits() && lower_case(request().header("expect")) == "100-continue") {
             stream_->write({.tail = "HTTP/1.1 100 Continue\r\n\r\n"});
@@ -126,21 +126,19 @@ private:
 
     void on_call_closed() {
         if (!call_) return;
-        const host::Message message = call_->answer();
-        if (phase_ != Phase::calling || (!message && site_.is_stopping)) return refuse_call();
-        answer(message ? Response{HTTP_STATUS_OK, "application/json", message}
-                       : Response{HTTP_STATUS_NO_CONTENT});
+        Response response{HTTP_STATUS_OK, "application/json", call_->answer()};
+        if (!response.body) response = {HTTP_STATUS_NO_CONTENT};
+        if (phase_ != Phase::calling) {
+            // The host has turned the connection away, and the body is still unread.
+            response.status = HTTP_STATUS_SERVICE_UNAVAILABLE;
+            request().keeps_alive = false;
+        }
+        answer(std::move(response));
     }
 
     void end_call() {
         call_ = nullptr;
         if (receiver_) std::exchange(receiver_, nullptr)->disconnected();
-    }
-
-    void refuse_call() {
-        refuse(HTTP_STATUS_SERVICE_UNAVAILABLE, site_.is_stopping
-                                                    ? "the server is stopping"
-                                                    : "the server has too many connections");
     }
 
     void refuse(llhttp_status_t status, std::string_view cause) {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <atomic>
 #include <memory>
 
 #include "bitstep/host/host.hpp"
@@ -13,7 +12,6 @@ namespace bitstep::net {
 struct Site {
     host::Host& host;
     const ServerOptions& options;
-    const std::atomic<bool>& is_stopping;
 };
 
 std::shared_ptr<Protocol> make_http_protocol(std::shared_ptr<Stream> stream, const Site& site);
