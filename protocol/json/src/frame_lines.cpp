@@ -32,7 +32,7 @@ Line first_line(std::string_view text) {
     while (at < text.size() && text[at] != '\n') {
         const std::string_view rest = text.substr(at);
         if (rest.starts_with("//")) {
-            at += std::min(rest.find_first_of("\r\n"), rest.size());
+            at += std::min(rest.find('\n'), rest.size());
         } else if (rest.starts_with("/*")) {
             const std::size_t end = rest.find("*/", 2);
             // One that never ends is left for the parser to refuse.
@@ -71,27 +71,44 @@ Status add_frame(std::map<Tick, NumberedFrame>& frames, const Tree& tree, std::s
                  "/tick"};
 }
 
+// `text` is a line that is not blank, and its JSON starts on the line `start`.
+Status add_line(std::map<Tick, NumberedFrame>& frames, std::string_view text, std::size_t number,
+                std::size_t start, const Game& game) {
+    const Result<Document> document = parse(text, number);
+    const Status status = document ? add_frame(frames, **document, start, game) : document.error();
+    if (status) return {};
+
+    Error error = status.error();
+    if (!error.place.starts_with('/')) error.message += " (each line holds one whole frame)";
+    if (error.place.starts_with("line")) return error;
+    return error.within("line " + std::to_string(start) + (error.place.empty() ? "" : ": "));
+}
+
+// A carriage return by itself ends a line too.
+std::string with_line_feeds(std::string_view text) {
+    std::string lines{text};
+    for (std::size_t at = 0; at < lines.size(); ++at) {
+        if (lines[at] == '\r' && lines[at + 1] != '\n') lines[at] = '\n';
+    }
+    return lines;
+}
+
 }  // namespace
 
 Result<std::vector<Frame>> read_frames(std::string_view lines, const Game& game) {
+    const std::string all = with_line_feeds(lines);
+    std::string_view rest = all;
     std::map<Tick, NumberedFrame> by_tick;
-    for (std::size_t number = 1; !lines.empty();) {
-        const Line line = first_line(lines);
-        const std::string_view text = lines.substr(0, line.length);
+    for (std::size_t number = 1; !rest.empty();) {
+        const Line line = first_line(rest);
+        const std::string_view text = rest.substr(0, line.length);
         if (line.content) {
             const std::size_t start = number + line_ends_in(text.substr(0, *line.content));
-            const Result<Document> document = parse(text, number);
-            const Status status =
-                document ? add_frame(by_tick, **document, start, game) : document.error();
-            if (!status) {
-                const std::string& place = status.error().place;
-                if (place.starts_with("line")) return status.error();
-                return status.error().within("line " + std::to_string(start) +
-                                             (place.empty() ? "" : ": "));
-            }
+            const Status status = add_line(by_tick, text, number, start, game);
+            if (!status) return status.error();
         }
         number += line_ends_in(text) + 1;
-        lines.remove_prefix(std::min(line.length + 1, lines.size()));
+        rest.remove_prefix(std::min(line.length + 1, rest.size()));
     }
 
     std::vector<Frame> frames;

@@ -27,7 +27,16 @@ std::string syntax_problem(std::string_view message, const std::string& token) {
     if (const std::size_t at = problem.find(echo); at != std::string::npos) {
         problem.erase(at, echo.size());
     }
+    if (problem.starts_with("invalid literal")) {
+        problem = "expected a number, true, false, null or text in double quotes";
+    }
     return "not JSON: " + problem;
+}
+
+bool closes_after_comma(std::string_view text, std::size_t offset) {
+    if (offset >= text.size() || (text[offset] != '}' && text[offset] != ']')) return false;
+    const std::size_t last = text.substr(0, offset).find_last_not_of(" \t\r\n");
+    return last != std::string_view::npos && text[last] == ',';
 }
 
 // Builds the tree from the parser's events. nlohmann's own builder would let a duplicate key
@@ -60,8 +69,10 @@ public:
     }
 
     bool parse_error(std::size_t read, const std::string& token, const Tree::exception& cause) {
-        error_ = {syntax_problem(cause.what(), token),
-                  line_and_column(text_, read - 1, first_line_)};
+        error_.place = line_and_column(text_, read - 1, first_line_);
+        error_.message = closes_after_comma(text_, read - 1)
+                             ? "not JSON: remove the comma after the last item"
+                             : syntax_problem(cause.what(), token);
         return false;
     }
 

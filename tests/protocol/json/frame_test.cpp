@@ -139,7 +139,8 @@ TEST_CASE("a file of frames as people save it gives the same frames") {
           "\xEF\xBB\xBF\r\n" + first + "\r\n \t\r\n{\"tick\":5.0}\r\n\r\n",
           "// \"start\n" + first +
               " // one\n/* {\"tick\":3}\n{\"tick\":4} */\n{\"tick\":5}\n// end",
-          first + "\n\xEF\xBB\xBF{\"tick\":5}\n", "{\"tick\":5}\n" + first}) {
+          first + "\n\xEF\xBB\xBF{\"tick\":5}\n", "{\"tick\":5}\n" + first,
+          first + "\r{\"tick\":5}\r"}) {
         CAPTURE(lines, frames_refusal(lines));
         CHECK(*frames_in(lines) == wanted);
     }
@@ -150,7 +151,9 @@ TEST_CASE("a mistake in a file of frames names its line") {
     CHECK(
         frames_refusal("{\"tick\":1}\n\n{\"tick\":2,}").starts_with("line 3, column 11: not JSON"));
     CHECK(frames_refusal("/*\n*/ {\"tick\":-1}").starts_with("line 2: /tick: expected a whole"));
-    CHECK(frames_refusal("\n[]") == "line 2: expected an object, found a list of 0");
+    CHECK(frames_refusal("\n[]") ==
+          "line 2: expected an object, found a list of 0 (each line holds one whole frame)");
+    CHECK(frames_refusal("{\n\"tick\":1\n}").ends_with("(each line holds one whole frame)"));
     CHECK(frames_refusal("{\"tick\":1} {\"tick\":2}").starts_with("line 1, column 12: "));
     CHECK(frames_refusal("{\"tick\":1}\n/* open").starts_with("line 2, "));
     CHECK(frames_refusal("{\"tick\":1,\"tick\":1}") == "line 1: /tick: this key appears twice");
