@@ -1,7 +1,9 @@
 #include "bitstep/main.hpp"
 
+#include <fcntl.h>
 #include <spdlog/sinks/stdout_color_sinks.h>
 #include <spdlog/spdlog.h>
+#include <unistd.h>
 
 #include <cerrno>
 #include <csignal>
@@ -35,9 +37,17 @@ private:
     std::error_code failure_;
 };
 
+// Otherwise the next file to be opened would take a closed stream's number, and get its output.
+void reserve_standard_streams() {
+    for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+        if (fcntl(stream, F_GETFD) == -1) open("/dev/null", O_RDONLY);
+    }
+}
+
 }  // namespace
 
 int main(int argc, const char* const* argv, const Games& games) {
+    reserve_standard_streams();
     // A closed pipe or a file size limit should fail a write, not kill a run that is recording.
     std::signal(SIGPIPE, SIG_IGN);
     std::signal(SIGXFSZ, SIG_IGN);
