@@ -1,0 +1,48 @@
+"""Fixtures, which pytest loads by itself once this package is installed."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterator
+
+import pytest
+
+from bitstep.client import Client
+from bitstep.server import Server
+from bitstep.worlds import Replay
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.addoption(
+        "--bitstep", metavar="PROGRAM", help="the server program (default: $BITSTEP, or bitstep)"
+    )
+
+
+@pytest.fixture(scope="session")
+def bitstep_server(pytestconfig: pytest.Config) -> Iterator[Server]:
+    """A server that all tests share."""
+    with Server(pytestconfig.getoption("--bitstep")) as server:
+        yield server
+
+
+@pytest.fixture
+def bitstep_client(bitstep_server: Server) -> Iterator[Client]:
+    """A connection of this test's own. The worlds that appear during the test end with it."""
+    with bitstep_server.connect() as janitor:
+        before = _world_names(janitor)
+        with bitstep_server.connect() as client:
+            yield client
+        for name in _world_names(janitor) - before:
+            janitor.call("world_close", world=name)
+
+
+@pytest.fixture
+def bitstep_replay(
+    bitstep_server: Server, bitstep_client: Client
+) -> Callable[[str | os.PathLike[str]], Replay]:
+    """A function that opens a local replay file."""
+    return lambda file: bitstep_client.replay(bitstep_server.add_replay(file))
+
+
+def _world_names(client: Client) -> set[str]:
+    return {world["world"] for world in client.call("world_list")["worlds"]}
