@@ -130,9 +130,10 @@ void Plane::set_cell(std::int32_t x, std::int32_t y, Glyph glyph) {
     stage_.tiles.set_cell(x, y, glyph);
 }
 
-std::span<const Slot> Plane::esys_move() {
+std::span<const Slot> Plane::esys_move(std::uint32_t max_pairs) {
     stage_.things.begin_step();
-    stage_.triggers.begin_step(stage_.colliders);
+    stage_.triggers.begin_step(stage_.colliders, max_pairs);
+    if (has_too_many_pairs()) return {};
     stepper_.step(stage_, roster_.lines(stage_.things));
     stage_.triggers.end_step(stage_.colliders, stage_.things);
     return stage_.things.end_step();

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <iterator>
 #include <tuple>
+#include <utility>
 
 namespace bitstep::movement {
 
@@ -16,6 +17,7 @@ void Triggers::set_occupants(Slot slot, std::span<const ActorId> ids) {
         if (ids.empty()) return;
         occupants_.resize(slot + 1);
     }
+    occupant_count_ = occupant_count_ - occupants_[slot].size() + ids.size();
     occupants_[slot].assign(ids.begin(), ids.end());
 }
 
@@ -32,8 +34,12 @@ void Triggers::unsettle(const ColliderIndex& colliders, Slot slot) {
     });
 }
 
-void Triggers::begin_step(const ColliderIndex& colliders) {
+void Triggers::begin_step(const ColliderIndex& colliders, std::uint32_t max_pairs) {
+    max_pairs_ = max_pairs;
+    order_ = 0;
+    sightings_max_ = sightings_.size() + max_pairs;
     for (const Slot slot : unsettled_) {
+        if (overflowed_) return;
         const Placed& placed = colliders[slot];
         if (placed.role == role::trigger) {
             for (const ActorId id : occupants(slot)) sightings_.push_back({slot, id, 0, false});
@@ -52,6 +58,7 @@ void Triggers::begin_step(const ColliderIndex& colliders) {
 }
 
 void Triggers::sweep(const ColliderIndex& colliders, Slot slot, Heading heading, Pixels distance) {
+    if (overflowed_) return;
     const Placed& mover = colliders[slot];
     const Offset move = heading.times(distance);
     const Bounds end = mover.box.shifted(move);
@@ -72,10 +79,10 @@ void Triggers::sweep(const ColliderIndex& colliders, Slot slot, Heading heading,
 }
 
 void Triggers::end_step(const ColliderIndex& colliders, Things& things) {
-    // Sightings that tie are equal in every field.
-    std::ranges::sort(sightings_, {}, [](const Sighting& sighting) {
-        return std::tuple{sighting.trigger, sighting.solid, sighting.order};
-    });
+    if (overflowed_) return;
+    keep_last_sightings();
+    const auto passed_through = std::ranges::count_if(
+        sightings_, [](const Sighting& last) { return last.order != 0 && last.inside == 0; });
     reviewed_.swap(due_);
     for (const Slot slot : reviewed_) {
         if (colliders[slot].role == role::none) continue;
@@ -98,11 +105,33 @@ void Triggers::end_step(const ColliderIndex& colliders, Things& things) {
         first = last;
     }
     sightings_.clear();
+    overflowed_ = occupant_count_ + passed_through > max_pairs_;
 }
 
+// How many sightings there are depends on the caches, so they may only prove an overflow sooner
+// than the exact count at the end of the step.
 void Triggers::sight(Slot trigger, ActorId solid, bool inside) {
-    sightings_.push_back(
-        {trigger, solid, static_cast<std::uint32_t>(sightings_.size() + 1), inside});
+    if (overflowed_) return;
+    constexpr std::uint64_t order_bits = UINT64_MAX >> 1;
+    sightings_.push_back({trigger, solid, ++order_ & order_bits, inside});
+    if (sightings_.size() <= sightings_max_) return;
+    keep_last_sightings();
+    const auto touched =
+        std::ranges::count_if(sightings_, [](const Sighting& last) { return last.order != 0; });
+    overflowed_ = std::cmp_greater(touched, max_pairs_);
+    sightings_max_ = 2 * std::uint64_t{sightings_.size()} + max_pairs_;
+}
+
+// A pair's last sighting says all: whether it touched, and where it ended. Those that tie in this
+// order are equal in every field.
+void Triggers::keep_last_sightings() {
+    std::ranges::sort(sightings_, {}, [](const Sighting& sighting) {
+        return std::tuple{sighting.trigger, sighting.solid, ~std::uint64_t{sighting.order}};
+    });
+    const auto repeats = std::ranges::unique(sightings_, {}, [](const Sighting& sighting) {
+        return std::pair{sighting.trigger, sighting.solid};
+    });
+    sightings_.erase(repeats.begin(), repeats.end());
 }
 
 bool Triggers::is_unsettled(Slot slot) const {
@@ -112,15 +141,13 @@ bool Triggers::is_unsettled(Slot slot) const {
 Triggers::Outputs Triggers::review(Slot trigger, std::span<const Sighting> sightings,
                                    Things& things) {
     Outputs outputs;
-    for (std::size_t i = 0; i < sightings.size(); ++i) {
-        // A pair's last sighting says all: whether it was touched, and where it ended.
-        const Sighting& last = sightings[i];
-        if (i + 1 < sightings.size() && sightings[i + 1].solid == last.solid) continue;
+    for (const Sighting& last : sightings) {
         const bool before = std::ranges::binary_search(occupants(trigger), last.solid);
         const bool touched = last.order != 0;
+        const bool now = last.inside != 0;
         if (touched && !before && !outputs.entered) outputs = {last.solid, true, outputs.exited};
-        if ((before || touched) && !last.inside) outputs.exited = true;
-        if (before != last.inside) flipped_.push_back(last.solid);
+        if ((before || touched) && !now) outputs.exited = true;
+        if (before != now) flipped_.push_back(last.solid);
     }
     if (!flipped_.empty()) {
         std::ranges::set_symmetric_difference(occupants(trigger), flipped_,

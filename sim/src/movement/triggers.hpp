@@ -22,18 +22,21 @@ public:
     /// Between steps, before a slot's collider, place or occupants are rewritten.
     void unsettle(const ColliderIndex& colliders, Slot slot);
 
-    void begin_step(const ColliderIndex& colliders);
+    void begin_step(const ColliderIndex& colliders, std::uint32_t max_pairs);
     /// Before a collider moves within the step.
     void sweep(const ColliderIndex& colliders, Slot slot, Heading heading, Pixels distance);
     void end_step(const ColliderIndex& colliders, Things& things);
+
+    /// Whether more pairs touched in the step than it allowed. From then on nothing is recorded.
+    [[nodiscard]] bool overflowed() const { return overflowed_; }
 
 private:
     struct Sighting {
         Slot trigger;
         ActorId solid;
         /// Counts up through the step. 0 says only that the pair may have come apart before it.
-        std::uint32_t order;
-        bool inside;
+        std::uint64_t order : 63;
+        std::uint64_t inside : 1;
     };
 
     struct Outputs {
@@ -43,6 +46,7 @@ private:
     };
 
     void sight(Slot trigger, ActorId solid, bool inside);
+    void keep_last_sightings();
     [[nodiscard]] bool is_unsettled(Slot slot) const;
     Outputs review(Slot trigger, std::span<const Sighting> sightings, Things& things);
     static void publish(Slot slot, const Outputs& outputs, Things& things);
@@ -53,6 +57,13 @@ private:
     std::vector<Sighting> sightings_;
     /// The colliders whose outputs may be out of date even with no sighting.
     std::vector<Slot> due_;
+
+    std::uint64_t occupant_count_ = 0;
+    std::uint32_t max_pairs_ = 0;
+    bool overflowed_ = false;
+    std::uint64_t order_ = 0;
+    /// The number of sightings at which they are next thinned out.
+    std::uint64_t sightings_max_ = 0;
 
     // Kept for their memory.
     std::vector<Slot> reviewed_;
