@@ -1,77 +1,12 @@
 #include "bitstep/replays/match.hpp"
 
-#include <algorithm>
 #include <optional>
 #include <utility>
 
-#include "bitstep/internal/frame_bytes.hpp"
+#include "checkpoint.hpp"
 #include "writer.hpp"
 
 namespace bitstep {
-namespace {
-
-/// A keyframe waits until each tick and event since the last has paid for this much of it.
-constexpr std::size_t keyframe_bytes_per_work = 256;
-/// Frames that outgrow both this and the last keyframe bring the next one forward.
-constexpr std::size_t kept_frames_bytes = std::size_t{1} << 20;
-
-/// A snapshot and the frames since, from which a world can be brought back to its last whole tick.
-class Checkpoint {
-public:
-    /// `ticks` have passed since the replay's last keyframe.
-    explicit Checkpoint(const World& world, std::uint64_t ticks = 0)
-        : snapshot_(save_snapshot(world)), last_tick_(world.tick()), ticks_(ticks), work_(ticks) {}
-
-    [[nodiscard]] const Bytes& snapshot() const { return snapshot_; }
-
-    void renew(const World& world) {
-        snapshot_ = Bytes{};  // Never hold two.
-        snapshot_ = save_snapshot(world);
-        frames_.clear();
-        ticks_ = work_ = 0;
-    }
-
-    [[nodiscard]] bool is_old(std::uint32_t interval) const {
-        const bool is_paid = work_ >= snapshot_.size() / keyframe_bytes_per_work;
-        return (ticks_ >= interval && is_paid) ||
-               frames_.size() > std::max(kept_frames_bytes, snapshot_.size());
-    }
-
-    /// Keeps a frame, and returns its encoding.
-    internal::ByteView keep(const Frame& frame) {
-        const std::size_t start = frames_.size();
-        internal::write_frame(frames_, frame);
-        return frames_.view().subspan(start);
-    }
-
-    /// Counts the last kept frame as a whole tick.
-    void confirm(const Report& report) {
-        last_tick_ = report.tick;
-        ++ticks_;
-        work_ += 1 + report.events.size();
-    }
-
-    /// Only a game that hides state, or a lack of memory, can make this fail.
-    [[nodiscard]] std::optional<World> rewind(const Game& game) const {
-        auto world = load_snapshot(snapshot_, {&game});
-        if (!world) return std::nullopt;
-        internal::ByteReader in{frames_.view()};
-        while (world->tick() < last_tick_) {
-            const auto frame = internal::read_frame(in);
-            if (!frame || !world->step(*frame)) return std::nullopt;
-        }
-        return *std::move(world);
-    }
-
-private:
-    Bytes snapshot_;
-    internal::ByteWriter frames_;
-    Tick last_tick_;
-    std::uint64_t ticks_;
-    std::uint64_t work_;
-};
-
-}  // namespace
 
 struct Match::State {
     State(World start, std::optional<replays::ReplayWriter> replay, const RecordOptions& settings,
@@ -139,7 +74,7 @@ struct Match::State {
 
     World world;
     std::uint64_t hash;
-    Checkpoint checkpoint;
+    replays::Checkpoint checkpoint;
     std::optional<replays::ReplayWriter> writer;
     RecordOptions options;
     /// Why nothing more is written.
