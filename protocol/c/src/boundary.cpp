@@ -68,3 +68,11 @@ void* bitstep_alloc(size_t size) {
 void bitstep_free(void* memory) {
     std::free(memory);
 }
+
+#ifdef __wasi__
+// WASI's C++ library lacks this, which `thread_local` objects need. A module's one thread never
+// ends. NOLINTNEXTLINE(bugprone-reserved-identifier)
+extern "C" int __cxa_thread_atexit(void (*)(void*), void*, void*) {
+    return 0;
+}
+#endif
