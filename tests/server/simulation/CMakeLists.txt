@@ -1,0 +1,1 @@
+bitstep_test(simulation bitstep::host bitstep::peer bitstep::replays bitstep::json)
