@@ -29,8 +29,7 @@ public:
 
     void on_bytes(std::string_view bytes) override {
         unparsed_ += bytes;
-        if (phase_ == Phase::reading) return parse();
-        stream_->set_reading(false);
+        parse();
     }
 
     void on_end_of_input() override {
@@ -57,6 +56,8 @@ private:
             handle(event);
         }
         unparsed_.erase(0, unparsed_.size() - input.size());
+        // Reading on during a call is how a caller that has gone is noticed.
+        stream_->set_reading(phase_ == Phase::upgraded || unparsed_.size() <= head_bytes_max);
         if (phase_ == Phase::upgraded) return become_websocket();
         if (phase_ != Phase::reading) return;
         if (request().body.size() / body_bytes_per_timeout > earned) restart_timeout();
@@ -162,7 +163,6 @@ private:
 
     void read_next() {
         phase_ = Phase::reading;
-        stream_->set_reading(true);
         parse();
     }
 

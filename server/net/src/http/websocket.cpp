@@ -16,6 +16,7 @@ constexpr std::string_view handshake_suffix = "258EAFA5-E914-47DA-95CA-C5AB0DC85
 constexpr std::size_t key_length = 24;
 constexpr char final_text_frame = '\x81';
 constexpr std::string_view normal_close_frame = "\x88\x02\x03\xe8";
+constexpr std::string_view broken_close_frame = "\x88\x02\x03\xea";
 
 // A client that pings and never reads is cut off after this many bytes of answers.
 constexpr std::size_t unread_pong_bytes_max = std::size_t{64} * 1024;
@@ -68,8 +69,9 @@ public:
     void on_bytes(std::string_view bytes) override {
         input_ = bytes;
         update_limit();
-        if (wslay_event_recv(frames_) != 0 || wslay_event_send(frames_) != 0)
-            return stream_->abort();
+        if (wslay_event_recv(frames_) != 0 || wslay_event_send(frames_) != 0) {
+            return stream_->close_with({.tail = broken_close_frame});
+        }
         Packet control_frames{std::exchange(output_, {})};
         if (wslay_event_get_close_sent(frames_) != 0) {
             stream_->close_with(std::move(control_frames));

@@ -1,0 +1,129 @@
+#include <atomic>
+#include <filesystem>
+#include <thread>
+
+#include "bitstep/games.hpp"
+#include "bitstep/world/world.hpp"
+#include "loopback.hpp"
+#include "support/catch.hpp"
+
+namespace bitstep::test {
+namespace {
+
+std::atomic<bool> tick_may_end = false;
+
+class Stuck final : public Game {
+public:
+    Stuck() : Game("stuck", 1) {}
+    void tick_mode(World& /*world*/) const override {
+        static_cast<void>(eventually([] { return tick_may_end.load(); }));
+    }
+};
+
+std::string start_error(const net::ServerOptions& options) {
+    const Result<net::Server> server = net::Server::start(options, stock_games());
+    return server ? "" : server.error().text();
+}
+
+}  // namespace
+
+TEST_CASE("addresses are read as people type them") {
+    CHECK(*net::parse_address("127.0.0.1:7350") == net::Address{"127.0.0.1", 7350});
+    CHECK(*net::parse_address("localhost:0") == net::Address{"127.0.0.1", 0});
+    CHECK(to_string(*net::parse_address("[::1]:65535")) == "[::1]:65535");
+    for (const char* wrong :
+         {"", "7350", ":7350", "localhost", "localhost:", "localhost:65536", "localhost:-1",
+          "localhost:80x", "::1:80", "[127.0.0.1]:80", "x:80"}) {
+        CAPTURE(wrong);
+        CHECK_FALSE(net::parse_address(wrong).ok());
+    }
+}
+
+// Only `check` is called, so none of these addresses is ever opened.
+TEST_CASE("without a token only loopback is allowed") {
+    const auto port = GENERATE(&net::ServerOptions::listen, &net::ServerOptions::http);
+    net::ServerOptions options;
+    for (const char* local : {"127.0.0.1", "127.1.2.3", "::1"}) {
+        options.*port = net::Address{local};
+        CHECK(net::check(options).ok());
+    }
+    for (const char* open : {"0.0.0.0", "::", "192.0.2.1"}) {
+        options.*port = net::Address{open};
+        options.settings.token = "";
+        REQUIRE_FALSE(net::check(options).ok());
+        CHECK(has(net::check(options).error().message, "set BITSTEP_TOKEN"));
+        options.settings.token = "secret";
+        CHECK(net::check(options).ok());
+    }
+}
+
+TEST_CASE("a server that cannot start says why") {
+    const Served first;
+    const TempFolder data;
+    net::ServerOptions options = options_in(data);
+    SECTION("its options fail the check") {
+        options.settings.token = "secret\r";
+        CHECK(has(start_error(options), "white space"));
+    }
+    SECTION("an allowed origin could never match") {
+        options.allowed_origins = {GENERATE("*", "example.com", "https://example.com/game")};
+        CHECK(has(start_error(options), "is no origin"));
+    }
+    SECTION("its port is taken") {
+        options.http->port = first.server.port();
+        CHECK(has(start_error(options), "cannot listen on " + to_string(*options.http)));
+    }
+    SECTION("its data folder is taken") {
+        CHECK(has(start_error(options_in(first.data)), "Another server"));
+    }
+    SECTION("its data folder is a file") {
+        options.data_folder = data.write("file", "");
+        CHECK(has(start_error(options), options.data_folder));
+    }
+}
+
+TEST_CASE("stopping tells the clients, and the next server takes the port and the worlds") {
+    const TempFolder data;
+    net::ServerOptions options = options_in(data);
+    options.data_folder = data / "made/on demand";
+    std::optional<net::Server> server{*net::Server::start(options, stock_games())};
+    options.listen->port = server->port();
+    Socket client{server->port()};
+    const Socket silent{server->http_port()};
+    REQUIRE(is_result(client.ask(create_world())));
+    REQUIRE(is_result(client.ask(rpc("world_step", R"("world":"w","ticks":7)"))));
+    server.reset();
+    CHECK(has(client.read_to_end(), "shutdown"));
+
+    const net::Server next = *net::Server::start(options, stock_games());
+    CHECK(has(Socket{next.port()}.ask(rpc("world_state", R"("world":"w")")), R"("tick":7)"));
+}
+
+TEST_CASE("a link in the data folder is not followed") {
+    const Served served;
+    Socket client{served.server.port()};
+    REQUIRE(is_result(client.ask(create_world())));
+    REQUIRE(is_result(client.ask(rpc("world_save", R"("world":"w","name":"real")"))));
+    std::filesystem::create_symlink("real.snapshot", served.data / "saves/link.snapshot");
+    CHECK(is_result(client.ask(rpc("file_read", R"("path":"saves/real.snapshot")"))));
+    CHECK_FALSE(is_result(client.ask(rpc("file_read", R"("path":"saves/link.snapshot")"))));
+    CHECK_FALSE(has(client.ask(rpc("file_list")), "link"));
+}
+
+TEST_CASE("the watchdog notices a tick that does not end, and other clients are served") {
+    const TempFolder data;
+    net::ServerOptions options = options_in(data);
+    options.settings.watchdog_timeout = std::chrono::milliseconds{10};
+    const net::Server server = *net::Server::start(options, games<Stuck>());
+    tick_may_end = false;
+    Socket owner{server.port()};
+    REQUIRE(is_result(owner.ask(
+        rpc("world_create", R"("world":"w","pacing":"manual","scene":{"game":"stuck"})"))));
+    owner.send(rpc("world_step", R"("world":"w")") + "\n");
+    CHECK(eventually([&] { return server.statistics().stuck_worlds == 1; }));
+    CHECK(is_result(Socket{server.port()}.ask(rpc("ping"))));
+    tick_may_end = true;
+    CHECK(is_result(owner.line()));
+}
+
+}  // namespace bitstep::test
