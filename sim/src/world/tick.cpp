@@ -100,8 +100,10 @@ private:
     }
 
     void move_bodies() {
-        for (const Slot slot : state_.plane.esys_move())
+        for (const Slot slot : state_.plane.esys_move(state_.setup->max_pairs)) {
             state_.hashes.mark(slot, only(Part::planar));
+        }
+        if (state_.plane.has_too_many_pairs()) fail_on_pairs("2D trigger pairs");
     }
 
     void fire_timers() {
@@ -113,14 +115,15 @@ private:
     }
 
     void run_pass() {
-        const std::uint32_t max_pairs = state_.setup->max_pairs;
-        if (!state_.space.find_pairs(max_pairs)) {
-            return state_.fail("more pairs in one tick than max_pairs, which is " +
-                               std::to_string(max_pairs));
-        }
+        if (!state_.space.find_pairs(state_.setup->max_pairs)) return fail_on_pairs("pairs");
         const std::size_t first = report_raised();
         state_.overlaps.report_pass(state_.space, state_.roster, report_.events);
         handle_events(first);
+    }
+
+    void fail_on_pairs(const std::string& what) {
+        state_.fail("more " + what + " in one tick than max_pairs, which is " +
+                    std::to_string(state_.setup->max_pairs));
     }
 
     // Handlers can destroy more actors, which then leave in the next round.
