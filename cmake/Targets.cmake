@@ -24,8 +24,10 @@ function(bitstep_library name)
     target_include_directories(${target}
         PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
         PRIVATE src)
-    # Position-independent code would otherwise not be inlined across functions.
-    target_compile_options(${target} PRIVATE -fno-semantic-interposition)
+    if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL "wasm32")
+        # Position-independent code would otherwise not be inlined across functions.
+        target_compile_options(${target} PRIVATE -fno-semantic-interposition)
+    endif()
     bitstep_configure(${target})
 endfunction()
 
