@@ -1,0 +1,115 @@
+import type { Link, Transport } from "./transport.js";
+import type { Values } from "./types.js";
+
+/** `reason` is one of the protocol's stable words, or `disconnected` or `timeout`. */
+export class RpcError extends Error {
+  override readonly name = "RpcError";
+
+  constructor(
+    readonly reason: string,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+interface Message {
+  id?: number | null;
+  method?: string;
+  params?: unknown;
+  result?: unknown;
+  error?: { message: string; data?: { reason?: string } };
+}
+
+interface Waiting {
+  resolve(result: unknown): void;
+  reject(error: Error): void;
+}
+
+/** JSON-RPC on one connection. Once that is lost every call fails, so make a new one. */
+export class Connection {
+  /** Resolves with the cause when the connection has ended. */
+  readonly closed: Promise<string>;
+  /** How long the server may stay silent while a call waits. */
+  timeoutMs = 60_000;
+
+  private readonly link: Link;
+  private readonly waiting = new Map<number, Waiting>();
+  private readonly listeners = new Set<(method: string, params: unknown) => void>();
+  private unsent: string[] | undefined = [];
+  private lastId = 0;
+  private failure: RpcError | undefined;
+  private timer: ReturnType<typeof setTimeout> | undefined;
+  private announceClosed!: (cause: string) => void;
+
+  constructor(transport: Transport) {
+    this.closed = new Promise((resolve) => (this.announceClosed = resolve));
+    this.link = transport({
+      open: () => {
+        for (const message of this.unsent ?? []) this.link.send(message);
+        this.unsent = undefined;
+      },
+      message: (text) => this.receive(JSON.parse(text) as Message),
+      close: (cause) => this.end(new RpcError("disconnected", cause)),
+    });
+  }
+
+  /** Calls any method of the protocol. */
+  call<Result = Values>(method: string, params: object = {}): Promise<Result> {
+    if (this.failure) return Promise.reject(this.failure);
+    const id = ++this.lastId;
+    const message = JSON.stringify({ jsonrpc: "2.0", id, method, params });
+    return new Promise((resolve, reject) => {
+      this.waiting.set(id, { resolve, reject });
+      if (this.waiting.size === 1) this.restartTimer();
+      if (this.unsent) this.unsent.push(message);
+      else this.link.send(message);
+    });
+  }
+
+  /** Listens to one kind of notification, such as `report`, until the result is called. */
+  on<Params>(method: string, listener: (params: Params) => void): () => void {
+    const filtered = (name: string, params: unknown) => {
+      if (name === method) listener(params as Params);
+    };
+    this.listeners.add(filtered);
+    return () => this.listeners.delete(filtered);
+  }
+
+  close(): void {
+    this.end(new RpcError("disconnected", "the connection was closed"));
+  }
+
+  private receive(message: Message): void {
+    if (message.method !== undefined) {
+      for (const listener of [...this.listeners]) listener(message.method, message.params);
+    } else {
+      // Requests are answered in order, so an error with no id belongs to the oldest.
+      const [oldest = 0] = this.waiting.keys();
+      const id = message.id ?? oldest;
+      const call = this.waiting.get(id);
+      this.waiting.delete(id);
+      const { error } = message;
+      if (error) call?.reject(new RpcError(error.data?.reason ?? "unknown", error.message));
+      else call?.resolve(message.result);
+    }
+    this.restartTimer();
+  }
+
+  private restartTimer(): void {
+    clearTimeout(this.timer);
+    if (this.waiting.size === 0) return;
+    const silence = `the server was silent for ${this.timeoutMs} ms`;
+    this.timer = setTimeout(() => this.end(new RpcError("timeout", silence)), this.timeoutMs);
+  }
+
+  private end(failure: RpcError): void {
+    if (this.failure) return;
+    this.failure = failure;
+    clearTimeout(this.timer);
+    this.link.close();
+    for (const call of this.waiting.values()) call.reject(failure);
+    this.waiting.clear();
+    this.announceClosed(failure.message);
+  }
+}

@@ -1,0 +1,34 @@
+import { LocalWorld } from "./local-world.js";
+import { Module } from "./module.js";
+import { type Notice, Peer, type PeerConfig } from "./peer.js";
+import type { Transport } from "./transport.js";
+
+/** The simulation itself, as WebAssembly. It gives the same bits as the server. */
+export class Engine {
+  private constructor(private readonly module: Module) {}
+
+  /** `bytes` are `bitstep/bitstep.wasm`, which has the stock games, or a game's own module. */
+  static async load(bytes: BufferSource): Promise<Engine> {
+    return new Engine(await Module.load(bytes));
+  }
+
+  about(): { version: string; rules: number; games: { name: string; version: number }[] } {
+    return this.module.json("about");
+  }
+
+  /** From a scene, or from the text of a scene file. */
+  createWorld(scene: object | string): LocalWorld {
+    const text = typeof scene === "string" ? scene : JSON.stringify(scene);
+    return new LocalWorld(this.module, this.module.succeed("world_create", text));
+  }
+
+  restoreWorld(snapshot: Uint8Array): LocalWorld {
+    const pointer = this.module.succeed("world_restore", snapshot, snapshot.length);
+    return new LocalWorld(this.module, pointer);
+  }
+
+  /** Plays in, or watches, a world on a server. */
+  join(transport: Transport, config: PeerConfig, onNotice?: (notice: Notice) => void): Peer {
+    return new Peer(this.module, transport, config, onNotice);
+  }
+}

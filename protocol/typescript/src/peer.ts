@@ -1,0 +1,146 @@
+import { WorldView } from "./local-world.js";
+import type { Module } from "./module.js";
+import type { Link, Transport } from "./transport.js";
+import type { Input, Values, WorldEvent } from "./types.js";
+
+/** docs/clients.md explains each. */
+export interface PeerConfig {
+  world: string;
+  token?: string;
+  spectate?: boolean;
+  seat?: number;
+  resume?: string;
+  data?: Values;
+  /** Lets the game's bot give the input. */
+  bot?: boolean;
+  prediction_max?: number;
+  hash_interval?: number;
+  catch_up_max?: number;
+  timeout_ms?: number;
+}
+
+export interface PeerStatus {
+  state: "connecting" | "loading" | "catching_up" | "in_sync" | "resyncing" | "closed" | "failed";
+  problem: string;
+  seat: number | null;
+  resume: string;
+  confirmed_tick: number;
+  predicted_tick: number;
+  input_delay: number;
+  round_trip_ms: number;
+  rollbacks: number;
+  reconnects: number;
+  desyncs: number;
+  actions_pending: number;
+  actions_lost: number;
+}
+
+export type Certainty = "predicted" | "confirmed" | "foreseen" | "revoked";
+
+export type Notice =
+  | { type: "snapshot" | "desync"; tick: number }
+  | { type: "tick"; tick: number; hash: string }
+  | { type: "event"; tick: number; certainty: Certainty; event: WorldEvent }
+  | { type: "action_lost"; action: { name: string; args?: Values }; loss: "dropped" | "unknown" }
+  | { type: "overflow"; skipped: number };
+
+const DISCONNECT = 1;
+const CONNECT = 2;
+
+/** A lockstep peer that steps the world itself. It reconnects on its own until `leave`. */
+export class Peer {
+  private pointer: number;
+  private link: Link | undefined;
+  private timer: ReturnType<typeof setTimeout> | undefined;
+  private lastStatus: PeerStatus | undefined;
+
+  constructor(
+    private readonly module: Module,
+    private readonly transport: Transport,
+    config: PeerConfig,
+    private readonly onNotice?: (notice: Notice) => void,
+  ) {
+    const notices = onNotice !== undefined;
+    this.pointer = module.succeed("peer_create", JSON.stringify({ ...config, notices }));
+    this.update();
+  }
+
+  get status(): PeerStatus {
+    return this.lastStatus ?? this.module.json("peer_status", this.pointer);
+  }
+
+  /** The world as far as the server has confirmed it. There is none before the first snapshot. */
+  get confirmed(): WorldView | undefined {
+    return this.view("peer_confirmed");
+  }
+
+  /** The world to draw, which is ahead by at most `prediction_max` ticks. */
+  get predicted(): WorldView | undefined {
+    return this.view("peer_predicted");
+  }
+
+  /** Buttons and axes are held until the next call, and actions are sent once. */
+  setInput(input: Input): void {
+    if (this.pointer === 0) return;
+    this.module.succeed("peer_set_input", this.pointer, JSON.stringify(input));
+    this.update();
+  }
+
+  /** Gives up the seat and the connection, and frees the worlds. */
+  leave(): void {
+    if (this.pointer === 0) return;
+    this.module.succeed("peer_leave", this.pointer);
+    this.exchange();
+    this.hangUp();
+    clearTimeout(this.timer);
+    this.lastStatus = this.status;
+    this.module.call("peer_destroy", this.pointer);
+    this.pointer = 0;
+  }
+
+  private view(name: string): WorldView | undefined {
+    if (this.module.call(name, this.pointer) === 0) return undefined;
+    return new WorldView(this.module, () => this.module.succeed(name, this.pointer));
+  }
+
+  // Notices come last, so that their listener may give input or leave.
+  private update(): void {
+    this.exchange();
+    clearTimeout(this.timer);
+    const wait = this.module.call("peer_wake_at", this.pointer) - performance.now();
+    if (Number.isFinite(wait)) this.timer = setTimeout(() => this.update(), Math.max(wait, 0));
+    if (!this.onNotice) return;
+    for (const notice of this.module.json<Notice[]>("peer_notices", this.pointer)) {
+      if (this.pointer !== 0) this.onNotice(notice);
+    }
+  }
+
+  private exchange(): void {
+    const wishes = this.module.call("peer_update", this.pointer, performance.now());
+    if (wishes < 0) throw this.module.lastError();
+    for (let message; (message = this.module.call("peer_next_message", this.pointer)) !== 0; ) {
+      this.link?.send(this.module.text(message));
+    }
+    if (wishes & DISCONNECT) this.hangUp();
+    if (wishes & CONNECT) this.dial();
+  }
+
+  private dial(): void {
+    const tell = (name: string, ...message: string[]) => {
+      if (this.link !== link) return;
+      this.module.succeed(name, this.pointer, ...message, performance.now());
+      this.update();
+    };
+    const link = this.transport({
+      open: () => tell("peer_connected"),
+      message: (text) => tell("peer_receive", text),
+      close: () => tell("peer_disconnected"),
+    });
+    this.link = link;
+  }
+
+  private hangUp(): void {
+    this.link?.close();
+    this.link = undefined;
+  }
+}

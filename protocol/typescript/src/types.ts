@@ -1,0 +1,177 @@
+// What the server sends and takes. Later releases add keys and event types, so ignore unknown ones.
+
+export type Vector = [number, number, number];
+export type Quaternion = [number, number, number, number];
+export type Values = Record<string, unknown>;
+export type PairResponse = "ignore" | "overlap" | "block";
+
+export type Shape =
+  | { type: "box"; half_extents: Vector }
+  | { type: "sphere"; radius: number }
+  | { type: "capsule"; radius: number; half_height: number };
+
+export interface Collider {
+  shape: Shape;
+  offset?: Vector;
+  rotation?: Quaternion;
+  enabled?: boolean;
+  name?: string;
+  channel?: string;
+  responses?: Record<string, PairResponse>;
+}
+
+export interface Body {
+  vx: number;
+  vy: number;
+  gravity: number;
+  max_fall: number;
+  rx: number;
+  ry: number;
+  policy: 0 | 1;
+  on_ground: boolean;
+  hit_wall: boolean;
+  hit_ceiling: boolean;
+}
+
+export interface Collider2d {
+  w: number;
+  h: number;
+  offx: number;
+  offy: number;
+  is_trigger: boolean;
+  one_way: boolean;
+  layer: number;
+  mask: number;
+  hit: number;
+  entered: boolean;
+  exited: boolean;
+}
+
+export interface Actor {
+  id: number;
+  name?: string;
+  kind?: string;
+  position: Vector;
+  rotation?: Quaternion;
+  scale?: Vector;
+  colliders?: Collider[];
+  position2d?: { x: number; y: number };
+  body?: Body;
+  collider2d?: Collider2d;
+  occupants?: number[];
+  vars?: Values;
+  destroyed?: boolean;
+}
+
+export interface ColliderRef {
+  actor: number;
+  collider: number;
+  channel: string;
+}
+
+export interface Pair {
+  a: ColliderRef;
+  b: ColliderRef;
+}
+
+/** Moving the second shape by `normal` times `depth` is the shortest move that parts the two. */
+export interface Manifold {
+  normal: Vector;
+  depth: number;
+  point: Vector;
+}
+
+export type HitEvent = { type: "hit" } & Pair & Manifold;
+export type OverlapBegin = { type: "overlap_begin" } & Pair;
+export type OverlapEnd = { type: "overlap_end"; reason: "separated" | "destroyed" | "closed" } & Pair;
+export type GameEvent = { type: "game"; name: string; data: Values };
+export type CommandFailed = { type: "command_failed"; message: string };
+export type WorldEvent = HitEvent | OverlapBegin | OverlapEnd | GameEvent | CommandFailed;
+
+export interface Input {
+  buttons?: number;
+  axes?: number[];
+  actions?: { name: string; args?: Values }[];
+}
+
+export type Command = { op: string } & Values;
+
+export interface Frame {
+  tick: number;
+  inputs?: (Input & { seat: number })[];
+  commands?: Command[];
+  joins?: { seat: number; data?: Values }[];
+  leaves?: { seat: number; reason?: string }[];
+}
+
+export interface Report {
+  tick: number;
+  hash: string;
+  events: WorldEvent[];
+  spawned?: number[];
+  removed?: number[];
+  result?: Values;
+  closed?: boolean;
+  fault?: string;
+  actors?: Actor[];
+  frame?: Frame;
+  world?: string;
+}
+
+export interface WorldState {
+  tick: number;
+  hash: string;
+  game: string;
+  tick_rate: number;
+  time: number;
+  paused: boolean;
+  actors: Actor[];
+  vars: Values;
+  overlaps: Pair[];
+  seats: (Input & { seat: number; vars?: Values })[];
+  map?: string[];
+  solids?: { tile: number; wall: string; oneway?: string };
+  result?: Values;
+  fault?: string;
+}
+
+/** A live world, or a stored replay or snapshot. */
+export type Source = { world: string } | { path: string };
+
+export interface WorldInfo {
+  path: string;
+  game: string;
+  tick_rate: number;
+  first_tick: number;
+  tick: number;
+  hash: string;
+  result?: Values;
+  fault?: string;
+  /** The rest is there for a live world only. */
+  world?: string;
+  status?: string;
+  pacing?: "realtime" | "lockstep" | "manual";
+  seats?: number;
+  players?: { seat: number; connected: boolean }[];
+}
+
+export type QueryKind = "ray" | "ray_all" | "sphere_cast" | "shape" | "pick";
+
+/** A ray or a sphere cast gives `distance`, and a shape query `depth`. */
+export interface QueryHit extends ColliderRef {
+  response: PairResponse;
+  point: Vector;
+  normal: Vector;
+  distance?: number;
+  depth?: number;
+}
+
+/** Why two colliders are, or are not, a pair. */
+export interface Explanation extends Pair {
+  a_response: PairResponse;
+  b_response: PairResponse;
+  response: PairResponse;
+  verdict: string;
+  gap: number;
+  manifold?: Manifold;
+}
