@@ -1,0 +1,169 @@
+// Holds the page together: what is open, whether a seat is taken, and the loop that draws.
+import { type Client, type QueryHit, RpcError, type Source } from "bitstep";
+
+import { byId, showRows } from "./dom.js";
+import { EventLog } from "./event-log.js";
+import { helpFor } from "./keyboard.js";
+import type { Picture } from "./picture.js";
+import { Playback } from "./playback.js";
+import { Seat } from "./seat.js";
+import { type ServerLink, sleep } from "./server-link.js";
+import { type Listing, listSources, nameOf, showSources } from "./sources.js";
+import { Stage } from "./stage.js";
+import { show } from "./text.js";
+import { TransportBar } from "./transport-bar.js";
+
+const LISTING_MS = 1000;
+const PROBLEM_MS = 6000;
+
+export class App {
+  private readonly stage = new Stage((query) => this.pick(query));
+  private readonly log = new EventLog((tick) => void (this.seat ?? this.playback?.seek(tick)));
+  private readonly bar = new TransportBar((error) => this.complain(error));
+
+  private playback: Playback | undefined;
+  /** The connection on which `wanted` was opened. Another one must open it again. */
+  private openedOn: Client | undefined;
+  private seat: Seat | undefined;
+  private problem = { text: "", until: 0 };
+  private headline = "";
+
+  constructor(
+    private readonly link: ServerLink,
+    private wanted: Source | undefined,
+  ) {
+    byId("take-seat").onclick = () => this.toggleSeat().catch((error) => this.complain(error));
+    void this.repeat((client) => this.list(client), () => sleep(LISTING_MS));
+    void this.repeat((client) => this.draw(client), () => new Promise(requestAnimationFrame));
+  }
+
+  private async repeat(work: (client: Client) => Promise<void>, wait: () => Promise<unknown>): Promise<void> {
+    for (;;) {
+      try {
+        if (this.link.client) await work(this.link.client);
+      } catch (error) {
+        this.complain(error);
+        await sleep(LISTING_MS / 4);
+      }
+      this.showControls();
+      await wait();
+    }
+  }
+
+  private choose(source: Source): void {
+    this.leaveSeat();
+    this.stage.reset();
+    this.playback?.close();
+    this.playback = this.openedOn = undefined;
+    this.wanted = source;
+    const isWorld = "world" in source;
+    history.replaceState(null, "", `#${isWorld ? "world" : "path"}=${encodeURIComponent(nameOf(source))}`);
+  }
+
+  private async list(client: Client): Promise<void> {
+    const listing = await listSources(client);
+    const first = this.wanted ? this.nextMatch(listing) : firstOf(listing);
+    if (first) this.choose(first);
+    showSources(listing, this.playback?.source ?? this.wanted, (source) => this.choose(source));
+  }
+
+  /** The wanted world, if it has come, or come again since the end of the one that is shown. */
+  private nextMatch({ worlds }: Listing): Source | undefined {
+    const { wanted, playback } = this;
+    const world = worlds.find((info) => wanted && info.world === nameOf(wanted));
+    if (!world || !this.openedOn || world.path === playback?.info.path) return undefined;
+    return !playback || playback.tick === playback.lastTick ? wanted : undefined;
+  }
+
+  private async open(client: Client, wanted: Source): Promise<void> {
+    const before = this.playback;
+    this.playback = undefined;
+    const playback = await Playback.open(client, before?.source ?? wanted, this.log).finally(() => {
+      if (this.wanted === wanted) this.openedOn = client;
+    });
+    if (this.wanted !== wanted) return playback.close();
+    if (before && before.mode !== "live") playback.seek(before.tick);
+    this.playback = playback;
+  }
+
+  private async draw(client: Client): Promise<void> {
+    if (this.wanted && this.openedOn !== client) await this.open(client, this.wanted);
+    const ending = this.seat?.ending;
+    if (ending !== undefined) {
+      this.leaveSeat();
+      if (ending) this.complain(ending);
+    }
+    const { playback } = this;
+    const picture = this.seat ? this.seat.nextPicture() : await playback?.nextPicture();
+    if (picture && playback === this.playback) this.showPicture(picture);
+  }
+
+  private showPicture(picture: Picture): void {
+    const { tick, hash, fault, result, paused } = picture.state;
+    this.stage.show(picture);
+    this.log.draw();
+    byId("tick").textContent = `tick ${tick}`;
+    byId("hash").textContent = hash;
+    if (fault) this.headline = `Faulted: ${fault}`;
+    else if (result) this.headline = `Finished. ${show(result)}`;
+    else this.headline = paused ? "The game is paused" : "";
+  }
+
+  private showControls(): void {
+    const { playback, seat } = this;
+    const info = playback?.info;
+    if (playback) byId("title").textContent = nameOf(playback.source);
+    const pacing = playback?.isLive ? info?.pacing : "recorded";
+    byId("subtitle").textContent = info ? `${info.game}, ${pacing}, ${info.tick_rate} Hz` : "";
+    this.bar.show(seat ? undefined : playback);
+
+    byId("seat").hidden = !seat && !(playback?.isLive && info?.seats);
+    byId("take-seat").textContent = seat ? "Leave" : "Take a seat";
+    byId("keys").textContent = info ? helpFor(info.game) : "";
+    showRows(byId("sync"), seat?.syncRows() ?? []);
+
+    const banner = performance.now() < this.problem.until ? this.problem.text : this.headline;
+    byId("banner").textContent = banner;
+    byId("banner").hidden = banner === "";
+  }
+
+  private async pick(query: object): Promise<number | undefined> {
+    try {
+      const hits =
+        this.seat?.world?.query("pick", query) ??
+        (await this.playback?.read<{ hits: QueryHit[] }>("query_pick", query))?.hits;
+      return hits?.[0]?.actor;
+    } catch (error) {
+      this.complain(error);
+      return undefined;
+    }
+  }
+
+  private async toggleSeat(): Promise<void> {
+    const { playback } = this;
+    // Space is a button of the game, and must not press this one again.
+    byId("take-seat").blur();
+    if (this.seat || !playback?.info.world) return this.leaveSeat();
+    const seat = await Seat.take(this.link.transport, playback.info.world, playback.info.game, this.link.token);
+    if (this.seat || this.playback !== playback) return seat.leave();
+    this.seat = seat;
+    playback.follow();
+  }
+
+  private leaveSeat(): void {
+    this.seat?.leave();
+    this.seat = undefined;
+  }
+
+  private complain(error: unknown): void {
+    // A lost connection has its own place on the page, and a world may close under any request.
+    const expected = ["disconnected", "timeout", ...(this.playback ? ["unknown_world"] : [])];
+    if (error instanceof RpcError && expected.includes(error.reason)) return;
+    const text = error instanceof Error ? error.message : String(error);
+    this.problem = { text, until: performance.now() + PROBLEM_MS };
+  }
+}
+
+function firstOf({ worlds: [first], files: [file] }: Listing): Source | undefined {
+  return first?.world ? { world: first.world } : file && { path: file.path };
+}

@@ -1,0 +1,12 @@
+// The address may end in #world=NAME or #path=FILE, and &token=TICKET.
+import { App } from "./app.js";
+import { ServerLink } from "./server-link.js";
+
+const settings = new URLSearchParams(location.hash.slice(1));
+const { token, world, path } = Object.fromEntries(settings);
+
+// A secret should not stay in the address bar or the history.
+settings.delete("token");
+history.replaceState(null, "", `#${settings.toString()}`);
+
+new App(new ServerLink(token, world), world ? { world } : path ? { path } : undefined);
