@@ -36,17 +36,18 @@ constexpr Int3 to_world(const Solid& solid, const Int3& v, int fine_bits = 0) {
                      unit_bits + fine_bits);
 }
 
+/// X, Y and Z in a ring. These three must not branch: axes are too random to predict.
 constexpr std::size_t next_axis(std::size_t axis) {
-    return axis == 2 ? 0 : axis + 1;
+    return (std::size_t{1} << axis) & 3;
 }
 constexpr std::size_t previous_axis(std::size_t axis) {
-    return axis == 0 ? 2 : axis - 1;
+    return next_axis(next_axis(axis));
 }
-
 /// The unit vector along an axis, negated if `sign` is negative.
 constexpr Int3 unit_along(std::size_t axis, std::int64_t sign) {
-    const std::int64_t one = signed_like(unit_one, sign);
-    return {axis == 0 ? one : 0, axis == 1 ? one : 0, axis == 2 ? one : 0};
+    Int3 unit;
+    unit[axis] = signed_like(unit_one, sign);
+    return unit;
 }
 
 constexpr Int3 magnitudes(const Int3& v) {
@@ -62,8 +63,7 @@ constexpr std::int64_t greatest(const Int3& v) {
 /// The first of them if several tie.
 constexpr std::size_t axis_of_greatest(const Int3& v) {
     const std::int64_t most = greatest(v);
-    if (v[0] == most) return 0;
-    return v[1] == most ? 1 : 2;
+    return static_cast<std::size_t>(v[0] != most) << static_cast<int>(v[1] != most);
 }
 
 constexpr Int3 nearest_in_core(const Int3& half, const Int3& point) {
