@@ -1,12 +1,13 @@
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
+find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 find_package(spdlog REQUIRED)
 
 bitstep_library(cli)
 target_link_libraries(bitstep_cli
     PUBLIC bitstep::sim
     PRIVATE $<BUILD_INTERFACE:bitstep_json_internal> $<BUILD_INTERFACE:CLI11::CLI11>
-            bitstep::json bitstep::replays fmt::fmt spdlog::spdlog)
+            bitstep::json bitstep::replays fmt::fmt OpenSSL::Crypto spdlog::spdlog)
 foreach(library levels host net client peer)
     target_link_libraries(bitstep_cli PRIVATE $<TARGET_NAME_IF_EXISTS:bitstep::${library}>)
 endforeach()
