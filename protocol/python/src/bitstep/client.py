@@ -5,11 +5,14 @@ from __future__ import annotations
 import os
 import uuid
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, TypeVar
 
 from bitstep.connection import Connection
 from bitstep.scene import load_scene
 from bitstep.worlds import Replay, Watcher, World
+
+
+_Self = TypeVar("_Self", bound="Client")
 
 
 class Client(Connection):
@@ -31,7 +34,7 @@ class Client(Connection):
             self.close()
             raise
 
-    def __enter__(self) -> Client:
+    def __enter__(self: _Self) -> _Self:
         return self
 
     def __exit__(self, *_: object) -> None:

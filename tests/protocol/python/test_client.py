@@ -1,0 +1,141 @@
+"""The connection, worlds and files, against a real server."""
+
+import os
+import subprocess
+from collections.abc import Callable
+from pathlib import Path
+
+import pytest
+from bitstep import BitstepError, Client, Json, Replay, RpcError, Server, load_scene
+
+BALL: Json = {
+    "colliders": [{"shape": {"type": "sphere", "radius": 1}, "responses": {"*": "block"}}]
+}
+WALKER: Json = {"actors": [{"name": "pawn", "vars": {"seat": 0, "speed": 2}}]}
+
+
+def test_a_refusal_names_its_cause_and_leaves_the_connection_usable(bitstep_client: Client) -> None:
+    with pytest.raises(RpcError, match="/actors/0/postion") as refusal:
+        bitstep_client.create_world({"actors": [{"postion": [0, 0, 0]}]})
+    assert (refusal.value.code, refusal.value.reason) == (-32602, "invalid_params")
+    assert bitstep_client.create_world({}).tick == 0
+
+
+def test_a_request_that_does_not_parse_is_refused_not_waited_for(bitstep_client: Client) -> None:
+    with pytest.raises(RpcError) as refusal:
+        bitstep_client.create_world({"actors": [{"name": "\ud800"}]})
+    assert refusal.value.reason == "parse_error"
+
+
+def test_the_servers_token_is_needed(bitstep_server: Server) -> None:
+    with pytest.raises(RpcError) as refusal:
+        Client(port=bitstep_server.port, token="wrong")
+    assert refusal.value.reason == "unauthorized"
+
+
+def test_commands_and_input_apply_at_the_next_tick(bitstep_client: Client) -> None:
+    world = bitstep_client.create_world(WALKER, seats=1)
+    assert world.join() == 0
+    world.set("pawn", position=(0, 5, 0))
+    world.input(axes=(1, 0))
+    world.step(2)
+    assert world.actor("pawn")["position"] == [4, 5, 0]
+
+    world.command({"op": "destroy", "id": 9})
+    assert world.step_until(type="command_failed", within=5) == world.report().events
+    assert world.tick == 3
+    assert world.step_until(channel="nothing", within=5) == []
+    assert world.tick == 8
+
+
+def test_a_restored_world_goes_on_from_its_save(bitstep_client: Client) -> None:
+    world = bitstep_client.create_world({"actors": [{"vars": {"velocity": [1, 0, 0]}}]})
+    world.step(3)
+    world.save("third")
+    restored = bitstep_client.restore_world("third")
+    assert restored.tick == 3
+    assert restored.state() == world.state()
+
+
+def test_a_fault_is_an_error_that_leaves_the_world_readable(bitstep_client: Client) -> None:
+    falling = {**BALL, "position": [0, 4.5, 0], "vars": {"velocity": [0, -1, 0]}}
+    world = bitstep_client.create_world({"max_pairs": 1, "actors": [BALL, BALL, falling]})
+    watcher = bitstep_client.watch(world.name)
+    with pytest.raises(RpcError, match="max_pairs"):
+        world.step(10)
+    assert world.tick == 2
+    assert world.actor(3)["position"] == [0, 2.5, 0]
+    with pytest.raises(BitstepError, match="faulted after tick 2"):
+        watcher.step(3)
+
+
+def test_watchers_of_two_worlds_keep_their_reports_apart(bitstep_client: Client) -> None:
+    worlds = [bitstep_client.create_world({}) for _ in range(2)]
+    watchers = [bitstep_client.watch(world.name) for world in worlds]
+    worlds[1].step(3)
+    worlds[0].step(2)
+    for world in worlds:
+        world.close()
+    assert [[report.tick for report in watcher] for watcher in watchers] == [[1, 2], [1, 2, 3]]
+
+
+def test_a_stopped_watcher_leaves_nothing_behind(bitstep_client: Client) -> None:
+    world = bitstep_client.create_world({})
+    watcher = bitstep_client.watch(world.name)
+    world.step(2)
+    watcher.stop()
+    world.step()
+    assert list(watcher) == []
+    assert not bitstep_client.notifications
+
+
+def test_a_connection_outlives_a_timeout(bitstep_server: Server, bitstep_client: Client) -> None:
+    world = bitstep_client.create_world({})
+    with bitstep_server.connect() as client:
+        watcher = client.watch(world.name)
+        client.timeout = 0.01
+        with pytest.raises(TimeoutError):
+            watcher.step()
+        client.timeout = 60
+        world.step()
+        assert next(iter(watcher)).hash == world.report().hash
+
+
+def test_replay_files_go_both_ways(
+    bitstep_client: Client, bitstep_replay: Callable[[Path], Replay], tmp_path: Path
+) -> None:
+    world = bitstep_client.create_world({"actors": [BALL, BALL]})
+    world.step(4)
+    recorded = world.close()
+    recorded.download(tmp_path / "a.replay")
+    subprocess.run([os.environ["BITSTEP"], "verify", tmp_path / "a.replay"], check=True)
+    reports = list(bitstep_replay(tmp_path / "a.replay"))
+    assert [report.tick for report in reports] == [1, 2, 3, 4]
+    assert reports == list(recorded)
+
+
+def test_a_scene_file_is_read_as_the_server_reads_it(tmp_path: Path) -> None:
+    file = tmp_path / "scene.json"
+    file.write_bytes('\ufeff// a "b\r\n{/* c\r\n*/"map": ["é//\\"/*"]} // d'.encode())
+    assert load_scene(file) == {"map": ['é//"/*']}
+    for text, words in (('{"seed": 1, "seed": 2}', "'seed' appears twice"), ("/*\n*/{,", "line 2")):
+        file.write_text(text)
+        with pytest.raises(BitstepError, match=f"scene.json: .*{words}"):
+            load_scene(file)
+
+
+def test_a_server_cleans_up_after_itself() -> None:
+    with Server() as server:
+        client = server.connect()
+        assert client.server_info["protocol"] == 1
+    assert server.process.returncode == 0
+    assert not server.data.exists()
+    with client, pytest.raises(ConnectionError):
+        client.call("ping")
+
+
+def test_a_server_that_cannot_start_says_why(tmp_path: Path) -> None:
+    with pytest.raises(BitstepError, match="cannot find the program"):
+        Server(tmp_path / "absent")
+    with pytest.raises(BitstepError, match="--no-such-flag"):
+        Server(arguments=["--no-such-flag"])
