@@ -51,7 +51,7 @@ std::string overlay_of(const World& world, const Report* report, const View& vie
     Pixel size = given_size(view).value_or(default_size);
     Sheet sheet{size.x};
     if (shows_3d) {
-        sheet.begin_panel(size.y);
+        sheet.begin_panel("3D", size.y);
         if (view.picture) sheet.add_picture(view.picture->data_uri);
         draw_3d(sheet, size, world, view.camera, report);
     }
@@ -61,7 +61,7 @@ std::string overlay_of(const World& world, const Report* report, const View& vie
                                                            : with_margin(all_2d));
         if (!given_size(view))
             size.y = std::clamp(std::ceil(size.x * area.size().y / area.size().x), 120.0, size.x);
-        sheet.begin_panel(size.y);
+        sheet.begin_panel("2D", size.y);
         if (has_picture) sheet.add_picture(view.picture->data_uri);
         draw_2d(sheet, size, world, area);
     }

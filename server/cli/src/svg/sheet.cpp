@@ -18,6 +18,7 @@ namespace {
 
 constexpr std::string_view paper_colour = "#0d1117";
 constexpr std::string_view legend_colour = "#161b22";
+constexpr std::string_view caption_colour = "#8b949e";
 constexpr double margin = 14;
 constexpr double line_height = 20;
 constexpr std::size_t labelled_max = 64;
@@ -40,6 +41,10 @@ std::string text_at(Pixel place, std::string_view colour, std::string_view text)
 
 double span_of(const Drawn& collider) {
     return std::max(collider.extent.size().x, collider.extent.size().y);
+}
+
+bool is_roomy(const Drawn& collider) {
+    return std::min(collider.extent.size().x, collider.extent.size().y) > 100;
 }
 
 }  // namespace
@@ -65,7 +70,8 @@ std::string outline_of(std::span<const Pixel> places) {
     return places.empty() ? "" : line_through(places) + 'Z';
 }
 
-void Sheet::begin_panel(double height) {
+void Sheet::begin_panel(std::string name, double height) {
+    panels_.push_back({std::move(name)});
     if (!body_.empty()) body_ += "</svg>\n";
     body_ += fmt::format("<svg y=\"{}\" width=\"{}\" height=\"{}\">\n", height_, width_, height);
     height_ += height;
@@ -134,22 +140,31 @@ void Sheet::add_lines(const Drawn& collider, std::string_view dashes) {
     body_ += "</g>\n";
 }
 
-// A name stands above its collider, unless a smaller collider's name is there already.
+// A name goes above or below a small collider and within a large one, where nothing small and no
+// other name is in the way. Failing that, it is only in the collider's title.
 void Sheet::add_labels(std::span<const Drawn> colliders) {
     const auto is_named = [](const Drawn& collider) { return !collider.label.empty(); };
     if (std::cmp_greater(std::ranges::count_if(colliders, is_named), labelled_max)) return;
     std::vector<Extent> taken;
-    for (const Drawn& collider : colliders | std::views::reverse) {
-        if (!is_named(collider)) continue;
+    for (const Drawn& collider : colliders) {
+        if (!is_roomy(collider)) taken.push_back(collider.extent);
+    }
+    for (const Drawn& collider : colliders | std::views::reverse | std::views::filter(is_named)) {
+        const Extent& box = collider.extent;
         const double width = width_of(collider.label);
-        const Pixel start{
-            std::max(2.0, std::min(collider.extent.centre().x - width / 2, width_ - width - 2)),
-            std::max(12.0, collider.extent.low.y - 5)};
-        const Extent room{{start.x, start.y - 11}, {start.x + width, start.y + 2}};
-        if (std::ranges::any_of(taken, [&](const Extent& other) { return other.meets(room); }))
-            continue;
-        taken.push_back(room);
-        body_ += text_at(start, collider.colour, collider.label);
+        const double x = std::max(2.0, std::min(box.centre().x - width / 2, width_ - width - 2));
+        const std::array within{box.centre().y, box.centre().y + box.size().y / 5,
+                                box.centre().y - box.size().y / 5};
+        const std::array beside{box.low.y - 5, box.high.y + 14, box.low.y - 19};
+        for (const double y : is_roomy(collider) ? within : beside) {
+            const Extent room{{x, y - 11}, {x + width, y + 2}};
+            const auto is_in_the_way = [&](const Extent& other) { return other.meets(room); };
+            if (room.low.y < 0 || y > panel_height_ || std::ranges::any_of(taken, is_in_the_way))
+                continue;
+            taken.push_back(room);
+            body_ += text_at({x, y}, collider.colour, collider.label);
+            break;
+        }
     }
 }
 
@@ -171,24 +186,30 @@ void Sheet::add_dot(Pixel place, std::string_view colour, std::string_view title
 }
 
 void Sheet::add_key(std::string_view colour, std::string text, bool dashed) {
-    keys_.push_back({std::string{colour}, std::move(text), dashed});
+    panels_.back().keys.push_back({std::string{colour}, std::move(text), dashed});
 }
 
 // Returns where the legend ends.
 double Sheet::write_legend(std::string& out, std::string_view caption) const {
     constexpr double swatch = 16;
     Pixel pen{margin, height_ + line_height + 2};
-    out += text_at(pen, "#8b949e", caption);
-    pen.x = width_;
-    for (const Key& key : keys_) {
-        const double width = swatch + width_of(key.text);
-        if (pen.x + width > width_ - margin) pen = {margin, pen.y + line_height};
-        out += fmt::format(
-            R"(<rect x="{:.1f}" y="{}" width="10" height="10" stroke="{}" {}/>)", pen.x, pen.y - 9,
-            key.colour,
-            key.dashed ? R"(stroke-dasharray="3 2")" : fmt::format(R"(fill="{}")", key.colour));
-        out += text_at({pen.x + swatch, pen.y}, plain_colour, key.text);
-        pen.x += width + margin;
+    out += text_at(pen, caption_colour, caption);
+    // Colours repeat from panel to panel, so each has its own lines.
+    const double indent = panels_.size() > 1 ? margin + 2 * swatch : margin;
+    for (const Panel& panel : panels_) {
+        pen = {indent, pen.y + line_height};
+        if (panels_.size() > 1) out += text_at({margin, pen.y}, caption_colour, panel.name);
+        for (const Key& key : panel.keys) {
+            const double width = swatch + width_of(key.text);
+            if (pen.x > indent && pen.x + width > width_ - margin)
+                pen = {indent, pen.y + line_height};
+            out += fmt::format(
+                R"(<rect x="{:.1f}" y="{}" width="10" height="10" stroke="{}" {}/>)", pen.x,
+                pen.y - 9, key.colour,
+                key.dashed ? R"(stroke-dasharray="3 2")" : fmt::format(R"(fill="{}")", key.colour));
+            out += text_at({pen.x + swatch, pen.y}, plain_colour, key.text);
+            pen.x += width + margin;
+        }
     }
     return pen.y + margin;
 }

@@ -64,7 +64,7 @@ public:
     explicit Sheet(double width) : width_(width) {}
 
     /// What follows is drawn from the new panel's top left, and cut off at its edges.
-    void begin_panel(double height);
+    void begin_panel(std::string name, double height);
     void add_picture(std::string_view data_uri);
     void add_area(std::string_view path, std::string_view colour, double opacity);
     void add_colliders(std::vector<Drawn> colliders);
@@ -72,7 +72,7 @@ public:
     void add_arrow(Pixel from, Pixel to, std::string_view colour);
     void add_dot(Pixel place, std::string_view colour, std::string_view title);
 
-    /// Adds a line to the legend.
+    /// Adds an entry to the current panel's part of the legend.
     void add_key(std::string_view colour, std::string text, bool dashed = false);
     [[nodiscard]] std::string finish(std::string_view caption) const;
 
@@ -81,6 +81,10 @@ private:
         std::string colour;
         std::string text;
         bool dashed;
+    };
+    struct Panel {
+        std::string name;
+        std::vector<Key> keys;
     };
 
     void add_lines(const Drawn& collider, std::string_view dashes);
@@ -91,7 +95,7 @@ private:
     double height_ = 0;
     double panel_height_ = 0;
     std::string body_;
-    std::vector<Key> keys_;
+    std::vector<Panel> panels_;
 };
 
 }  // namespace bitstep::cli::svg
