@@ -1,38 +1,19 @@
-#include <algorithm>
 #include <sstream>
 
-#include "bitstep/internal/utf8.hpp"
+#include "svg/xml_text.hpp"
 #include "verify/results.hpp"
 
 namespace bitstep::cli {
 namespace {
 
-/// One line as XML text. A path can hold bytes that XML has no way to carry.
-std::string xml_line(std::string_view line) {
-    std::string text = printable(line);
-    const auto glyphs = internal::to_glyphs(text);
-    if (!glyphs || glyphs->find_first_of(U"\uFFFE\uFFFF") != std::u32string::npos) {
-        std::ranges::replace_if(text, [](unsigned char byte) { return byte >= 0x80; }, '?');
-    }
-    std::string escaped;
-    for (const char letter : text) {
-        if (std::string_view{"<>&\""}.find(letter) == std::string_view::npos) {
-            escaped += letter;
-        } else {
-            escaped += "&#" + std::to_string(int{letter}) + ";";
-        }
-    }
-    return escaped;
-}
-
 void write_test_case(std::ostream& out, const FileCheck& file) {
-    out << R"(    <testcase classname="bitstep.verify" name=")" << xml_line(file.path)
+    out << R"(    <testcase classname="bitstep.verify" name=")" << xml_text(file.path)
         << R"(" time=")" << file.seconds << "\">\n";
     if (file.found.outcome() != Verification::Outcome::passed) {
         const char* const element = file.found.error ? "error" : "failure";
-        out << "      <" << element << " message=\"" << xml_line(headline_of(file)) << "\">";
+        out << "      <" << element << " message=\"" << xml_text(headline_of(file)) << "\">";
         std::istringstream details{details_of(file)};
-        for (std::string line; std::getline(details, line);) out << xml_line(line) << '\n';
+        for (std::string line; std::getline(details, line);) out << xml_text(line) << '\n';
         out << "</" << element << ">\n";
     }
     out << "    </testcase>\n";
