@@ -13,6 +13,8 @@ namespace bitstep::bench {
 struct Figure {
     std::string name;
     double value = 0;
+    /// Details are in the JSON and not in the table.
+    bool is_detail = false;
 };
 
 struct Outcome {
@@ -38,6 +40,7 @@ struct Benchmark {
 std::vector<Benchmark> pass_benchmarks();
 std::vector<Benchmark> tick_benchmarks();
 std::vector<Benchmark> cliff_benchmarks();
+std::vector<Benchmark> room_benchmarks();
 
 /// Rounds of that many passes over the stage, each giving the time of one pass.
 Round pass_round(Library& library, Stage& stage, int ticks);

@@ -26,7 +26,7 @@ Stage swarm_of(std::size_t count) {
 
 double pass_ms(Stage stage) {
     StagedWorld world{stage};
-    return median_ms(cliff_rounds, {pass_round(world, stage, 16)})[0];
+    return warm_medians(cliff_rounds, {pass_round(world, stage, 16)})[0];
 }
 
 double line(std::size_t count) {
@@ -98,7 +98,7 @@ double queries(std::size_t count) {
             staged.pass({});
         });
     };
-    return median_ms(cliff_rounds, {round})[0];
+    return warm_medians(cliff_rounds, {round})[0];
 }
 
 double churn(std::size_t count) {
@@ -110,11 +110,11 @@ double churn(std::size_t count) {
 double many_actors(std::size_t count) {
     Stage stage = swarm_of(count);
     StagedWorld world{stage};
-    return median_ms(cliff_rounds, {pass_round(world, stage, 4)})[0];
+    return warm_medians(cliff_rounds, {pass_round(world, stage, 4)})[0];
 }
 
 double crowd_ms(Crowd& crowd) {
-    return median_ms(cliff_rounds, {[&] { return crowd.step_ms(); }})[0];
+    return warm_medians(cliff_rounds, {[&] { return crowd.step_ms(); }})[0];
 }
 
 double top_speed_2d(std::size_t count) {

@@ -27,7 +27,7 @@ void print_json(const Benchmark& benchmark, const Outcome& outcome) {
                                 {"met", meets_target(benchmark, outcome)}};
     if (!outcome.peer.empty()) line["peer"] = outcome.peer;
     if (!outcome.doubt.empty()) line["doubt"] = outcome.doubt;
-    for (const auto& [name, value] : outcome.figures) line[name] = rounded(value);
+    for (const Figure& figure : outcome.figures) line[figure.name] = rounded(figure.value);
     fmt::print("{}\n", line.dump());
 }
 
@@ -35,8 +35,8 @@ void print_row(const Benchmark& benchmark, const Outcome& outcome) {
     std::vector<std::string> notes;
     if (!outcome.doubt.empty()) notes.push_back(outcome.doubt);
     if (!outcome.peer.empty()) notes.push_back("against " + outcome.peer);
-    for (const auto& [name, value] : outcome.figures) {
-        notes.push_back(name + " " + rounded(value).dump());
+    for (const Figure& figure : outcome.figures) {
+        if (!figure.is_detail) notes.push_back(figure.name + " " + rounded(figure.value).dump());
     }
     const char* const verdict = meets_target(benchmark, outcome) ? "met" : "MISSED";
     fmt::print(table_columns, benchmark.name,

@@ -18,9 +18,15 @@ Peers installed_peers() {
 
 std::vector<Benchmark> all_benchmarks() {
     std::vector<Benchmark> all;
-    for (const auto& some : {pass_benchmarks(), tick_benchmarks(), cliff_benchmarks()}) {
+    const auto add = [&all](const std::vector<Benchmark>& some) {
         all.insert(all.end(), some.begin(), some.end());
-    }
+    };
+    add(pass_benchmarks());
+    add(tick_benchmarks());
+    add(cliff_benchmarks());
+#ifdef BITSTEP_BENCH_ROOMS
+    add(room_benchmarks());
+#endif
     return all;
 }
 

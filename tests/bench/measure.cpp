@@ -40,19 +40,23 @@ double cpu_ms(const std::function<void()>& work) {
     return thread_ms() - start;
 }
 
-std::vector<double> median_ms(int rounds, const std::vector<Round>& contenders) {
-    for (const Round& warm_up : contenders) warm_up();
+std::vector<double> medians(int rounds, const std::vector<Round>& contenders) {
     std::vector<std::vector<double>> times(contenders.size());
     for (int round = 0; round < rounds; ++round) {
         for (std::size_t at = 0; at < contenders.size(); ++at)
             times[at].push_back(contenders[at]());
     }
-    std::vector<double> medians;
+    std::vector<double> middles;
     for (std::vector<double>& samples : times) {
         std::ranges::sort(samples);
-        medians.push_back(samples[samples.size() / 2]);
+        middles.push_back(samples[samples.size() / 2]);
     }
-    return medians;
+    return middles;
+}
+
+std::vector<double> warm_medians(int rounds, const std::vector<Round>& contenders) {
+    for (const Round& warm_up : contenders) warm_up();
+    return medians(rounds, contenders);
 }
 
 double peak_mib() {

@@ -9,12 +9,13 @@ namespace bitstep::bench {
 /// The CPU time that this thread spends on `work`.
 double cpu_ms(const std::function<void()>& work);
 
-/// Does one round of some work, and returns the milliseconds that count.
+/// Does one round of some work, and returns its cost, which is usually in milliseconds.
 using Round = std::function<double()>;
 
-/// The median of each. They take turns, so that all meet the same state of the machine, and each
-/// has one more round to warm up.
-std::vector<double> median_ms(int rounds, const std::vector<Round>& contenders);
+/// The median of each. They take turns, so that all meet the same state of the machine.
+std::vector<double> medians(int rounds, const std::vector<Round>& contenders);
+/// The same, after one more round to warm up.
+std::vector<double> warm_medians(int rounds, const std::vector<Round>& contenders);
 
 /// The most memory that this process has held so far.
 double peak_mib();

@@ -8,6 +8,7 @@
 #include "benchmark.hpp"
 #include "scenes.hpp"
 #include "staged_world.hpp"
+#include "support/reference_geometry.hpp"
 
 namespace bitstep::bench {
 namespace {
@@ -37,12 +38,25 @@ struct Lane {
 struct Score {
     double ms = 0;
     double count = 0;
-    std::optional<double> depth_error;
+    /// Ascending.
+    std::vector<double> depth_errors;
 };
 
 Stage at_tick(Stage stage, int tick) {
     stage.skip(tick);
     return stage;
+}
+
+// Against slow, exact geometry, on the pairs that the library itself reported.
+std::vector<double> sorted_depth_errors(const Stage& stage, const std::vector<Touch>& touches) {
+    std::vector<double> errors;
+    for (const Touch& touch : touches) {
+        const double exact = reference::signed_depth(reference::Body{stage.items[touch.a].placed},
+                                                     reference::Body{stage.items[touch.b].placed});
+        errors.push_back(std::abs(touch.depth - exact));
+    }
+    std::ranges::sort(errors);
+    return errors;
 }
 
 std::string lower_case(std::string text) {
@@ -82,8 +96,11 @@ public:
 private:
     void list(Outcome& outcome, const std::string& prefix, const Score& score) const {
         outcome.figures.push_back({prefix + "ms", score.ms});
-        outcome.figures.push_back({prefix + counted_, score.count});
-        if (score.depth_error) outcome.figures.push_back({prefix + "error", *score.depth_error});
+        outcome.figures.push_back({prefix + counted_, score.count, !prefix.empty()});
+        const std::vector<double>& errors = score.depth_errors;
+        if (errors.empty()) return;
+        outcome.figures.push_back({prefix + "error", errors.back(), true});
+        outcome.figures.push_back({prefix + "error_p99", errors[errors.size() * 99 / 100], true});
     }
 
     std::string counted_;
@@ -102,12 +119,13 @@ Outcome compare_passes(const Plan& plan, const Peers& peers) {
     };
     enter(bitstep_entrant, plan.ticks_per_round);
     for (const Entrant& peer : peers) enter(peer, plan.peer_ticks_per_round);
-    const std::vector<double> times = median_ms(plan.rounds, contenders);
+    const std::vector<double> times = warm_medians(plan.rounds, contenders);
 
     Scores scores{"pairs"};
     for (std::size_t at = 0; at < lanes.size(); ++at) {
         const std::vector<Touch> touches = lanes[at].library->touches();
-        scores.add(lanes[at].name, {times[at], static_cast<double>(touches.size())});
+        scores.add(lanes[at].name, {times[at], static_cast<double>(touches.size()),
+                                    sorted_depth_errors(lanes[at].stage, touches)});
     }
     return scores.outcome();
 }
@@ -127,7 +145,7 @@ Outcome compare_rays(const Peers& peers) {
         contenders.emplace_back(
             [&, at] { return cpu_ms([&] { hits[at] = *lanes[at].library->cast(rays); }); });
     }
-    const std::vector<double> times = median_ms(3, contenders);
+    const std::vector<double> times = warm_medians(3, contenders);
 
     Scores scores{"hits"};
     for (std::size_t at = 0; at < lanes.size(); ++at) {

@@ -157,7 +157,7 @@ Stage level() {
 
 Stage mixed_10k() {
     constexpr Vec3 centre{500'000, 0, 0};
-    constexpr Vec3 half_size{84, 84, 84};
+    constexpr Vec3 half_size{94, 94, 94};
     Stage stage = fill(8, {centre - half_size, centre + half_size}, 10'000, draw_any_size);
     stage.origin = centre;
     stage.upheaval = {.spinning = true,

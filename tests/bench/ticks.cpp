@@ -40,7 +40,7 @@ struct Timed {
 };
 
 Outcome time_ratio(const Timed& above, const Timed& below) {
-    const std::vector<double> times = median_ms(tick_rounds, {above.round, below.round});
+    const std::vector<double> times = warm_medians(tick_rounds, {above.round, below.round});
     return {.ratio = times[0] / times[1],
             .figures = {{above.name + "_ms", times[0]}, {below.name + "_ms", times[1]}}};
 }

@@ -1,0 +1,137 @@
+// A real server on one thread, with recorded match-64 rooms of four players at 60 Hz over TCP.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <ctime>
+#include <numeric>
+
+#include "benchmark.hpp"
+#include "bitstep/json.hpp"
+#include "bitstep/net/server.hpp"
+#include "drift.hpp"
+#include "players.hpp"
+#include "relay.hpp"
+#include "scenes.hpp"
+#include "staged_world.hpp"
+#include "support/temp_folder.hpp"
+
+namespace bitstep::bench {
+namespace {
+
+constexpr int usual_rooms = 100;
+constexpr std::chrono::milliseconds settling_time{500};
+constexpr std::chrono::milliseconds playing_time{3000};
+
+struct Load {
+    /// Of one processor, for each room.
+    double percent_per_room = 0;
+    double ticks_lost = 0;
+    /// The upper end of the histogram's bucket.
+    double lateness_p99_ms = 0;
+};
+
+// Every thread but this one serves. The cost is by ticks delivered, so falling behind gains
+// nothing.
+double percent_per_room(Players& players) {
+    const std::clock_t start = std::clock();
+    std::size_t heard = 0;
+    const double players_ms = cpu_ms([&] { heard = players.play(playing_time); });
+    const double all_ms = 1e3 * static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
+    const double room_seconds = static_cast<double>(heard) / (players_per_room * room_tick_rate);
+    return 100 * (all_ms - players_ms) / 1e3 / room_seconds;
+}
+
+double p99_ms(const host::Histogram& before, host::Histogram after) {
+    auto& counts = after.counts;
+    std::ranges::transform(counts, before.counts, counts.begin(), std::minus{});
+    std::partial_sum(counts.begin(), counts.end(), counts.begin());
+    std::size_t bucket = 0;
+    while (bucket + 1 < host::bucket_ends_us.size() && 100 * counts[bucket] < 99 * counts.back()) {
+        ++bucket;
+    }
+    return static_cast<double>(host::bucket_ends_us[bucket]) / 1e3;
+}
+
+std::string call(const char* method, const std::string& world, const std::string& more = "") {
+    return fmt::format(R"({{"jsonrpc":"2.0","id":1,"method":"{}","params":{{"world":"{}"{}}}}})",
+                       method, world, more);
+}
+
+void fill_rooms(Players& players, std::uint16_t port, int rooms) {
+    std::string settings = fmt::format(R"(,"seats":{},"scene":)", players_per_room);
+    json::write_scene(settings, Drift::scene_of(match_64()));
+    for (int room = 0; room < rooms; ++room) {
+        const std::string world = fmt::format("room-{}", room);
+        const std::string join = call("join", world);
+        const std::string follow = call("subscribe", world, R"(,"frames":true,"events":false)");
+        players.add(port, world, {call("world_create", world, settings), join, follow});
+        for (int seat = 1; seat < players_per_room; ++seat)
+            players.add(port, world, {join, follow});
+    }
+}
+
+Load load_server(int rooms) {
+    const test::TempFolder data;
+    const net::Server server = required(net::Server::start(
+        {.data_folder = data.path(), .threads = 1, .log_level = host::LogLevel::error},
+        games<Drift>()));
+    Players players;
+    fill_rooms(players, server.port(), rooms);
+    players.play(settling_time);
+    const host::Statistics before = server.statistics();
+    const double percent = percent_per_room(players);
+    const host::Statistics after = server.statistics();
+    return {percent, static_cast<double>(after.ticks_lost - before.ticks_lost),
+            p99_ms(before.tick_lateness, after.tick_lateness)};
+}
+
+double load_relay(int rooms) {
+    const Relay relay;
+    Players players;
+    for (int player = 0; player < rooms * players_per_room; ++player) {
+        players.add(relay.port(), "room-10", {});
+    }
+    players.play(settling_time);
+    return percent_per_room(players);
+}
+
+Outcome against_relay(const Peers& /*peers*/) {
+    Load worst;
+    const Round server = [&] {
+        const Load load = load_server(usual_rooms);
+        worst.ticks_lost = std::max(worst.ticks_lost, load.ticks_lost);
+        worst.lateness_p99_ms = std::max(worst.lateness_p99_ms, load.lateness_p99_ms);
+        return load.percent_per_room;
+    };
+    const std::vector<double> costs = medians(3, {[] { return load_relay(usual_rooms); }, server});
+    return {.ratio = costs[0] / costs[1],
+            .figures = {{"percent_per_room", costs[1]},
+                        {"relay_percent_per_room", costs[0]},
+                        {"ticks_lost", worst.ticks_lost},
+                        {"lateness_p99_ms", worst.lateness_p99_ms}}};
+}
+
+// A server holds its rooms while it loses no tick, and 99% start less than a tick late.
+Outcome most_rooms(const Peers& /*peers*/) {
+    constexpr int step = 50;
+    constexpr int rooms_max = 1000;
+    int held = 0;
+    Load last_held;
+    for (; held < rooms_max; held += step) {
+        const Load load = load_server(held + step);
+        if (load.ticks_lost > 0 || load.lateness_p99_ms * room_tick_rate > 1e3) break;
+        last_held = load;
+    }
+    return {.ratio = static_cast<double>(held) / usual_rooms,
+            .figures = {{"rooms", static_cast<double>(held)},
+                        {"percent_per_room", last_held.percent_per_room},
+                        {"lateness_p99_ms", last_held.lateness_p99_ms}}};
+}
+
+}  // namespace
+
+std::vector<Benchmark> room_benchmarks() {
+    return {{"rooms", "server", 0.5, against_relay}, {"rooms-held", "server", 1, most_rooms}};
+}
+
+}  // namespace bitstep::bench
