@@ -13,8 +13,7 @@ Solid solid_of(const PlacedShape& shape) {
     return make_solid(shape.shape, shape.position, shape.rotation);
 }
 
-// Multiplies by 2^bits, which may be negative.
-Int3 rescaled(const Int3& v, int bits) {
+Int3 times_power_of_two(const Int3& v, int bits) {
     return bits >= 0 ? v << bits : round_off(v, -bits);
 }
 
@@ -29,11 +28,11 @@ std::int64_t distance_to_segment(const Int3& half, const Line& line, std::int64_
     return pair.radius_b - contact.depth;
 }
 
-// From the core of `a` to the nearest edge of the core of `b`, rescaled.
+// From the core of `a` to the nearest edge of the core of `b`, times 2^bits.
 std::int64_t distance_to_edges(const Solid& a, const Solid& b, int bits) {
-    const Int3 half_a = rescaled(a.half_sizes(), bits);
-    const Int3 half_b = rescaled(b.half_sizes(), bits);
-    const Int3 offset = rescaled(b.centre - a.centre, bits);
+    const Int3 half_a = times_power_of_two(a.half_sizes(), bits);
+    const Int3 half_b = times_power_of_two(b.half_sizes(), bits);
+    const Int3 offset = times_power_of_two(b.centre - a.centre, bits);
     std::int64_t least = INT64_MAX;
     for (std::size_t index = 0; index < box_edge_count; ++index) {
         const BoxEdge edge = box_edge(half_b, index);
@@ -62,7 +61,8 @@ Fixed gap(const PlacedShape& a, const PlacedShape& b) {
     // Of two boxes that are apart, one has a nearest point on an edge.
     const std::int64_t cores =
         std::min(distance_to_edges(first, second, bits), distance_to_edges(second, first, bits));
-    const std::int64_t raw = rescaled({cores, 0, 0}, -bits)[0] - first.radius - second.radius;
+    const std::int64_t raw =
+        times_power_of_two({cores, 0, 0}, -bits)[0] - first.radius - second.radius;
     return Fixed::from_raw(std::max<std::int64_t>(raw, 0));
 }
 
