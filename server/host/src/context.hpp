@@ -33,4 +33,9 @@ struct Context {
     Rooms rooms;
 };
 
+/// Runs a task that needs no order with any other.
+inline void post_to(Lane lane, Runtime& runtime, Task task) {
+    runtime.make_executor(lane)->post(std::move(task));
+}
+
 }  // namespace bitstep::host

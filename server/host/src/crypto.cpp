@@ -1,11 +1,13 @@
 #include "crypto.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <openssl/crypto.h>
 #include <openssl/evp.h>
 #include <openssl/hmac.h>
 #include <openssl/sha.h>
 
+#include <algorithm>
 #include <array>
 #include <climits>
 
@@ -32,14 +34,16 @@ std::string random_secret(Runtime& runtime) {
 
 std::string digest_of(std::string_view text) {
     Digest digest{};
-    BITSTEP_ASSERT(SHA256(octets(text.data()), text.size(), digest.data()) != nullptr);
+    const auto* made = SHA256(octets(text.data()), text.size(), digest.data());
+    BITSTEP_ASSERT(made != nullptr);
     return to_hex(digest);
 }
 
 std::string signature_of(std::string_view text, std::string_view key) {
     Digest digest{};
-    BITSTEP_ASSERT(HMAC(EVP_sha256(), key.data(), static_cast<int>(key.size()), octets(text.data()),
-                        text.size(), digest.data(), nullptr) != nullptr);
+    const auto* made = HMAC(EVP_sha256(), key.data(), static_cast<int>(key.size()),
+                            octets(text.data()), text.size(), digest.data(), nullptr);
+    BITSTEP_ASSERT(made != nullptr);
     return to_hex(digest);
 }
 

@@ -15,7 +15,7 @@ Result<std::unique_ptr<Host>> Host::start(Settings settings, Games games, Runtim
     if (context->settings.viewed_file.empty()) {
         const auto worlds = context->folder.open();
         if (!worlds) return worlds.error();
-        for (const std::string& name : *worlds) resume_room(*context, name);
+        resume_rooms(*context, *worlds);
         context->folder.prune_replays();
     }
     return std::make_unique<Host>(std::move(context));

@@ -79,6 +79,8 @@ TEST_CASE("a player's ticket is for one seat of one world") {
     CHECK(player.refusal("world_state", R"("path": )" + path.dump()) == "forbidden");
     CHECK(player.refusal("upload", R"("data": "AAAA")") == "no_desync");
     CHECK(player.call("world_list")["worlds"].size() == 1);
+    CHECK_FALSE(player.call("world_info", w)["players"][0].contains("address"));
+    CHECK(rig.owner().call("world_info", w)["players"][0].contains("address"));
 }
 
 TEST_CASE("a ticket does not resume another seat, even with its secret") {

@@ -48,8 +48,10 @@ TEST_CASE("realtime ticks do not drift") {
 TEST_CASE("a world that falls behind catches up a little, and forgets the rest") {
     Table table{"realtime"};
     table.runtime.stall(milliseconds{200});
+    table.runtime.run();
     CHECK(table.tick() == 20);
     table.runtime.stall(seconds{10});
+    table.runtime.run();
     const Tick reached = table.tick();
     CHECK(reached == 46);
     CHECK(table.host->statistics().ticks_lost == 1020 - reached);

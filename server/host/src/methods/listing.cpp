@@ -6,11 +6,13 @@
 namespace bitstep::host {
 namespace {
 
-std::string player_text(const Standing::Player& player) {
-    return Object{}.field("seat", player.seat).field("connected", player.connected).text();
-}
-
-std::string room_text(const std::shared_ptr<Room>& room) {
+std::string room_text(const std::shared_ptr<Room>& room, Role reader) {
+    const auto player_text = [reader](const Standing::Player& player) {
+        Object entry;
+        entry.field("seat", player.seat).field("connected", player.address.has_value());
+        if (reader == Role::owner) entry.field("address", player.address);
+        return entry.text();
+    };
     const auto [tick, hash, standing] = room->board().read();
     return Object{}
         .field("world", room->name())
@@ -58,7 +60,8 @@ Answer world_list(const Call& call) {
     } else if (const auto own = find_room(call, grant.world)) {
         rooms.push_back(*own);
     }
-    return Object{}.list("worlds", rooms, room_text).text();
+    const auto describe = [&grant](const auto& room) { return room_text(room, grant.role); };
+    return Object{}.list("worlds", rooms, describe).text();
 }
 
 Answer world_info(const Call& call) {
@@ -71,7 +74,7 @@ Answer world_info(const Call& call) {
     }
     const auto room = find_room(call, source.world);
     if (!room) return room.error();
-    return room_text(*room);
+    return room_text(*room, call->scratch().grant.role);
 }
 
 }  // namespace bitstep::host

@@ -11,8 +11,8 @@ void conclude(const Call& call, const Answer& answer) {
 }
 
 Answer continue_on(Lane lane, const Call& call, std::function<Answer()> work) {
-    call->context().runtime.make_executor(lane)->post(
-        [call, work = std::move(work)] { conclude(call, work()); });
+    post_to(lane, call->context().runtime,
+            [call, work = std::move(work)] { conclude(call, work()); });
     return later();
 }
 

@@ -1,5 +1,6 @@
 #include "room/catch_up.hpp"
 
+#include <algorithm>
 #include <utility>
 #include <vector>
 
@@ -24,10 +25,13 @@ Outcome<std::vector<Message>> replay_reports(const Room& room, Subscription& sub
         if (!archive) return archive.error();
         subscription.archive = *std::move(archive);
     }
+    // A trip must not itself take the subscriber to the point of being cut off.
+    const std::size_t bytes_max =
+        std::min(trip_bytes_max, room.context().settings.unsent_bytes_max / 4 + 1);
     std::vector<Message> reports;
     std::size_t bytes = 0;
     for (Tick tick = subscription.next_tick;
-         tick <= last_tick && reports.size() < trip_ticks_max && bytes < trip_bytes_max; ++tick) {
+         tick <= last_tick && reports.size() < trip_ticks_max && bytes < bytes_max; ++tick) {
         const Outcome<Moment> moment = subscription.archive->seek(tick);
         if (!moment) return moment.error();
         const std::size_t size_hint = reports.empty() ? 0 : reports.back()->size();
@@ -78,7 +82,7 @@ void catch_up(const std::shared_ptr<Room>& room,
         if (deliver(*room, *subscription, replay_reports(*room, *subscription, last_tick))) again();
         return;
     }
-    session.worker().post([room, subscription, last_tick, again] {
+    post_to(Lane::work, room->context().runtime, [room, subscription, last_tick, again] {
         room->post(
             [room, subscription, again, reports = replay_reports(*room, *subscription, last_tick)] {
                 if (deliver(*room, *subscription, reports)) again();

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <mutex>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -17,7 +18,8 @@ namespace bitstep::host {
 struct Standing {
     struct Player {
         Seat seat = 0;
-        bool connected = false;
+        /// Nothing while the player is away.
+        std::optional<std::string> address;
     };
 
     std::string_view status;

@@ -8,7 +8,12 @@
 namespace bitstep::host {
 namespace {
 
-Status try_to_resume(Context& context, const std::string& name) {
+struct Recovered {
+    WorldFile file;
+    Recording::Owner recording;
+};
+
+Status recover_world(Context& context, const std::string& name, std::vector<Recovered>& worlds) {
     auto file = read_world_file(context.folder, name);
     if (!file) return file.error();
     auto resumed = Recording::resume(context, name, file->replay);
@@ -28,9 +33,17 @@ Status try_to_resume(Context& context, const std::string& name) {
     }
     context.log.info("resumed world '{}' at tick {}: {}", name, recording.match().world().tick(),
                      recording.path());
-    context.rooms.add(
-        std::make_shared<Room>(context, file->setup, file->tenancies, *std::move(resumed)));
+    worlds.push_back({*std::move(file), *std::move(resumed)});
     return {};
+}
+
+void set_aside(Context& context, const std::string& name, const Error& cause) {
+    context.log.error("world '{}' cannot resume: {}", name, cause.text());
+    if (const Result<std::string> path = context.folder.set_aside(name)) {
+        context.log.error("world '{}' is set aside as {}", name, *path);
+    } else {
+        context.log.error("world '{}' cannot be set aside: {}", name, path.error().text());
+    }
 }
 
 }  // namespace
@@ -53,14 +66,16 @@ Status open_room(Context& context, const RoomSetup& setup, World world) {
     return {};
 }
 
-void resume_room(Context& context, const std::string& name) {
-    const Status resumed = try_to_resume(context, name);
-    if (resumed) return;
-    context.log.error("world '{}' cannot resume: {}", name, resumed.error().text());
-    if (const Result<std::string> path = context.folder.set_aside(name)) {
-        context.log.error("world '{}' is set aside as {}", name, *path);
-    } else {
-        context.log.error("world '{}' cannot be set aside: {}", name, path.error().text());
+void resume_rooms(Context& context, const std::vector<std::string>& names) {
+    std::vector<Recovered> worlds;
+    for (const std::string& name : names) {
+        const Status recovered = recover_world(context, name, worlds);
+        if (!recovered) set_aside(context, name, recovered.error());
+    }
+    // No clock starts until now, or players would time out while other worlds load.
+    for (auto& [file, recording] : worlds) {
+        context.rooms.add(
+            std::make_shared<Room>(context, file.setup, file.tenancies, std::move(recording)));
     }
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "bitstep/world/world.hpp"
 #include "store/world_file.hpp"
@@ -13,7 +14,7 @@ struct Context;
 /// Makes a new world durable and lists it. Its name is reserved, and a failure leaves no file.
 Status open_room(Context& context, const RoomSetup& setup, World world);
 
-/// Resumes a world that an earlier server left, or else sets it aside and logs why.
-void resume_room(Context& context, const std::string& name);
+/// Resumes each world that an earlier server left, or else sets it aside and logs why.
+void resume_rooms(Context& context, const std::vector<std::string>& names);
 
 }  // namespace bitstep::host

@@ -163,7 +163,9 @@ void Room::drop_overdue_players(Instant now) {
 Instant Room::abandon_time() const {
     const Duration timeout = context_.settings.abandon_timeout;
     const bool is_attended = audience_.size() > 0 || !seats_.tenants().empty();
-    return is_attended || timeout == Duration::zero() ? Instant::max() : last_used_ + timeout;
+    // A world that its disk stopped is kept for the next start.
+    const bool is_kept = is_attended || phase_ == Phase::stopped || timeout == Duration::zero();
+    return is_kept ? Instant::max() : last_used_ + timeout;
 }
 
 void Room::start_sync() {

@@ -67,8 +67,11 @@ void Room::show_standing() {
                       .subscribers = audience_.size()};
     if (phase_ == Phase::faulted) standing.status = "faulted";
     if (phase_ == Phase::stopped) standing.status = "stopped";
+    if (phase_ == Phase::gone) standing.status = "closing";
     for (const Tenant& tenant : seats_.tenants()) {
-        standing.players.push_back({tenant.seat(), tenant.session != nullptr});
+        standing.players.push_back({tenant.seat(), tenant.session
+                                                       ? std::optional{tenant.session->address()}
+                                                       : std::nullopt});
     }
     board_.show(std::move(standing));
 }

@@ -80,8 +80,6 @@ public:
     [[nodiscard]] const std::string& address() const { return address_; }
     [[nodiscard]] bool is_one_shot() const { return one_shot_; }
     [[nodiscard]] bool is_gone() const { return gone_; }
-    /// For this connection's long computations.
-    [[nodiscard]] Executor& worker() const { return *worker_; }
 
     /// Queues a report, or cuts the client off if it is too far behind.
     void stream(const Message& report);
@@ -122,7 +120,6 @@ private:
     const std::string address_;
     const bool one_shot_;
     const std::unique_ptr<Executor> executor_;
-    const std::unique_ptr<Executor> worker_;
     std::uint64_t number_ = 0;
     std::atomic<Role> role_;
     std::atomic<bool> gone_{false};

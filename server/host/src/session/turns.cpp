@@ -87,8 +87,8 @@ void Session::take_turn() {
     } else if (message->size() <= short_message_bytes) {
         begin(*message);
     } else {
-        worker_->post(
-            [self = shared_from_this(), text = *std::move(message)] { self->begin(text); });
+        post_to(Lane::work, context_.runtime,
+                [self = shared_from_this(), text = *std::move(message)] { self->begin(text); });
     }
 }
 

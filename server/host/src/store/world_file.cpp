@@ -1,5 +1,7 @@
 #include "store/world_file.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <array>
 
