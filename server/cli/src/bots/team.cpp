@@ -1,0 +1,62 @@
+#include "bots/team.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "bitstep/json.hpp"
+
+namespace bitstep::cli {
+namespace {
+
+Result<const Game*> default_demo_game(const Games& games) {
+    const Game* first = nullptr;
+    for (const Game* game : games) {
+        if (!game->demo()) continue;
+        if (game->name() == "arena") return game;
+        if (first == nullptr) first = game;
+    }
+    if (first == nullptr) return Error{"no game has a demo; a game gives one with Game::demo"};
+    return first;
+}
+
+}  // namespace
+
+Result<Stage> find_stage(const Games& games, const std::optional<std::string>& name) {
+    const Result<const Game*> game = name ? find_game(games, *name) : default_demo_game(games);
+    if (!game) return game.error();
+    const std::string label = (*game)->name().str();
+    const std::optional<Demo> demo = (*game)->demo();
+    if (!demo) return Error{label + " has no demo; a game gives one with Game::demo"};
+    Result<Scene> scene = json::read_scene(demo->scene, {*game});
+    if (!scene) return Error{"the demo scene of " + label + ": " + scene.error().text()};
+    return Stage{*game, *std::move(scene), demo->seats};
+}
+
+Status Team::add(PeerConfig config, PeerListener* listener) {
+    Peer& bot = bots_.emplace_back(Games{game_}, std::move(config), listener);
+    bot.set_bot(true);
+    return network_.add(bot, address_);
+}
+
+Status Team::play_for(PeerTime duration) {
+    network_.run_for(duration);
+    for (const Peer& bot : bots_) {
+        const PeerStatus status = bot.status();
+        if (status.state == SyncState::failed) return Error{"a bot failed: " + status.problem};
+    }
+    return {};
+}
+
+bool Team::is_seated() const {
+    return std::ranges::all_of(bots_, [](const Peer& bot) {
+        const PeerStatus status = bot.status();
+        return status.seat || status.state == SyncState::closed;
+    });
+}
+
+bool Team::is_done() const {
+    return std::ranges::all_of(
+        bots_, [](const Peer& bot) { return bot.status().state == SyncState::closed; });
+}
+
+}  // namespace bitstep::cli

@@ -1,0 +1,88 @@
+#include <fmt/core.h>
+
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "bitstep/replays/file.hpp"
+#include "bots/demo_match.hpp"
+#include "bots/local_server.hpp"
+#include "program.hpp"
+
+namespace bitstep::cli {
+namespace {
+
+struct DemoOptions {
+    std::optional<std::string> game;
+    std::uint32_t seconds = 5;
+    std::optional<std::string> record;
+};
+
+void introduce_demo(const Stage& stage, const std::string& address, std::ostream& out) {
+    out << fmt::format(
+               "Bitstep demo: {}\n\n"
+               "A server on {} steps a world of {} actors {} times a second.\n"
+               "{} bots play in lockstep, each on its own socket with its own copy of the world.\n"
+               "A validator checks every tick's report. Here is some of what it sees:\n\n",
+               printable(stage.game->name().view()), address, stage.scene.actors.size(),
+               stage.scene.tick_rate, stage.seats)
+        << std::flush;
+}
+
+Status play_demo(DemoMatch& match, Tick ticks) {
+    if (Status status = match.open(); !status) return status;
+    if (Status status = match.play_until(ticks / 2); !status) return status;
+    if (Status status = match.save(); !status) return status;
+    if (Status status = match.play_until(ticks); !status) return status;
+    return match.close();
+}
+
+Result<Bytes> check_demo(DemoMatch& match) {
+    if (const Status status = match.check_bots(); !status) return status.error();
+    if (const Status status = match.check_restore(); !status) return status.error();
+    return match.check_replay();
+}
+
+Exit run_demo(const DemoOptions& options, const Context& context) {
+    const Result<Stage> stage = find_stage(context.games, options.game);
+    if (!stage) return context.fail(stage.error().text());
+    LocalServer server;
+    const Status started = server.start(
+        context.games, {.threads = 1, .settings = {.seat_timeout = DemoMatch::patience}});
+    if (!started) return context.fail(started.error().text());
+    Answer<Client> client = Client::connect(server.address(), {}, DemoMatch::patience);
+    if (!client) return context.fail(client.error().message);
+
+    introduce_demo(*stage, server.address(), context.out);
+    DemoMatch match{*stage, server.address(), *std::move(client), context.out};
+    const Status played = play_demo(match, Tick{options.seconds} * stage->scene.tick_rate);
+    if (!played) return context.fail(played.error().text());
+    const Result<Bytes> replay = check_demo(match);
+    if (!replay) {
+        static_cast<void>(context.fail(replay.error().text()));
+        return Exit::different;
+    }
+
+    if (!options.record) {
+        context.out << "\nNext: `demo --record FILE` keeps the replay for `inspect`, `render` and "
+                       "`verify`,\nand `serve` runs a server of your own.\n";
+        return Exit::fine;
+    }
+    const Status kept = save_file(*options.record, *replay);
+    if (!kept) return context.fail(*options.record, kept.error());
+    context.out << "\nThe replay is in " << printable(*options.record) << ".\n";
+    return Exit::fine;
+}
+
+}  // namespace
+
+void add_demo(Program& program) {
+    Subcommand& command = program.add(
+        "demo", "Play a short match of bots over real sockets, and verify its replay", "demo");
+    DemoOptions& options = command.runs(run_demo);
+    command.option("GAME", options.game, "The game to play: arena, or the first that has a demo");
+    command.option("--seconds", options.seconds, "How long the match may last", 1, 600);
+    command.option("--record", options.record, "Keep the replay in this file").shown_as("FILE");
+}
+
+}  // namespace bitstep::cli

@@ -1,0 +1,192 @@
+#include <fmt/core.h>
+
+#include <chrono>
+#include <cstdlib>
+#include <ctime>
+#include <deque>
+#include <optional>
+#include <random>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "bitstep/client.hpp"
+#include "bots/load_meter.hpp"
+#include "bots/team.hpp"
+#include "program.hpp"
+
+namespace bitstep::cli {
+namespace {
+
+constexpr std::chrono::seconds seating_time_max{30};
+constexpr std::chrono::milliseconds warm_up{500};
+
+struct LoadOptions {
+    std::string address;
+    std::optional<std::string> game;
+    std::uint32_t rooms = 1;
+    std::optional<std::uint32_t> players;
+    std::uint32_t seconds = 10;
+    bool lockstep = false;
+    bool json = false;
+};
+
+struct LoadOutcome {
+    LoadSamples samples;
+    std::size_t bots = 0;
+    std::uint64_t reconnects = 0;
+    std::uint64_t desyncs = 0;
+    /// The share of one processor that the bots took.
+    double busy = 0;
+};
+
+std::string token_from_environment() {
+    const char* const token = std::getenv("BITSTEP_TOKEN");
+    return token != nullptr ? token : "";
+}
+
+/// The worlds of one run, which leave nothing behind on the server.
+class LoadRooms {
+public:
+    explicit LoadRooms(Client client) : client_(std::move(client)) {}
+    LoadRooms(const LoadRooms&) = delete;
+    LoadRooms& operator=(const LoadRooms&) = delete;
+
+    ~LoadRooms() {
+        for (const std::string& name : names_) {
+            const Answer<Client::Moment> closed = client_.close_world(name);
+            if (closed) static_cast<void>(client_.delete_file(closed->path));
+            if (!closed && closed.error().reason == "timeout") return;
+        }
+    }
+
+    [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
+
+    Status create(std::uint32_t count, const Scene& scene, const Client::Hosting& hosting) {
+        const auto run = std::random_device{}();
+        while (names_.size() < count) {
+            std::string name = fmt::format("load-{:08x}-{}", run, names_.size());
+            const auto created = client_.create_world(name, scene, hosting);
+            if (!created) return Error{created.error().message};
+            names_.push_back(std::move(name));
+        }
+        return {};
+    }
+
+private:
+    Client client_;
+    std::vector<std::string> names_;
+};
+
+Status take_seats(Team& team) {
+    const auto deadline = std::chrono::steady_clock::now() + seating_time_max;
+    while (!team.is_seated()) {
+        if (std::chrono::steady_clock::now() > deadline) {
+            return Error{
+                fmt::format("not every bot had a seat after {} s", seating_time_max.count())};
+        }
+        if (Status played = team.play_for(std::chrono::milliseconds{50}); !played) return played;
+    }
+    return team.play_for(warm_up);
+}
+
+Status measure_load(const LoadOptions& options, const Stage& stage, const LoadRooms& rooms,
+                    LoadOutcome& outcome) {
+    std::deque<LoadMeter> meters;
+    Team team{*stage.game, options.address};
+    for (const std::string& room : rooms.names()) {
+        for (Seat seat = 0; seat < stage.seats; ++seat) {
+            const PeerConfig bot{.world = room, .token = token_from_environment(), .seat = seat};
+            if (Status added = team.add(bot, &meters.emplace_back(outcome.samples)); !added)
+                return added;
+        }
+    }
+    if (Status seated = take_seats(team); !seated) return seated;
+
+    const std::clock_t started = std::clock();
+    outcome.samples.measuring = true;
+    Status played = team.play_for(std::chrono::seconds{options.seconds});
+    outcome.samples.measuring = false;
+    outcome.busy = static_cast<double>(std::clock() - started) / CLOCKS_PER_SEC / options.seconds;
+    outcome.bots = team.bots().size();
+    for (const Peer& bot : team.bots()) {
+        outcome.reconnects += bot.status().reconnects;
+        outcome.desyncs += bot.status().desyncs;
+    }
+    return played;
+}
+
+/// The pattern takes the four percentiles in milliseconds, and the count.
+std::string percentiles(const Histogram& samples, std::string_view pattern) {
+    const auto at = [&](double share) {
+        return std::chrono::duration<double, std::milli>{samples.quantile(share)}.count();
+    };
+    return fmt::format(fmt::runtime(pattern), at(0.5), at(0.9), at(0.99), at(1), samples.count());
+}
+
+void print_load(const LoadOptions& options, const Stage& stage, const LoadOutcome& outcome,
+                std::ostream& out) {
+    const std::uint64_t ticks = outcome.samples.lateness.count() / stage.seats;
+    const std::uint64_t due =
+        std::uint64_t{options.rooms} * options.seconds * stage.scene.tick_rate;
+    if (options.json) {
+        const auto object = R"({{"p50":{},"p90":{},"p99":{},"max":{},"samples":{}}})";
+        out << fmt::format(R"({{"rooms":{},"bots":{},"ticks":{},"ticks_due":{},"reconnects":{},)"
+                           R"("desyncs":{},"lateness_ms":{},"latency_ms":{}}})"
+                           "\n",
+                           options.rooms, outcome.bots, ticks, due, outcome.reconnects,
+                           outcome.desyncs, percentiles(outcome.samples.lateness, object),
+                           percentiles(outcome.samples.latency, object));
+        return;
+    }
+    const auto row = "{:>9.2f}{:>9.2f}{:>9.2f}{:>9.2f}{:>10}\n";
+    out << fmt::format("{} bots in {} rooms of {} for {} s\n", outcome.bots, options.rooms,
+                       printable(stage.game->name().view()), options.seconds)
+        << fmt::format("{} ticks of {} due, {} reconnects, {} desyncs\n\n", ticks, due,
+                       outcome.reconnects, outcome.desyncs)
+        << "milliseconds           p50      p90      p99      max   samples\n"
+        << "tick lateness    " << percentiles(outcome.samples.lateness, row) << "input to report  "
+        << percentiles(outcome.samples.latency, row);
+}
+
+Exit run_load(const LoadOptions& options, const Context& context) {
+    Result<Stage> stage = find_stage(context.games, options.game);
+    if (!stage) return context.fail(stage.error().text());
+    stage->seats = options.players.value_or(stage->seats);
+    if (stage->seats == 0) return context.fail("the game's demo has no seats; give --players");
+    Answer<Client> client = Client::connect(options.address, token_from_environment());
+    if (!client) return context.fail(client.error().message);
+
+    LoadRooms rooms{*std::move(client)};
+    const auto pacing = options.lockstep ? Client::Pacing::lockstep : Client::Pacing::realtime;
+    LoadOutcome outcome;
+    Status status = rooms.create(options.rooms, stage->scene, {pacing, stage->seats});
+    if (status) status = measure_load(options, *stage, rooms, outcome);
+    if (!status) return context.fail(status.error().text());
+
+    print_load(options, *stage, outcome, context.out);
+    if (outcome.busy > 0.7) {
+        context.warn("the bots kept their processor busy, so some of the delay is their own");
+    }
+    return outcome.desyncs > 0 ? Exit::different : Exit::fine;
+}
+
+}  // namespace
+
+void add_load(Program& program) {
+    Subcommand& command = program.add("load", "Play bots against a server, and time its ticks",
+                                      "load 127.0.0.1:7350 --rooms 20 --seconds 10");
+    LoadOptions& options = command.runs(run_load);
+    command.option("ADDRESS", options.address, "The server; its token is read from BITSTEP_TOKEN")
+        .shown_as("HOST:PORT")
+        .required();
+    command.option("--game", options.game, "Whose demo to play: arena, or the first that has one");
+    command.option("--rooms", options.rooms, "How many worlds to create", 1, 1000);
+    command.option("--players", options.players, "Bots in each, if not as in the demo", 1,
+                   seats_max);
+    command.option("--seconds", options.seconds, "How long to measure", 1, 3600);
+    command.flag("--lockstep", options.lockstep, "Use lockstep pacing instead of realtime");
+    command.flag("--json", options.json, "Print one JSON object");
+}
+
+}  // namespace bitstep::cli

@@ -1,0 +1,39 @@
+#include <string>
+
+#include "cli_support.hpp"
+#include "support/catch.hpp"
+#include "support/tally_game.hpp"
+#include "support/temp_folder.hpp"
+
+namespace bitstep::test {
+
+TEST_CASE("demo plays the game that it is given, and keeps a replay that verifies") {
+    const TempFolder folder;
+    const CliRun demo =
+        run_cli({"demo", "sandbox", "--seconds", "1", "--record", folder / "a.replay"});
+    CAPTURE(demo.out, demo.err);
+    REQUIRE(demo.exit == 0);
+    for (const char* part : {"demo: sandbox", "walker against floor", "jumper", "ok  lockstep",
+                             "ok  restore", "ok  replay"}) {
+        CHECK(demo.out.find(part) != std::string::npos);
+    }
+    CHECK(run_cli({"verify", folder / "a.replay"}).exit == 0);
+}
+
+TEST_CASE("demo plays arena unless it is told otherwise") {
+    const CliRun demo = run_cli({"demo", "--seconds", "1"});
+    CAPTURE(demo.err);
+    REQUIRE(demo.exit == 0);
+    CHECK(demo.lines().at(0) == "Bitstep demo: arena");
+}
+
+TEST_CASE("demo says what it lacks") {
+    const CliRun unknown = run_cli({"demo", "chess"});
+    CHECK(unknown.exit == 2);
+    CHECK(unknown.says("sandbox"));
+    const Tally plain;
+    CHECK(run_cli({"demo"}, {&plain}).says("no game has a demo"));
+    CHECK(run_cli({"demo", "tally"}, {&plain}).says("tally has no demo"));
+}
+
+}  // namespace bitstep::test
