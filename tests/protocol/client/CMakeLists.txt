@@ -1,0 +1,1 @@
+bitstep_test(client bitstep::client bitstep::net bitstep::games)

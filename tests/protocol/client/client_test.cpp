@@ -1,0 +1,171 @@
+#include "bitstep/client.hpp"
+
+#include <optional>
+#include <string>
+
+#include "bitstep/games.hpp"
+#include "bitstep/net/server.hpp"
+#include "bitstep/tcp_peers.hpp"
+#include "support/catch.hpp"
+#include "support/temp_folder.hpp"
+
+using namespace bitstep;
+
+namespace {
+
+constexpr std::chrono::seconds patience{60};
+constexpr ActorId floor_id{1};
+constexpr ActorId ball_id{2};
+
+struct Served {
+    test::TempFolder folder;
+    std::string token;
+    std::optional<net::Server> server;
+    std::uint16_t port = 0;
+
+    explicit Served(std::string secret = "") : token(std::move(secret)) { start(); }
+
+    void start() {
+        auto started = net::Server::start({.listen = net::Address{.port = port},
+                                           .data_folder = folder / "data",
+                                           .threads = 1,
+                                           .log_level = std::nullopt,
+                                           .settings = {.token = token, .seat_timeout = patience}},
+                                          stock_games());
+        REQUIRE(started);
+        port = server.emplace(*std::move(started)).port();
+    }
+
+    [[nodiscard]] std::string address() const { return net::to_string({.port = port}); }
+
+    [[nodiscard]] Client with_ball(const Client::Hosting& hosting = {Client::Pacing::manual,
+                                                                     1}) const {
+        const char* const scene = R"({"tick_rate": 100, "actors": [
+            {"position": [0, -0.5, 0], "colliders": [{"responses": {"*": "block"},
+                "shape": {"type": "box", "half_extents": [10, 0.5, 10]}}]},
+            {"position": [0, 2, 0], "vars": {"velocity": [0, -0.25, 0], "on_hit": "stop", "seat": 0,
+                "speed": 0.01}, "colliders": [{"shape": {"type": "sphere", "radius": 0.5}}]}]})";
+        Client client = *Client::connect(address(), token, patience);
+        REQUIRE(client.create_world("w", *json::read_scene(scene, stock_games()), hosting));
+        return client;
+    }
+};
+
+}  // namespace
+
+TEST_CASE("a validator steps to a hit and reads its manifold") {
+    const Served served;
+    Client client = served.with_ball();
+    REQUIRE(*client.subscribe("w", {.state = true}) == 1);
+    const Client::Found found = *client.step_until("w", {.types = {"hit"}}, 100);
+    CHECK(found.matched);
+    CHECK(std::get<Hit>(found.events.at(0)).manifold.depth == Fixed::ratio(1, 4));
+
+    for (Tick tick = 1; tick <= found.tick; ++tick) {
+        const json::FullReport report = *client.next_report({});
+        CHECK(report.report.tick == tick);
+        CHECK(report.actors->size() == 2);
+    }
+    CHECK(client.next_report(Client::Duration{10}).error().reason == "timeout");
+    CHECK(client.unsubscribe("w"));
+    CHECK(client.list_worlds()->at(0).hash == found.hash);
+    CHECK(client.state({"w", "", 2}, &sandbox_game())->actors.at(1).position.y ==
+          Fixed::ratio(3, 2));
+}
+
+TEST_CASE("queries come back typed") {
+    const Served served;
+    Client client = served.with_ball();
+    const QueryFilter all{.responses = {{"*", Response::block}}};
+    const Ray down{{0, 5, 0}, {0, -1, 0}, 20};
+    CHECK(client.query_ray({"w"}, down, all)->at(0).distance == Fixed::ratio(5, 2));
+    CHECK(client.query_ray_all({"w"}, down, all)->size() == 2);
+    CHECK(client.query_sphere_cast({"w"}, down, 1)->at(0).distance == 4);
+    const Fixed half = Fixed::ratio(1, 2);
+    CHECK(client.query_pick({"w"}, {.position = {0, 2, 9}}, half, half, all)->at(0).target.actor ==
+          ball_id);
+    CHECK(client.query_shape({"w"}, {Sphere{1}})->at(0).manifold.depth == 1);
+    CHECK(client.explain_pair({"w"}, floor_id, ball_id)->at(0).verdict == Verdict::apart);
+}
+
+TEST_CASE("a world goes through saves, snapshots of many pieces, and its replay") {
+    const Served served;
+    Client client = served.with_ball();
+    const command::Set long_name{{.id = floor_id, .name = std::string(100'000, 'x')}};
+    CHECK(*client.command("w", {long_name}) == 1);
+    const Client::Moment stepped = *client.step("w", 3);
+    CHECK(client.save_world("w", "kept")->hash == stepped.hash);
+    CHECK(client.restore_world("a", "kept", {Client::Pacing::manual})->hash == stepped.hash);
+    const Bytes snapshot = *client.snapshot({"w"});
+    CHECK(client.restore_world("b", snapshot, {Client::Pacing::manual})->hash == stepped.hash);
+
+    const std::string replay = client.close_world("w")->path;
+    CHECK(client.info({.path = replay})->tick == 3);
+    CHECK(client.read_file(replay)->size() ==
+          test::contents_of(served.folder / ("data/" + replay)).size());
+    CHECK(client.delete_file(replay));
+    CHECK(client.read_file(replay).error().reason == "unknown_file");
+}
+
+TEST_CASE("a guest plays with a ticket, and hears of its desync") {
+    const Served served{"a-long-enough-test-token"};
+    CHECK(Client::connect(served.address()).error().reason == "unauthorized");
+    Client owner = served.with_ball();
+    Client guest = *Client::connect(served.address(), *owner.issue_ticket("w", 0), patience);
+    CHECK(guest.join("w")->seat == 0);
+    CHECK(*guest.send_input("w", {.axes = {1}}) == 1);
+    CHECK(guest.step("w").error().reason == "forbidden");
+    const std::uint64_t hash = owner.step("w")->hash;
+    CHECK(*guest.report_hash("w", 1, hash));
+    CHECK_FALSE(*guest.report_hash("w", 1, hash + 1));
+    CHECK(guest.next_notification(patience)->method == "desync");
+    CHECK(guest.leave("w"));
+}
+
+TEST_CASE("errors have a reason, and only a lost connection is final") {
+    Served served;
+    Client client = served.with_ball();
+    CHECK(client.step("nowhere").error().reason == "unknown_world");
+    CHECK(client.call("ping", "{").error().reason == "parse_error");
+    CHECK(*client.call("ping", "{\n}") == "{}");
+    served.server.reset();
+    CHECK(client.step("w").error().reason == "disconnected");
+    CHECK(client.step("w").error().message.starts_with(served.address()));
+
+    for (const char* address :
+         {"", "7350", "localhost", "localhost:0", "localhost:65536", ":1", "a:1x"}) {
+        CHECK(Client::connect(address).error().reason == "bad_address");
+    }
+}
+
+TEST_CASE("peers on TCP play on through a restart of the server") {
+    Served served;
+    static_cast<void>(served.with_ball({Client::Pacing::lockstep, 1}));
+    Peer player{stock_games(), {.world = "w", .prediction_max = 2}};
+    Peer spectator{stock_games(), {.world = "w", .spectate = true}};
+    player.set_bot(true);
+    TcpPeers network;
+    REQUIRE(network.add(player, served.address()));
+    REQUIRE(network.add(spectator, served.address()));
+    const auto run_until = [&network](const auto& done) {
+        const auto deadline = std::chrono::steady_clock::now() + patience;
+        while (!done() && std::chrono::steady_clock::now() < deadline) {
+            network.run_for(std::chrono::milliseconds{10});
+        }
+        REQUIRE(done());
+    };
+
+    run_until([&] { return spectator.status().confirmed_tick >= 20; });
+    const std::string secret = player.status().resume;
+    served.server.reset();
+    served.start();
+    const Tick restarted = Client::connect(served.address(), "", patience)->info({"w"})->tick;
+    run_until([&] { return spectator.status().confirmed_tick >= restarted + 20; });
+    CHECK(player.status().resume == secret);
+
+    const auto closed = Client::connect(served.address(), "", patience)->close_world("w");
+    for (const Peer* peer : {&player, &spectator}) {
+        run_until([peer] { return peer->status().state == SyncState::closed; });
+        CHECK(peer->confirmed()->hash() == closed->hash);
+    }
+}

@@ -1,0 +1,198 @@
+#include <string>
+#include <vector>
+
+#include "bitstep/games.hpp"
+#include "bitstep/internal/chunks.hpp"
+#include "bitstep/internal/json_reader.hpp"
+#include "bitstep/internal/json_rpc.hpp"
+#include "bitstep/peer.hpp"
+#include "support/catch.hpp"
+
+using namespace bitstep;
+using internal::Params;
+using std::chrono::milliseconds;
+
+namespace {
+
+/// A spectating peer, and a server that says what the test tells it to.
+struct Script {
+    Peer peer{stock_games(), {.world = "w", .spectate = true, .hash_interval = 2}};
+    World world = *World::create(sandbox_game(), {});
+    PeerTime now{};
+    std::vector<std::string> heard;
+
+    PeerOutput update() {
+        PeerOutput output = peer.update(now);
+        heard.insert(heard.end(), output.messages.begin(), output.messages.end());
+        return output;
+    }
+
+    [[nodiscard]] std::vector<std::string> requests(const std::string& method) const {
+        std::vector<std::string> found;
+        for (const std::string& message : heard) {
+            if (message.find('"' + method + '"') != std::string::npos) found.push_back(message);
+        }
+        return found;
+    }
+
+    void answer(const std::string& method, const Params& result) {
+        update();
+        REQUIRE_FALSE(requests(method).empty());
+        const json::Document request = *json::parse(requests(method).back());
+        std::string message;
+        json::write_result(message, json::read_request(*request)->id, result.text());
+        peer.receive(message, now);
+    }
+
+    void connect() {
+        while (true) {
+            const PeerOutput output = update();
+            if (output.connect) break;
+            now = output.wake_at;
+        }
+        peer.connected(now);
+        answer("hello", {});
+        answer("world_info",
+               Params{}.add("game", "sandbox").add("tick", world.tick()).add("tick_rate", 60));
+        answer("subscribe", Params{}.add("from_tick", world.tick() + 1));
+    }
+
+    void send_snapshot(const Bytes& bytes) {
+        const Params head = Params{}.add("tick", world.tick()).add("eof", true);
+        answer("world_snapshot", internal::with_piece(head, bytes, 0));
+    }
+
+    void start() {
+        connect();
+        send_snapshot(save_snapshot(world));
+    }
+
+    void report(std::uint64_t hash_error = 0) {
+        const Frame frame{.tick = world.tick() + 1};
+        REQUIRE(world.step(frame));
+        std::string params;
+        json::write_report(params, world.report(), world.hash() ^ hash_error, {.frame = &frame});
+        std::string message;
+        json::write_notification(message, "report", params);
+        peer.receive(message, now);
+    }
+
+    [[nodiscard]] std::string_view state() const { return name_of(peer.status().state); }
+};
+
+}  // namespace
+
+TEST_CASE("the pause before connecting again doubles up to a limit") {
+    Script script;
+    for (const int most : {100, 200, 400, 800, 1600, 1600}) {
+        REQUIRE(script.update().connect);
+        script.peer.disconnected(script.now, "refused");
+        const PeerTime pause = script.update().wake_at - script.now;
+        CHECK(pause >= milliseconds{most / 2});
+        CHECK(pause <= milliseconds{most});
+        script.now += pause;
+    }
+    CHECK(script.peer.status().problem == "refused");
+}
+
+TEST_CASE("a server that falls silent is given up after the time-out") {
+    Script script;
+    script.start();
+    script.now = script.update().wake_at;
+    CHECK(script.update().wake_at == script.now + PeerConfig{}.timeout);
+    CHECK(script.requests("ping").size() == 1);
+    script.now += PeerConfig{}.timeout;
+    CHECK(script.update().disconnect);
+    CHECK(script.state() == "connecting");
+}
+
+TEST_CASE("frames that arrive before the snapshot wait for it") {
+    Script script;
+    script.connect();
+    script.report();
+    const Bytes snapshot = save_snapshot(script.world);
+    script.report();
+    script.report();
+    CHECK(script.state() == "loading");
+    script.send_snapshot(snapshot);
+    CHECK(script.state() == "catching_up");
+    script.update();
+    CHECK(script.state() == "in_sync");
+    CHECK(script.peer.confirmed()->hash() == script.world.hash());
+    REQUIRE(script.requests("report_hash").size() == 1);
+    CHECK(script.requests("report_hash")[0].find("\"tick\":2") != std::string::npos);
+}
+
+TEST_CASE("a peer that is far behind steps a bounded number of ticks in one call") {
+    Script script;
+    script.start();
+    for (int i = 0; i < 200; ++i) script.report();
+    CHECK(script.update().wake_at == script.now);
+    CHECK(script.state() == "catching_up");
+    script.update();
+    CHECK(script.peer.status().confirmed_tick == 200);
+}
+
+TEST_CASE("the state of a desync is sent again if its connection breaks") {
+    Script script;
+    script.start();
+    script.report(1);
+    script.update();
+    CHECK(script.state() == "resyncing");
+    script.peer.disconnected(script.now);
+    script.connect();
+    CHECK(script.requests("desync_report").size() == 2);
+    CHECK(script.peer.status().desyncs == 1);
+}
+
+TEST_CASE("a message that makes no sense costs the connection and not the world") {
+    Script script;
+    script.start();
+    const std::string report = R"({"jsonrpc":"2.0","method":"report","params":)";
+    const std::string hash = R"("hash":"0123456789abcdef")";
+    script.peer.receive(
+        GENERATE_COPY(as<std::string>{}, "", "<html>", "[]", report + "{}}",
+                      report + R"({"tick":9,)" + hash + "}}",
+                      report + R"({"tick":1,"frame":{"tick":1,"inputs":3},)" + hash + "}}"),
+        script.now);
+    CHECK(script.update().disconnect);
+    CHECK_FALSE(script.peer.status().problem.empty());
+
+    script.connect();
+    script.report();
+    script.update();
+    CHECK(script.state() == "in_sync");
+    CHECK(script.requests("world_snapshot").size() == 1);
+}
+
+TEST_CASE("notifications of a later protocol are ignored") {
+    Script script;
+    script.start();
+    script.peer.receive(R"({"jsonrpc":"2.0","method":"weather","params":{"tick":"x"}})",
+                        script.now);
+    CHECK_FALSE(script.update().disconnect);
+}
+
+TEST_CASE("a damaged snapshot stops the peer with the reason") {
+    Script script;
+    script.connect();
+    Bytes snapshot = save_snapshot(script.world);
+    snapshot.back() ^= std::byte{1};
+    script.send_snapshot(snapshot);
+    CHECK(script.state() == "failed");
+    CHECK(script.peer.status().problem.starts_with("the server's snapshot"));
+}
+
+TEST_CASE("bytes travel as standard base64") {
+    const std::string text = "Man\xff\xfe";
+    const auto bytes = std::as_bytes(std::span{text});
+    const std::vector<std::string> expected{"", "TQ==", "TWE=", "TWFu", "TWFu/w==", "TWFu//4="};
+    for (std::size_t size = 0; size <= bytes.size(); ++size) {
+        const std::string chunk =
+            internal::with_piece(Params{}.add("eof", true), bytes.first(size), 0).text();
+        CHECK(chunk == R"({"eof":true,"data":")" + expected[size] + R"(","offset":0})");
+        Bytes back;
+        CHECK(*internal::append_chunk(**json::parse(chunk), back));
+        CHECK(back == Bytes(bytes.begin(), bytes.begin() + static_cast<std::ptrdiff_t>(size)));
+    }
+}
