@@ -10,35 +10,32 @@ namespace bitstep {
 
 void PairList::restart(const broad::BroadPhase& broad_phase) {
     ranks_.clear();
-    for (std::size_t i = 0; i < resting_.size();) {
-        if (broad_phase.is_stale(resting_[i].a) || broad_phase.is_stale(resting_[i].b)) {
-            found_[i] = found_[resting_.size() - 1];
-            resting_[i] = resting_.back();
-            resting_.pop_back();
-        } else {
-            ++i;
-        }
-    }
-    found_.resize(resting_.size());
+    passing_count_ = 0;
+    std::erase_if(resting_, [&broad_phase](const Resting& resting) {
+        return broad_phase.is_stale(resting.candidate.a) ||
+               broad_phase.is_stale(resting.candidate.b);
+    });
+    // A new scene is all at rest, until its first move.
+    if (resting_.capacity() > 8 * resting_.size() + 4096) resting_.shrink_to_fit();
 }
 
 void PairList::sort() {
-    if (found_.empty()) return;
+    if (size() == 0) return;
     sort_by_key(rank_by_actors());
     sort_ties();
 }
 
 /// Fills `ranks_` with keys that are as short as can be, and returns their width in bits.
 int PairList::rank_by_actors() {
-    ranks_.resize(found_.size());
+    ranks_.resize(size());
     std::uint32_t lowest = UINT32_MAX;
     std::uint32_t highest = 0;
-    for (std::uint32_t i = 0; i < found_.size(); ++i) {
-        const std::uint32_t a = number(found_[i].actor_a);
-        const std::uint32_t b = number(found_[i].actor_b);
-        ranks_[i] = {std::uint64_t{a} << 32 | b, i};
-        lowest = std::min(lowest, a);
-        highest = std::max(highest, b);
+    for (std::size_t i = 0; i < ranks_.size(); ++i) {
+        const FoundPair& pair =
+            i < passing_count_ ? passing_[i] : resting_[i - passing_count_].pair;
+        ranks_[i] = {std::uint64_t{number(pair.actor_a)} << 32 | number(pair.actor_b), &pair};
+        lowest = std::min(lowest, number(pair.actor_a));
+        highest = std::max(highest, number(pair.actor_b));
     }
     const int id_bits = 32 - std::countl_zero(highest - lowest);
     for (Rank& rank : ranks_) {
@@ -73,9 +70,9 @@ void PairList::sort_by_key(int key_bits) {
 
 /// Orders the pairs of the same two actors by their colliders.
 void PairList::sort_ties() {
-    const auto by_colliders = [this](const Rank& left, const Rank& right) {
-        const FoundPair& a = found_[left.index];
-        const FoundPair& b = found_[right.index];
+    const auto by_colliders = [](const Rank& left, const Rank& right) {
+        const FoundPair& a = *left.pair;
+        const FoundPair& b = *right.pair;
         return std::tie(a.collider_a, a.collider_b) < std::tie(b.collider_a, b.collider_b);
     };
     for (auto first = ranks_.begin(); first != ranks_.end();) {

@@ -26,45 +26,49 @@ struct FoundPair {
 /// The pairs of one pass, by (actor_a, actor_b, collider_a, collider_b). Pairs of still colliders
 /// carry over to the next pass. A copy cannot be read before its own first pass.
 class PairList {
-    /// A pair's index in `found_`, and its two actors as one number.
     struct Rank {
+        /// The two actors as one number.
         std::uint64_t key;
-        std::uint32_t index;
+        const FoundPair* pair;
     };
+    /// How many pairs ahead an iterator starts to load them.
+    static constexpr std::ptrdiff_t look_ahead = 8;
 
 public:
     class Iterator {
     public:
-        Iterator(const FoundPair* found, const Rank* rank) : found_(found), rank_(rank) {}
-        const FoundPair& operator*() const { return found_[rank_->index]; }
+        Iterator(const Rank* rank, const Rank* end) : rank_(rank), end_(end) {}
+        const FoundPair& operator*() const { return *rank_->pair; }
         Iterator& operator++() {
-            ++rank_;
+            if (end_ - ++rank_ > look_ahead) prefetch(*rank_[look_ahead].pair);
             return *this;
         }
         bool operator==(const Iterator&) const = default;
 
     private:
-        const FoundPair* found_;
         const Rank* rank_;
+        const Rank* end_;
     };
 
-    [[nodiscard]] std::size_t size() const { return ranks_.size(); }
-    [[nodiscard]] bool empty() const { return ranks_.empty(); }
-    const FoundPair& operator[](std::size_t at) const { return found_[ranks_[at].index]; }
-    [[nodiscard]] Iterator begin() const { return {found_.data(), ranks_.data()}; }
-    [[nodiscard]] Iterator end() const { return {found_.data(), ranks_.data() + ranks_.size()}; }
+    [[nodiscard]] Iterator begin() const { return {ranks_.data(), ranks_.data() + ranks_.size()}; }
+    [[nodiscard]] Iterator end() const {
+        return {ranks_.data() + ranks_.size(), ranks_.data() + ranks_.size()};
+    }
 
     // A pass calls these in order.
 
     /// Drops every pair but the resting ones that still hold.
     void restart(const broad::BroadPhase& broad_phase);
-    void add(const broad::Candidate& candidate, const FoundPair& pair) {
-        found_.push_back(pair);
-        if (candidate.resting == 0) return;
-        std::swap(found_[resting_.size()], found_.back());
-        resting_.push_back(candidate);
+    /// Where to write a pair, which counts only once it is accepted.
+    FoundPair& draft() { return passing_.room_for(passing_count_ + 1)[passing_count_]; }
+    void accept_draft(const broad::Candidate& candidate) {
+        if (!candidate.is_resting) {
+            ++passing_count_;
+        } else {
+            resting_.push_back({candidate, passing_[passing_count_]});
+        }
     }
-    [[nodiscard]] std::size_t count_so_far() const { return found_.size(); }
+    [[nodiscard]] std::size_t size() const { return passing_count_ + resting_.size(); }
     void sort();
 
 private:
@@ -72,9 +76,15 @@ private:
     void sort_by_key(int key_bits);
     void sort_ties();
 
-    /// In the order of discovery, except that the resting pairs come first.
-    std::vector<FoundPair> found_;
-    std::vector<broad::Candidate> resting_;
+    struct Resting {
+        broad::Candidate candidate;
+        FoundPair pair;
+    };
+
+    std::vector<Resting> resting_;
+    /// The pairs that hold for this pass alone.
+    WorkBuffer<FoundPair> passing_;
+    std::size_t passing_count_ = 0;
     WorkBuffer<Rank> ranks_;
     WorkBuffer<Rank> spare_ranks_;
 };

@@ -1,6 +1,8 @@
 // How a space stores its actors and colliders.
 #include "collision/space.hpp"
 
+#include <utility>
+
 #include "collision/placement.hpp"
 
 namespace bitstep {
@@ -31,7 +33,11 @@ void Space::retire(Slot slot) {
 void Space::set_scale(Slot slot, const Vec3& scale) {
     if (scale == scales_[slot]) return;
     scales_[slot] = scale;
-    note(slot, rescaled);
+    note_change(slot);
+}
+
+[[gnu::noinline]] void Space::note_change(Slot slot) {
+    if (!std::exchange(poses_[slot].is_changed, true)) changed_.push_back(slot);
 }
 
 Collider Space::collider(Slot slot, std::uint32_t index) const {
@@ -132,7 +138,8 @@ void Space::fill_part(Slot slot, std::uint32_t index, const Collider& collider) 
     if (!takes_part(slot, id)) return;
     const PlacedShape shape = placed(slot, index);
     solids_[id] = make_solid(shape.shape, shape.position, shape.rotation);
-    broad_phase_.enter(id, {pose.id, index, filter, filters_[filter].channel}, solids_[id]);
+    const auto channel = static_cast<std::uint8_t>(filters_[filter].channel);
+    broad_phase_.enter(id, {pose.id, index, filter, channel}, solids_[id]);
 }
 
 void Space::empty_part(Slot slot, ColliderId id) {

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <optional>
 #include <span>
 #include <vector>
@@ -33,14 +34,18 @@ public:
     [[nodiscard]] Vec3 scale(Slot slot) const { return scales_[slot]; }
     void set_pose(Slot slot, const Vec3& position, const Quat& rotation) {
         Pose& pose = poses_[slot];
-        if (rotation != pose.rotation) {
-            pose.rotation = rotation;
-            note(slot, turned);
-        }
-        if (position != pose.position) {
-            pose.position = position;
-            note(slot, shifted);
-        }
+        // Comparing bytes of a known number is inlined, where comparing arrays is a call.
+        const bool turns = std::memcmp(&rotation, &pose.rotation, sizeof rotation) != 0;
+        if (!turns && position == pose.position) return;
+        pose.position = position;
+        if (turns) pose.rotation = rotation;
+        if (!pose.is_plain) return note_change(slot);
+
+        Solid& solid = solids_[pose.parts];
+        solid.centre = raw_of(position);
+        if (!turns) return broad_phase_.shift(pose.parts, solid);
+        turn_to(solid, rotation);
+        broad_phase_.move(pose.parts, solid);
     }
     void set_scale(Slot slot, const Vec3& scale);
 
@@ -75,9 +80,6 @@ private:
     using ColliderId = broad::ColliderId;
     class Query;
 
-    /// What an actor's solids have yet to catch up with, as bits.
-    enum Change : std::uint8_t { shifted = 1, turned = 2, rescaled = 4 };
-
     /// All of an actor that a move touches.
     struct Pose {
         Vec3 position;
@@ -86,9 +88,11 @@ private:
         std::uint32_t part_count = 0;
         /// Its only collider, or if it has several, their list in `part_lists_`.
         std::uint32_t parts = 0;
-        std::uint8_t changes = 0;
+        /// Its solids have yet to catch up with its transform.
+        bool is_changed = false;
         bool is_retired = false;
         /// It has one collider, which takes part and has no offset or rotation of its own.
+        /// Such a solid follows each move at once, while its memory is at hand.
         bool is_plain = false;
     };
 
@@ -109,12 +113,7 @@ private:
         bool enabled = false;
     };
 
-    void note(Slot slot, Change change) {
-        std::uint8_t& changes = poses_[slot].changes;
-        if (changes == 0) changed_.push_back(slot);
-        changes |= change;
-    }
-
+    void note_change(Slot slot);
     [[nodiscard]] std::span<const ColliderId> parts_of(Slot slot) const;
     [[nodiscard]] bool takes_part(Slot slot, ColliderId id) const;
     void append_part(Slot slot);
@@ -123,13 +122,14 @@ private:
     void empty_part(Slot slot, ColliderId id);
 
     void apply_changes();
-    void apply_changes_to_parts(Slot slot);
-    void test(std::span<const broad::Candidate> candidates);
+    void test_all(std::span<const broad::Candidate> candidates);
+    void test(const broad::Candidate& candidate);
+    void prepare_to_test(const broad::Candidate& candidate) const;
 
     // By slot.
     std::vector<Pose> poses_;
     std::vector<Vec3> scales_;
-    /// The slots that have changes, and perhaps some that no longer do.
+    /// The changed slots, and perhaps some that have been freed since.
     std::vector<Slot> changed_;
 
     // By collider.

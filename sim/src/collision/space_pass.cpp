@@ -3,67 +3,71 @@
 
 #include "collision/geometry/collide.hpp"
 #include "collision/space.hpp"
-#include "cpu.hpp"
-
 namespace bitstep {
 
 bool Space::find_pairs(std::size_t max_pairs) {
     apply_changes();
-    broad_phase_.settle();
+    broad_phase_.settle(solids_);
     broad_phase_.refresh(filters_);
     pairs_.restart(broad_phase_);
     const auto narrow = [this, max_pairs](std::span<const broad::Candidate> candidates) {
-        test(candidates);
-        return pairs_.count_so_far() <= max_pairs;
+        test_all(candidates);
+        return pairs_.size() <= max_pairs;
     };
     if (!broad_phase_.offer_candidates(filters_, narrow)) return false;
     pairs_.sort();
     return true;
 }
 
-/// Brings solids and boxes up to date. Waiting until now places an actor once for many moves.
+/// Brings solids up to date. Waiting until now places an actor's colliders once for many moves.
 void Space::apply_changes() {
     for (const Slot slot : changed_) {
-        Pose& pose = poses_[slot];
-        const std::uint8_t changes = std::exchange(pose.changes, 0);
-        if (changes == 0) continue;
-        if (!pose.is_plain || (changes & rescaled) != 0) {
-            apply_changes_to_parts(slot);
-            continue;
+        if (!std::exchange(poses_[slot].is_changed, false)) continue;
+        const std::span<const ColliderId> parts = parts_of(slot);
+        for (std::uint32_t index = 0; index < parts.size(); ++index) {
+            const ColliderId id = parts[index];
+            if (!takes_part(slot, id)) continue;
+            const PlacedShape shape = placed(slot, index);
+            solids_[id] = make_solid(shape.shape, shape.position, shape.rotation);
+            broad_phase_.move(id, solids_[id]);
         }
-        Solid& solid = solids_[pose.parts];
-        solid.centre = raw_of(pose.position);
-        if ((changes & turned) != 0) turn_to(solid, pose.rotation);
-        broad_phase_.move(pose.parts, solid);
     }
     changed_.clear();
 }
 
-void Space::apply_changes_to_parts(Slot slot) {
-    const std::span<const ColliderId> parts = parts_of(slot);
-    for (std::uint32_t index = 0; index < parts.size(); ++index) {
-        const ColliderId id = parts[index];
-        if (!takes_part(slot, id)) continue;
-        const PlacedShape shape = placed(slot, index);
-        solids_[id] = make_solid(shape.shape, shape.position, shape.rotation);
-        broad_phase_.move(id, solids_[id]);
+/// Fetches the solids of later candidates meanwhile.
+void Space::test_all(std::span<const broad::Candidate> candidates) {
+    constexpr std::size_t look_ahead = 6;
+    for (std::size_t i = 0; i < candidates.size() + look_ahead; ++i) {
+        if (i < candidates.size()) prepare_to_test(candidates[i]);
+        if (i >= look_ahead) test(candidates[i - look_ahead]);
     }
 }
 
-void Space::test(std::span<const broad::Candidate> candidates) {
-    for (const broad::Candidate& candidate : candidates) {
-        const Solid& first = solids_[candidate.a];
-        const Solid& second = solids_[candidate.b];
-        const bool blocks = candidate.blocking != 0;
-        Manifold manifold;
-        if (!(blocks ? collide(first, second, manifold) : penetrates(first, second))) continue;
-        const broad::Tag& a = broad_phase_.tag(candidate.a);
-        const broad::Tag& b = broad_phase_.tag(candidate.b);
-        pairs_.add(candidate,
-                   {a.actor, b.actor, a.index, b.index, static_cast<std::uint8_t>(a.channel),
-                    static_cast<std::uint8_t>(b.channel),
-                    blocks ? Response::block : Response::overlap, manifold});
+[[gnu::always_inline]] inline void Space::prepare_to_test(const broad::Candidate& candidate) const {
+    for (const ColliderId id : {candidate.a, candidate.b}) {
+        prefetch(solids_[id].centre);
+        prefetch(solids_[id].kind);
+        prefetch(broad_phase_.tag(id));
     }
+}
+
+inline void Space::test(const broad::Candidate& candidate) {
+    const Solid& first = solids_[candidate.a];
+    const Solid& second = solids_[candidate.b];
+    const bool blocks = candidate.response == Response::block;
+    FoundPair& pair = pairs_.draft();
+    if (!(blocks ? collide(first, second, pair.manifold) : penetrates(first, second))) return;
+    const broad::Tag& a = broad_phase_.tag(candidate.a);
+    const broad::Tag& b = broad_phase_.tag(candidate.b);
+    pair.actor_a = a.actor;
+    pair.actor_b = b.actor;
+    pair.collider_a = a.index;
+    pair.collider_b = b.index;
+    pair.channel_a = a.channel;
+    pair.channel_b = b.channel;
+    pair.response = candidate.response;
+    pairs_.accept_draft(candidate);
 }
 
 }  // namespace bitstep

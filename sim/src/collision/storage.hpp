@@ -1,4 +1,4 @@
-// Two containers that keep a space flat, so that copying one reuses the target's memory.
+// Containers that keep a space flat, so that copying one reuses the target's memory.
 #pragma once
 
 #include <cstddef>
@@ -27,9 +27,12 @@ public:
         released_.push_back(index);
     }
 
-    void clear() {
+    /// Empties it, and makes room for about that many values. Far more room than that is freed.
+    void reset(std::size_t expected) {
+        if (values_.capacity() > 4 * expected + 256) values_ = std::vector<T>{};
         values_.clear();
         released_.clear();
+        values_.reserve(expected);
     }
 
     T& operator[](std::uint32_t index) { return values_[index]; }
@@ -41,6 +44,16 @@ private:
     std::vector<T> values_;
     std::vector<std::uint32_t> released_;
 };
+
+/// Starts to load a value that will be read soon. GCC deletes calls to a function that does nothing
+/// else, so such functions must be inlined.
+template <class T>
+[[gnu::always_inline]] inline void prefetch(const T& value) {
+    constexpr std::size_t cache_line = 64;
+    const auto* const bytes = reinterpret_cast<const char*>(&value);
+#pragma GCC unroll 8
+    for (std::size_t at = 0; at < sizeof value; at += cache_line) __builtin_prefetch(bytes + at);
+}
 
 /// Working memory. It is kept so that a steady tick allocates nothing, and is never copied.
 template <class T>
@@ -56,6 +69,12 @@ struct WorkBuffer : std::vector<T> {
         if (this->size() < count) [[unlikely]]
             grow(count);
         return this->data();
+    }
+
+    /// Empties it, and frees its memory if that is much.
+    void shrink() {
+        this->clear();
+        if (this->capacity() > 4096) this->shrink_to_fit();
     }
 
 private:

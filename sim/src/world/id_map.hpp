@@ -8,8 +8,8 @@
 
 namespace bitstep {
 
-/// Finds an actor's slot from its id, by open addressing. Ids are scattered in runs of `run`, so
-/// that a walk over ascending ids stays in the cache while no choice of ids crowds one place.
+/// Finds an actor's slot from its id, by open addressing. Consecutive ids lie side by side, so a
+/// walk over ascending ids reads memory in order, and a long stride leaves any such run at once.
 class IdMap {
 public:
     [[nodiscard]] Slot find(ActorId id) const { return entries_[place_of(id)].slot; }
@@ -24,17 +24,18 @@ private:
         Slot slot = no_slot;
     };
 
-    static constexpr std::uint32_t run = 8;
+    /// 2^32 divided by the golden ratio, whose multiples spread most evenly.
+    static constexpr std::uint32_t golden = 0x9E3779B1U;
 
-    // A run starts at any entry, so ids that are all multiples of `run` spread over all of them.
+    // The bits that do not fit shift the whole run, so that ids far apart do not share a place.
     [[nodiscard]] std::size_t home_of(ActorId id) const {
-        const std::uint32_t scattered = number(id) / run * 0x9E3779B1U;
-        return ((scattered >> shift_) + number(id) % run) & (entries_.size() - 1);
+        const std::uint32_t lap = number(id) >> (32 - shift_);
+        return (number(id) + (lap * lap * golden >> shift_)) & (entries_.size() - 1);
     }
 
-    // The stride clears a whole run at once, and is odd, so it reaches every entry.
+    // The stride is odd, so it reaches every entry.
     [[nodiscard]] std::size_t after(std::size_t place) const {
-        return (place + run + 1) & (entries_.size() - 1);
+        return (place + (golden >> shift_ | 1)) & (entries_.size() - 1);
     }
 
     /// Where `id` is, or the empty entry where it would go.

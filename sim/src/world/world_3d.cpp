@@ -5,7 +5,8 @@
 namespace bitstep {
 namespace {
 
-void write_pose(WorldState& state, Slot slot, const Vec3& position, const Quat& rotation) {
+[[gnu::flatten]] void write_pose(WorldState& state, Slot slot, const Vec3& position,
+                                 const Quat& rotation) {
     state.space.set_pose(slot, internal::clamped(position, internal::around_zero(position_max)),
                          rotation);
     state.hashes.mark(slot, only(Part::pose));

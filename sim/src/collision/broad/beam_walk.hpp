@@ -6,8 +6,10 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 
 #include "collision/broad/tree.hpp"
 #include "collision/geometry/beam.hpp"
@@ -41,20 +43,25 @@ public:
     /// At least the progress at that raw distance: negative before the stretch.
     [[nodiscard]] std::int32_t progress_at(std::int64_t distance) const;
 
-    /// Whether what lies in that box needs a shorter segment.
-    [[nodiscard]] bool is_coarse_for(const Bounds& box) const {
-        const std::int64_t width = std::int64_t{box.longest() + 2 * reach_} << step_bits;
-        return stretch_.length() > exact_length && stretch_.length() > 256 * width;
+    /// Whether what lies in that lane needs a shorter segment.
+    [[nodiscard]] bool is_coarse_for(const Node& node, unsigned lane) const {
+        if (stretch_.length() <= exact_length) return false;
+        const std::int64_t width = node.bounds(lane).longest() + std::int64_t{2} * reach_;
+        return stretch_.length() > 256 * (width << step_bits);
     }
 
-    /// The lanes that it meets by `limit`, and the progress at which it enters each.
-    unsigned lanes_met(const Node& node, std::int32_t limit, Lanes8& entry) const {
-        entry = Lanes8{};
+    /// Returns how many lanes it meets by `limit`, and lists them in `met`, the nearest last. Each
+    /// is the progress at which it is entered, rounded down to leave the low bits for the lane.
+    std::size_t meet(const Node& node, std::int32_t limit, Lanes8& met) const {
+        Lanes8 entry{};
         Lanes8 exit = entry + limit;
         axes_[0].narrow(node, 0, entry, exit);
         axes_[1].narrow(node, 1, entry, exit);
         axes_[2].narrow(node, 2, entry, exit);
-        return negative_lanes(~(exit - entry));
+        const Lanes8 missed = (exit - entry) >> 31;
+        met = (entry & ~7) | Lanes8{0, 1, 2, 3, 4, 5, 6, 7} | missed;
+        sort_lanes_descending(met);
+        return lane_count - static_cast<std::size_t>(std::popcount(negative_lanes(missed)));
     }
 
 private:
@@ -89,10 +96,10 @@ private:
     std::int32_t reach_;
 };
 
-/// A lane that a beam has yet to enter.
-struct Waypoint {
-    std::int32_t entry;
-    Place place;
+/// A stack of the lanes that a beam has yet to enter: what `Segment::meet` gave, and in which node.
+struct Waypoints {
+    WorkBuffer<std::int32_t> lanes;
+    WorkBuffer<NodeId> nodes;
 };
 
 /// Calls `visit` with each collider whose box the beam may meet. `visit` may shorten the beam.
@@ -100,7 +107,7 @@ struct Waypoint {
 template <class Visit>
 class BeamWalk {
 public:
-    BeamWalk(Tree& tree, const Beam& beam, const Seeker& seeker, WorkBuffer<Waypoint>& stack,
+    BeamWalk(Tree& tree, const Beam& beam, const Seeker& seeker, Waypoints& stack,
              const Visit& visit)
         : tree_(tree), beam_(beam), seeker_(seeker), stack_(stack), visit_(visit) {}
 
@@ -115,25 +122,24 @@ private:
     void walk(NodeId start, const Stretch& stretch, std::size_t base) {
         if (stretch.length() < 0) return;
         const Segment segment(beam_, stretch);
-        std::int64_t length = beam_.length;
-        std::int32_t limit = segment.progress_at(length);
+        std::int32_t limit = segment.progress_at(beam_.length);
         std::size_t top = push_lanes(start, segment, limit, base);
         while (top > base) {
-            const Waypoint next = stack_[--top];
-            if (next.entry > limit) continue;
-            const Node& holder = tree_.node(node_of(next.place));
-            const unsigned lane = lane_of(next.place);
-            if (!holder.is_node(lane)) {
-                visit_(holder.ids[lane]);
-            } else if (segment.is_coarse_for(holder.bounds(lane))) {
+            const std::int32_t met = stack_.lanes[--top];
+            if ((met & ~7) > limit) continue;
+            const Node& holder = tree_.node(stack_.nodes[top]);
+            const auto lane = static_cast<unsigned>(met & 7);
+            if (holder.is_node(lane) && !segment.is_coarse_for(holder, lane)) {
+                top = push_lanes(holder.ids[lane], segment, limit, top);
+                continue;
+            }
+            const std::int64_t length = beam_.length;
+            if (holder.is_node(lane)) {
                 walk_closer(holder.ids[lane], holder.bounds(lane), top);
             } else {
-                top = push_lanes(holder.ids[lane], segment, limit, top);
+                visit_(holder.ids[lane]);
             }
-            if (beam_.length != length) {
-                length = beam_.length;
-                limit = segment.progress_at(length);
-            }
+            if (beam_.length != length) limit = segment.progress_at(beam_.length);
         }
     }
 
@@ -146,22 +152,18 @@ private:
                            std::size_t base) {
         tree_.count_visits(1);
         if (!tree_.is_worth_entering(id, seeker_)) return base;
-        const Node& node = tree_.node(id);
-        Waypoint* const stack = stack_.room_for(base + lane_count);
-        std::size_t top = base;
-        Lanes8 entry;
-        for_each_lane(segment.lanes_met(node, limit, entry), [&](unsigned lane) {
-            std::size_t at = top++;
-            for (; at > base && stack[at - 1].entry < entry[lane]; --at) stack[at] = stack[at - 1];
-            stack[at] = {entry[lane], place_at(id, lane)};
-        });
-        return top;
+        Lanes8 met;
+        const std::size_t count = segment.meet(tree_.node(id), limit, met);
+        const Lanes8 holders = Lanes8{} + static_cast<std::int32_t>(id);
+        std::memcpy(stack_.lanes.room_for(base + lane_count) + base, &met, sizeof met);
+        std::memcpy(stack_.nodes.room_for(base + lane_count) + base, &holders, sizeof holders);
+        return base + count;
     }
 
     Tree& tree_;
     const Beam& beam_;
     const Seeker& seeker_;
-    WorkBuffer<Waypoint>& stack_;
+    Waypoints& stack_;
     const Visit& visit_;
 };
 

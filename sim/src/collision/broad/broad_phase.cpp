@@ -12,25 +12,27 @@ namespace {
 constexpr std::uint32_t passes_to_settle = 16;
 constexpr std::int32_t look_ahead_moves_max = 32;
 
-/// A box in which a collider that went from `before` to `now` can go on that way for a while. It
-/// reaches ahead by at most the collider's own width, which keeps its neighbours few.
-Bounds loose_box(const Bounds& before, const Bounds& now) {
+/// A box in which a collider that has just changed from `before` can go on that way for a while.
+/// It reaches ahead by at most the collider's own width, which keeps its neighbours few.
+Bounds loose_box(const Proxy& before, const Proxy& now, Bounds box) {
+    std::array<std::int32_t, 3> travel{};
+    std::array<std::int32_t, 3> growth{};
     std::int32_t speed = 1;
     for (std::size_t axis = 0; axis < 3; ++axis) {
-        speed = std::max({speed, std::abs(now.low[axis] - before.low[axis]),
-                          std::abs(now.high[axis] - before.high[axis])});
+        travel[axis] = static_cast<std::int16_t>(now.centre[axis] - before.centre[axis]);
+        growth[axis] = now.reach[axis] - before.reach[axis];
+        speed = std::max(speed, std::abs(travel[axis]) + std::abs(growth[axis]));
     }
-    const std::int32_t width = now.shortest();
-    if (speed > width) return now;
+    const std::int32_t width = box.shortest();
+    if (speed > width) return box;
 
     const std::int32_t moves = std::min(width / speed, look_ahead_moves_max);
     const std::int32_t slack = speed + width / 64;
-    Bounds loose = now;
     for (std::size_t axis = 0; axis < 3; ++axis) {
-        loose.low[axis] -= slack + moves * std::max(before.low[axis] - now.low[axis], 0);
-        loose.high[axis] += slack + moves * std::max(now.high[axis] - before.high[axis], 0);
+        box.low[axis] -= slack + moves * std::max(growth[axis] - travel[axis], 0);
+        box.high[axis] += slack + moves * std::max(growth[axis] + travel[axis], 0);
     }
-    return loose;
+    return box;
 }
 
 }  // namespace
@@ -39,26 +41,34 @@ void BroadPhase::enter(ColliderId id, const Tag& tag, const Solid& solid) {
     if (id >= proxies_.size()) {
         proxies_.resize(id + 1);
         tags_.resize(id + 1);
-        exact_.resize(id + 1);
         filed_.resize(id + 1);
     }
     tags_[id] = tag;
-    exact_[id] = bounds_of(solid);
-    file(id, classify(id, solid, exact_[id]), exact_[id]);
+    tags_[id].solid_kind = solid.kind;
+    const Extent extent = Extent::of(solid);
+    proxies_[id].set_extent(extent);
+    file(id, classify(id, solid, extent.bounds()), extent.bounds());
 }
 
 void BroadPhase::leave(ColliderId id) {
     file(id, absent, {});
 }
 
-[[gnu::noinline]] void BroadPhase::escape(ColliderId id, const Solid& solid) {
-    const Bounds box = bounds_of(solid);
+[[gnu::noinline]] void BroadPhase::move(ColliderId id, const Solid& solid) {
+    Proxy& proxy = proxies_[id];
+    const Proxy before = proxy;
+    const Extent extent = Extent::of(solid);
+    proxy.set_extent(extent);
+    proxy.has_moved_lately = true;
+    if (proxy.kind == moving && extent.is_inside(filed_[id])) return;
+
+    const Bounds box = extent.bounds();
     const Kind kind = classify(id, solid, box);
-    file(id, kind | moving, kind == slanted ? box : loose_box(exact_[id], box));
+    file(id, kind | moving, kind == slanted ? box : loose_box(before, proxy, box));
 }
 
 /// The kind that it has while still. If that is slanted, this also stores its sleeve.
-BroadPhase::Kind BroadPhase::classify(ColliderId id, const Solid& solid, const Bounds& box) {
+Kind BroadPhase::classify(ColliderId id, const Solid& solid, const Bounds& box) {
     const std::optional<Sleeve> sleeve = sleeve_if_slanted(solid, box);
     if (!sleeve) return 0;
     if (id >= sleeves_.size()) sleeves_.resize(id + 1);
@@ -81,14 +91,15 @@ void BroadPhase::file(ColliderId id, Kind kind, const Bounds& box) {
     if (!std::exchange(proxy.is_unfiled, true)) unfiled_.push_back(id);
 }
 
-void BroadPhase::settle() {
+void BroadPhase::settle(std::span<const Solid> solids) {
     if (++passes_ % passes_to_settle != 0) return;
     ids_.clear();
     trees_[moving].list(ids_);
     trees_[moving | slanted].list(ids_);
     for (const ColliderId id : ids_) {
         Proxy& proxy = proxies_[id];
-        if (!std::exchange(proxy.has_moved, false)) file(id, proxy.kind & slanted, exact_[id]);
+        if (std::exchange(proxy.has_moved_lately, false)) continue;
+        file(id, proxy.kind & slanted, Extent::of(solids[id]).bounds());
     }
 }
 
@@ -117,7 +128,10 @@ void BroadPhase::update_tree(Kind kind, const Catalog& catalog, bool must_build)
         tree.list(ids_);
         tree.build(ids_, catalog);
     } else {
-        for (const ColliderId id : ids_) tree.put(id, catalog);
+        for (std::size_t i = 0; i < ids_.size(); ++i) {
+            if (i + 4 < ids_.size()) tree.prefetch_holder(ids_[i + 4]);
+            tree.put(ids_[i], catalog);
+        }
     }
 }
 

@@ -23,24 +23,23 @@
 #include <vector>
 
 #include "collision/broad/beam_walk.hpp"
+#include "collision/broad/proxy.hpp"
 #include "collision/broad/tree.hpp"
 
 namespace bitstep::broad {
 
 /// Two colliders that do not ignore each other. The actor of `a` has the lower id.
 struct Candidate {
-    ColliderId a : 31;
-    std::uint32_t blocking : 1;
-    ColliderId b : 31;
+    ColliderId a;
+    ColliderId b;
+    /// Equal for candidates that have the same two kinds of solid.
+    std::uint8_t solid_kinds;
+    Response response;
     /// Both are still, so this pair will not be offered again.
-    std::uint32_t resting : 1;
-
-    static Candidate of(ColliderId first, ColliderId second, Response response, bool at_rest) {
-        return {first & INT32_MAX, response == Response::block, second & INT32_MAX, at_rest};
-    }
+    bool is_resting;
 };
 
-/// Tests a batch of candidates whose exact boxes overlap. It returns false to give up the pass.
+/// Tests a batch of candidates whose boxes may touch. It returns false to give up the pass.
 using NarrowPhase = std::function<bool(std::span<const Candidate>)>;
 
 class BroadPhase {
@@ -48,11 +47,17 @@ public:
     /// Adds a collider that is not here.
     void enter(ColliderId id, const Tag& tag, const Solid& solid);
     void leave(ColliderId id);
-    void move(ColliderId id, const Solid& solid) {
-        const Bounds box = bounds_of(solid);
-        if (proxies_[id].kind != moving || !contains(filed_[id], box)) escape(id, solid);
-        proxies_[id].has_moved = true;
-        exact_[id] = box;
+    void move(ColliderId id, const Solid& solid);
+    /// A move that changed nothing but the centre.
+    void shift(ColliderId id, const Solid& solid) {
+        Proxy& proxy = proxies_[id];
+        const Extent extent{Extent::centre_of(solid),
+                            {proxy.reach[0], proxy.reach[1], proxy.reach[2]}};
+        if (proxy.kind != moving || !proxy.knows_reach() || !extent.is_inside(filed_[id])) {
+            return move(id, solid);
+        }
+        proxy.set_centre(extent.centre);
+        proxy.has_moved_lately = true;
     }
 
     [[nodiscard]] const Tag& tag(ColliderId id) const { return tags_[id]; }
@@ -60,10 +65,11 @@ public:
     [[nodiscard]] bool is_stale(ColliderId id) const { return proxies_[id].is_stale; }
 
     /// Once a pass, first: colliders that have not moved for a while become still, and stale.
-    void settle();
+    void settle(std::span<const Solid> solids);
     /// Brings the trees up to date, as everything below needs.
     void refresh(const FilterTable& filters) {
-        const bool is_worn = std::any_of(trees_.begin(), trees_.end(), std::mem_fn(&Tree::is_worn));
+        const bool is_worn = std::any_of(trees_.begin(), trees_.end(),
+                                         [](const Tree& tree) { return tree.is_worn(); });
         if (is_worn || !unfiled_.empty() || filters.revision() != filters_revision_) {
             update_trees(filters);
         }
@@ -75,13 +81,16 @@ public:
     /// Visits at least the colliders that the solid meets and that could pair with the filter.
     template <class Visit>
     void search(const Solid& solid, const ChannelFilter& filter, const Visit& visit) {
-        const Bounds box = bounds_of(solid);
+        const Extent extent = Extent::of(solid);
+        const Bounds box = extent.bounds();
+        Proxy probe;
+        probe.set_extent(extent);
         const std::optional<Sleeve> own = sleeve_if_slanted(solid, box);
         const auto sleeve = [&](const Tree& /*tree*/) { return own ? *own : sleeve_around(box); };
         for_each_tree({filter}, own.has_value(), sleeve, [&](Tree& tree, const Seeker& seeker) {
-            tree.search(box, seeker, [&](ColliderId id) {
-                if (overlap(box, exact_[id])) visit(id);
-            });
+            for (const ColliderId id : tree.search(box, seeker)) {
+                if (may_touch(probe, proxies_[id])) visit(id);
+            }
         });
     }
 
@@ -95,30 +104,15 @@ public:
     }
 
 private:
-    /// The index of a collider's tree: a sum of the first two, which is 0 if still and compact.
-    using Kind = std::uint8_t;
-    static constexpr Kind moving = 1;
-    static constexpr Kind slanted = 2;
-    static constexpr Kind absent = 4;
-
-    struct Proxy {
-        Kind kind = absent;
-        /// In `stale_`.
-        bool is_stale = false;
-        /// In `unfiled_`.
-        bool is_unfiled = false;
-        /// Since `settle` last looked.
-        bool has_moved = false;
-    };
-
-    void escape(ColliderId id, const Solid& solid);
     Kind classify(ColliderId id, const Solid& solid, const Bounds& box);
     void file(ColliderId id, Kind kind, const Bounds& box);
     void update_trees(const FilterTable& filters);
     void update_tree(Kind kind, const Catalog& catalog, bool must_build);
 
     bool offer_kept(const NarrowPhase& narrow);
+    std::span<const Candidate> sift_kept(std::size_t first, std::size_t count);
     bool offer_new(const FilterTable& filters, const NarrowPhase& narrow);
+    bool offer(std::span<const Candidate> batch, const NarrowPhase& narrow);
     void find_neighbours(ColliderId id, const FilterTable& filters, bool keep);
     [[nodiscard]] Sleeve sleeve_of(ColliderId id) const;
 
@@ -140,7 +134,6 @@ private:
     // By collider.
     std::vector<Proxy> proxies_;
     std::vector<Tag> tags_;
-    std::vector<Bounds> exact_;
     std::vector<Bounds> filed_;
     /// Only for the slanted.
     std::vector<Sleeve> sleeves_;
@@ -157,7 +150,8 @@ private:
 
     WorkBuffer<ColliderId> ids_;
     WorkBuffer<Candidate> batch_;
-    WorkBuffer<Waypoint> waypoints_;
+    WorkBuffer<Candidate> grouped_;
+    Waypoints waypoints_;
 };
 
 }  // namespace bitstep::broad

@@ -1,6 +1,8 @@
 // The broad phase's part of a pass. Candidates go to the narrow phase in small batches, so that
 // memory stays bounded and a pass with too many pairs stops early.
 #include <algorithm>
+#include <array>
+#include <numeric>
 
 #include "collision/broad/broad_phase.hpp"
 #include "cpu.hpp"
@@ -8,9 +10,18 @@
 namespace bitstep::broad {
 namespace {
 
-constexpr std::size_t batch_size = 1024;
+constexpr std::size_t batch_size = 2048;
 /// Past this many kept candidates a collider, colliders stay stale and are searched for each pass.
 constexpr std::size_t kept_per_collider_max = 32;
+
+constexpr std::size_t kind_pairs = 6;
+
+/// Numbers the ways to pair a sphere, a capsule and a box.
+std::uint8_t kinds_of(const Tag& a, const Tag& b) {
+    const auto lesser = static_cast<int>(std::min(a.solid_kind, b.solid_kind));
+    const auto greater = static_cast<int>(std::max(a.solid_kind, b.solid_kind));
+    return static_cast<std::uint8_t>(greater * (greater + 1) / 2 + lesser);
+}
 
 }  // namespace
 
@@ -18,31 +29,46 @@ bool BroadPhase::offer_candidates(const FilterTable& filters, const NarrowPhase&
     return offer_kept(narrow) && offer_new(filters, narrow);
 }
 
-/// Also drops the candidates that have a stale collider.
 bool BroadPhase::offer_kept(const NarrowPhase& narrow) {
-    Candidate* const batch = batch_.room_for(batch_size);
-    Candidate* const kept = kept_.data();
-    const Proxy* const proxies = proxies_.data();
-    const Bounds* const exact = exact_.data();
-    std::size_t remaining = 0;
     bool going = true;
-    for (std::size_t first = 0; first < kept_.size(); first += batch_size) {
-        const std::size_t last = std::min(first + batch_size, kept_.size());
-        std::size_t near = 0;
-        // No branches: each candidate is written, and overwritten if it does not count.
-        for (std::size_t i = first; i < last; ++i) {
-            const Candidate pair = kept[i];
-            const std::size_t holds = (proxies[pair.a].is_stale | proxies[pair.b].is_stale) ^ 1;
-            const std::size_t touches = overlap(exact[pair.a], exact[pair.b]) ? 1 : 0;
-            kept[remaining] = pair;
-            remaining += holds;
-            batch[near] = pair;
-            near += holds & touches;
-        }
-        going = going && narrow({batch, near});
+    // From the back, so that a candidate that fills a gap has had its turn.
+    for (std::size_t left = kept_.size(); left > 0;) {
+        const std::size_t count = std::min(left, batch_size);
+        left -= count;
+        const std::span<const Candidate> near = sift_kept(left, count);
+        going = going && offer(near, narrow);
     }
-    kept_.resize(remaining);
     return going;
+}
+
+/// Of some kept candidates, returns those that may touch, and drops those with a stale collider.
+std::span<const Candidate> BroadPhase::sift_kept(std::size_t first, std::size_t count) {
+    // Verdicts are gathered as bits: with no branch on one, the loads of many overlap.
+    constexpr std::size_t word_bits = 64;
+    Candidate* const batch = batch_.room_for(count);
+    const Proxy* const proxies = proxies_.data();
+    std::size_t near = 0;
+    while (count > 0) {
+        const std::size_t width = std::min(count, word_bits);
+        count -= width;
+        Candidate* const pairs = &kept_[first + count];
+        std::uint64_t touching = 0;
+        std::uint64_t stale = 0;
+        // Bit n stands for the nth from the back.
+        for (const Candidate& pair : std::span{pairs, width}) {
+            const Proxy& a = proxies[pair.a];
+            const Proxy& b = proxies[pair.b];
+            touching = touching * 2 + std::uint64_t{may_touch(a, b)};
+            stale = stale * 2 + (std::uint64_t{a.is_stale} | std::uint64_t{b.is_stale});
+        }
+        for_each_bit(touching & ~stale,
+                     [&](unsigned bit) { batch[near++] = pairs[width - 1 - bit]; });
+        for_each_bit(stale, [&](unsigned bit) {
+            pairs[width - 1 - bit] = kept_.back();
+            kept_.pop_back();
+        });
+    }
+    return {batch, near};
 }
 
 bool BroadPhase::offer_new(const FilterTable& filters, const NarrowPhase& narrow) {
@@ -56,17 +82,27 @@ bool BroadPhase::offer_new(const FilterTable& filters, const NarrowPhase& narrow
             run_kernel([&] { find_neighbours(id, filters, keep); });
         }
         if (batch_.size() >= batch_size) {
-            if (!narrow(batch_)) return false;
+            if (!offer(batch_, narrow)) return false;
             batch_.clear();
         }
     }
-    if (!narrow(batch_)) return false;
+    if (!offer(batch_, narrow)) return false;
 
     // The list only grows here, so those whose candidates were kept come first.
     const auto end = stale_.begin() + static_cast<std::ptrdiff_t>(complete);
     std::for_each(stale_.begin(), end, [this](ColliderId id) { proxies_[id].is_stale = false; });
     stale_.erase(stale_.begin(), end);
     return true;
+}
+
+/// Groups a batch by the kinds of its solids, so that the narrow phase's branches are predicted.
+bool BroadPhase::offer(std::span<const Candidate> batch, const NarrowPhase& narrow) {
+    std::array<std::size_t, kind_pairs> starts{};
+    for (const Candidate& pair : batch) ++starts[pair.solid_kinds];
+    std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), std::size_t{0});
+    Candidate* const grouped = grouped_.room_for(batch.size());
+    for (const Candidate& pair : batch) grouped[starts[pair.solid_kinds]++] = pair;
+    return narrow({grouped, batch.size()});
 }
 
 void BroadPhase::find_neighbours(ColliderId id, const FilterTable& filters, bool keep) {
@@ -84,16 +120,21 @@ void BroadPhase::find_neighbours(ColliderId id, const FilterTable& filters, bool
 
         const bool leads = tag.actor < other_tag.actor;
         const bool resting = ((kind | proxies_[other].kind) & moving) == 0;
-        const Candidate pair =
-            Candidate::of(leads ? id : other, leads ? other : id, response, resting);
+        const Candidate pair{leads ? id : other, leads ? other : id, kinds_of(tag, other_tag),
+                             response, resting};
         if (keep && !resting) kept_.push_back(pair);
-        if (overlap(exact_[id], exact_[other])) batch_.push_back(pair);
+        if (may_touch(proxies_[id], proxies_[other])) batch_.push_back(pair);
     };
     const auto sleeve = [this, id](const Tree& /*tree*/) { return sleeve_of(id); };
-    for_each_tree(
-        {filter, tag.actor}, (kind & slanted) != 0, sleeve, [&](Tree& tree, const Seeker& seeker) {
-            tree.search(filed_[id], seeker, [&](ColliderId other) { consider(other, seeker); });
-        });
+    for_each_tree({filter, tag.actor}, (kind & slanted) != 0, sleeve,
+                  [&](Tree& tree, const Seeker& seeker) {
+                      const std::span<const ColliderId> found = tree.search(filed_[id], seeker);
+                      for (const ColliderId other : found) {
+                          prefetch(tags_[other]);
+                          prefetch(proxies_[other]);
+                      }
+                      for (const ColliderId other : found) consider(other, seeker);
+                  });
 }
 
 }  // namespace bitstep::broad

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <bit>
+#include <cstddef>
 #include <cstdint>
 #include <cstring>
 
@@ -33,14 +34,6 @@ inline unsigned negative_lanes(const Lanes8& lanes) {
 #endif
 }
 
-inline bool any_negative(const Lanes4& lanes) {
-#if defined(__SSE2__)
-    return (_mm_movemask_epi8(reinterpret_cast<__m128i>(lanes)) & 0x8888) != 0;
-#else
-    return (lanes[0] | lanes[1] | lanes[2] | lanes[3]) < 0;
-#endif
-}
-
 inline std::int32_t least_lane(const Lanes8& lanes) {
     Lanes4 least = __builtin_shufflevector(lanes, lanes, 0, 1, 2, 3);
     const auto lower_to = [&least](const Lanes4& other) { least = other < least ? other : least; };
@@ -52,8 +45,43 @@ inline std::int32_t least_lane(const Lanes8& lanes) {
 
 /// Calls `visit` with the index of each set bit, from the lowest.
 template <class Visit>
-void for_each_lane(unsigned bits, const Visit& visit) {
+void for_each_bit(std::uint64_t bits, const Visit& visit) {
     for (; bits != 0; bits &= bits - 1) visit(static_cast<unsigned>(std::countr_zero(bits)));
+}
+
+/// Copies the values of the lanes in `bits` to the front of `out`, which has room for eight, and
+/// returns their number. It has no branch to mispredict.
+inline std::size_t pack_lanes(const std::array<std::uint32_t, 8>& values, unsigned bits,
+                              std::uint32_t* out) {
+    std::size_t count = 0;
+#pragma GCC unroll 8
+    for (unsigned lane = 0; lane < 8; ++lane) {
+        out[count] = values[lane];
+        count += bits >> lane & 1;
+    }
+    return count;
+}
+
+/// Orders each lane n and lane n ^ `flip`, the greater first.
+template <int flip>
+void exchange_lanes(Lanes8& lanes) {
+    const Lanes8 other = __builtin_shufflevector(lanes, lanes, 0 ^ flip, 1 ^ flip, 2 ^ flip,
+                                                 3 ^ flip, 4 ^ flip, 5 ^ flip, 6 ^ flip, 7 ^ flip);
+    const Lanes8 greater = lanes > other ? lanes : other;
+    const Lanes8 lesser = lanes < other ? lanes : other;
+    constexpr auto pick = [](int lane) { return lane < (lane ^ flip) ? lane : lane + 8; };
+    lanes = __builtin_shufflevector(greater, lesser, pick(0), pick(1), pick(2), pick(3), pick(4),
+                                    pick(5), pick(6), pick(7));
+}
+
+/// A bitonic network.
+inline void sort_lanes_descending(Lanes8& lanes) {
+    exchange_lanes<1>(lanes);
+    exchange_lanes<3>(lanes);
+    exchange_lanes<1>(lanes);
+    exchange_lanes<7>(lanes);
+    exchange_lanes<2>(lanes);
+    exchange_lanes<1>(lanes);
 }
 
 inline void clamp_lanes(Lanes8& lanes, const Lanes8& low, const Lanes8& high) {

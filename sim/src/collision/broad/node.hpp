@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #include "collision/broad/bounds.hpp"
+#include "collision/broad/lanes.hpp"
 #include "collision/broad/sleeve.hpp"
 #include "collision/filters.hpp"
 
@@ -37,7 +38,9 @@ struct Tag {
     /// Its index on the actor.
     std::uint32_t index = 0;
     FilterId filter = 0;
-    ChannelNumber channel = 0;
+    std::uint8_t channel = 0;
+    /// When it entered. Only the order of tests depends on it.
+    SolidKind solid_kind = SolidKind::sphere;
 };
 
 /// Who searches: a collider, or a query, which has no actor.
@@ -50,10 +53,10 @@ struct Seeker {
 
 /// Who is below a node, so that a search can skip a crowd that it could not pair with.
 struct Crowd {
-    ChannelSet notices;
-    ChannelSet channels;
     /// The actor that has all of these colliders, if one has.
     ActorId owner = ActorId::none;
+    ChannelSet notices;
+    ChannelSet channels;
 
     void add(const Crowd& other) {
         notices.add(other.notices);
@@ -95,8 +98,8 @@ struct alignas(64) Node {
     [[nodiscard]] bool is_node(unsigned lane) const { return (holds_node >> lane & 1) != 0; }
 
     [[nodiscard]] Bounds bounds(unsigned lane) const {
-        return {{sides[0][0][lane], sides[0][1][lane], sides[0][2][lane], 0},
-                {sides[1][0][lane], sides[1][1][lane], sides[1][2][lane], 0}};
+        return {{sides[0][0][lane], sides[0][1][lane], sides[0][2][lane]},
+                {sides[1][0][lane], sides[1][1][lane], sides[1][2][lane]}};
     }
 
     void set_bounds(unsigned lane, const Bounds& box) {

@@ -10,6 +10,13 @@ namespace {
 
 constexpr std::uint8_t all_lanes = 0xff;
 
+bool is_same(const Bounds& a, const Bounds& b) {
+    const auto difference = [&](std::size_t axis) {
+        return (a.low[axis] ^ b.low[axis]) | (a.high[axis] ^ b.high[axis]);
+    };
+    return (difference(0) | difference(1) | difference(2)) == 0;
+}
+
 Bounds united(const Bounds& a, const Bounds& b) {
     Bounds both;
     for (std::size_t axis = 0; axis < 3; ++axis) {
@@ -29,7 +36,7 @@ unsigned nearest_lane(const Node& node, const Bounds& box) {
         cost += growth + ((node.sides[1][axis] - node.sides[0][axis]) >> 7);
     }
     auto best = static_cast<unsigned>(std::countr_zero(node.used));
-    for_each_lane(node.used, [&](unsigned lane) { best = cost[lane] < cost[best] ? lane : best; });
+    for_each_bit(node.used, [&](unsigned lane) { best = cost[lane] < cost[best] ? lane : best; });
     return best;
 }
 
@@ -38,8 +45,7 @@ unsigned nearest_lane(const Node& node, const Bounds& box) {
 void Tree::list(std::vector<ColliderId>& ids) const {
     for (NodeId id = 0; id < nodes_.extent(); ++id) {
         const Node& at = nodes_[id];
-        for_each_lane(at.used & ~at.holds_node,
-                      [&](unsigned lane) { ids.push_back(at.ids[lane]); });
+        for_each_bit(at.used & ~at.holds_node, [&](unsigned lane) { ids.push_back(at.ids[lane]); });
     }
 }
 
@@ -47,7 +53,7 @@ void Tree::put(ColliderId id, const Catalog& catalog) {
     if (holds(id)) {
         const Place place = places_[id];
         Node& holder = nodes_[node_of(place)];
-        if (overlap(holder.bounds(lane_of(place)), catalog.bounds[id])) {
+        if ((holder.lanes_overlapping(catalog.bounds[id]) >> lane_of(place) & 1) != 0) {
             ++edits_;
             holder.set_bounds(lane_of(place), catalog.bounds[id]);
             refit(node_of(place));
@@ -104,7 +110,7 @@ void Tree::remove(ColliderId id) {
     Place place = std::exchange(places_[id], no_place);
     ++edits_;
     if (--size_ == 0) {
-        clear();
+        clear(0);
         return;
     }
     for (;;) {
@@ -130,7 +136,7 @@ void Tree::refit(NodeId id) {
         const Place place = nodes_[id].parent;
         const Bounds hull = nodes_[id].hull();
         id = node_of(place);
-        if (nodes_[id].bounds(lane_of(place)) == hull) return;
+        if (is_same(nodes_[id].bounds(lane_of(place)), hull)) return;
         nodes_[id].set_bounds(lane_of(place), hull);
     }
 }
@@ -152,7 +158,7 @@ void Tree::fit_sleeve(NodeId id, const Catalog& catalog) {
     if (std::exchange(at.has_sleeve, true)) return;
     std::array<Sleeve, lane_count> below;
     std::size_t count = 0;
-    for_each_lane(at.used, [&](unsigned lane) {
+    for_each_bit(at.used, [&](unsigned lane) {
         const std::uint32_t child = at.ids[lane];
         if (at.is_node(lane)) fit_sleeve(child, catalog);
         below[count++] = at.is_node(lane) ? sleeves_[child] : catalog.sleeves[child];
@@ -164,8 +170,9 @@ void Tree::fit_sleeve(NodeId id, const Catalog& catalog) {
     return nodes_[id].has_sleeve ? sleeves_[id] : sleeve_around(nodes_[id].hull());
 }
 
-void Tree::clear() {
-    nodes_.clear();
+void Tree::clear(std::size_t expected_size) {
+    nodes_.reset(expected_size / 3);
+    if (expected_size == 0) items_.shrink();
     size_ = 0;
     edits_ = 0;
     visits_ = 0;

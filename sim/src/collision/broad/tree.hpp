@@ -25,7 +25,7 @@ struct Catalog {
 
     [[nodiscard]] Crowd crowd_of(ColliderId id) const {
         const Tag& tag = tags[id];
-        Crowd crowd{.notices = filters[tag.filter].notices, .owner = tag.actor};
+        Crowd crowd{.owner = tag.actor, .notices = filters[tag.filter].notices};
         crowd.channels.set(tag.channel, true);
         return crowd;
     }
@@ -45,15 +45,18 @@ public:
     /// Adds a collider, or takes note of its new box.
     void put(ColliderId id, const Catalog& catalog);
     void remove(ColliderId id);
+    /// Speeds up a `put` that follows soon.
+    [[gnu::always_inline]] void prefetch_holder(ColliderId id) const {
+        if (holds(id)) prefetch(nodes_[node_of(places_[id])]);
+    }
     /// For a tree of slanted colliders, after its edits and before its next search.
     void fit_sleeves(const Catalog& catalog);
 
     [[nodiscard]] bool is_worn() const { return edits_ * 64 > size_ && visits_ > 48 * size_; }
 
-    /// Calls `visit` with each collider whose box overlaps `box`, except perhaps those that could
-    /// not pair with the seeker. The tree must not be empty.
-    template <class Visit>
-    void search(const Bounds& box, const Seeker& seeker, const Visit& visit);
+    /// The colliders whose boxes overlap `box`, except perhaps those that could not pair with the
+    /// seeker. The tree must not be empty, and the list holds until its next search.
+    std::span<const ColliderId> search(const Bounds& box, const Seeker& seeker);
 
     // For other kinds of search. An empty tree has no root.
     [[nodiscard]] NodeId root() const { return root_; }
@@ -80,7 +83,7 @@ private:
     void attach(NodeId parent, const Child& child, const Catalog& catalog);
     void split_and_attach(NodeId full, const Child& child, const Catalog& catalog);
     void refit(NodeId id);
-    void clear();
+    void clear(std::size_t expected_size);
 
     [[nodiscard]] Sleeve sleeve_of(NodeId id) const;
     void fit_sleeve(NodeId id, const Catalog& catalog);
@@ -98,24 +101,29 @@ private:
     std::uint64_t visits_ = 0;
 
     WorkBuffer<NodeId> queue_;
+    WorkBuffer<ColliderId> found_;
     WorkBuffer<Item> items_;
 };
 
-template <class Visit>
-void Tree::search(const Bounds& box, const Seeker& seeker, const Visit& visit) {
+inline std::span<const ColliderId> Tree::search(const Bounds& box, const Seeker& seeker) {
     // Breadth first, so that the processor can fetch one node while it tests another.
     std::size_t queued = 0;
+    std::size_t count = 0;
     queue_.room_for(1)[queued++] = root_;
     for (std::size_t next = 0; next < queued; ++next) {
         NodeId* const queue = queue_.room_for(queued + lane_count);
+        ColliderId* const found = found_.room_for(count + lane_count);
         if (!is_worth_entering(queue[next], seeker)) continue;
         const Node& at = nodes_[queue[next]];
         const unsigned lanes = at.lanes_overlapping(box);
-        for_each_lane(lanes & at.holds_node,
-                      [&](unsigned lane) { queue[queued++] = at.ids[lane]; });
-        for_each_lane(lanes & ~at.holds_node, [&](unsigned lane) { visit(at.ids[lane]); });
+        for_each_bit(lanes & at.holds_node, [&](unsigned lane) {
+            queue[queued++] = at.ids[lane];
+            prefetch(nodes_[at.ids[lane]]);
+        });
+        count += pack_lanes(at.ids, lanes & ~at.holds_node, found + count);
     }
     visits_ += queued;
+    return {found_.data(), count};
 }
 
 }  // namespace bitstep::broad

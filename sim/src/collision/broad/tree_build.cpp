@@ -51,7 +51,7 @@ Tree::Item Tree::item_of(const Bounds& box, std::uint32_t id) {
 }
 
 void Tree::build(std::span<const ColliderId> ids, const Catalog& catalog) {
-    clear();
+    clear(ids.size());
     if (ids.empty()) return;
     places_.resize(catalog.tags.size(), no_place);
     const std::span<Item> items{items_.room_for(ids.size()), ids.size()};
