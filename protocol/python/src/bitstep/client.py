@@ -11,7 +11,6 @@ from bitstep.connection import Connection
 from bitstep.scene import load_scene
 from bitstep.worlds import Replay, Watcher, World
 
-
 _Self = TypeVar("_Self", bound="Client")
 
 
