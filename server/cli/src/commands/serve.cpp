@@ -7,6 +7,7 @@
 
 #include "bitstep/net/process.hpp"
 #include "bitstep/net/server.hpp"
+#include "bitstep/viewer.hpp"
 #include "program.hpp"
 
 namespace bitstep::cli {
@@ -16,8 +17,25 @@ constexpr std::uint16_t default_serve_port = 7350;
 constexpr std::uint64_t serve_count_max = 1'000'000;
 constexpr std::uint64_t serve_bytes_max = std::uint64_t{1} << 40;
 
-Exit serve(const net::ServerOptions& given, const Context& context) {
-    net::ServerOptions options = given;
+struct ServeOptions {
+    net::ServerOptions server;
+    std::optional<std::string> game_module;
+};
+
+Result<std::string> read_game_module(const std::string& path) {
+    constexpr std::string_view wasm_magic{"\0asm", 4};
+    Result<std::string> bytes = read_file(path);
+    if (bytes && !bytes->starts_with(wasm_magic)) return Error{"not a WebAssembly module"};
+    return bytes;
+}
+
+Exit serve(const ServeOptions& given, const Context& context) {
+    const Result<std::string> game_module =
+        given.game_module ? read_game_module(*given.game_module) : std::string{};
+    if (!game_module) return context.fail(*given.game_module, game_module.error());
+
+    net::ServerOptions options = given.server;
+    options.files = viewer::files(*game_module);
     if (const char* const token = std::getenv("BITSTEP_TOKEN")) options.settings.token = token;
 
     net::prepare_process();
@@ -122,7 +140,7 @@ void add_serve(Program& program) {
     Subcommand& command =
         program.add("serve", "Host worlds over JSON-RPC; set BITSTEP_TOKEN to require a token",
                     "serve --http 127.0.0.1:7351 --data ./bitstep-data");
-    net::ServerOptions& options = command.runs(serve);
+    auto& [options, game_module] = command.runs(serve);
     options.listen->port = default_serve_port;
     address_option(command, "--listen", options.listen,
                    "Where to serve TCP; port 0 picks a free one");
@@ -134,6 +152,9 @@ void add_serve(Program& program) {
         .option("--allow-origin", options.allowed_origins,
                 "Let pages of this origin use the HTTP port; may repeat")
         .shown_as("ORIGIN");
+    command
+        .option("--game-module", game_module, "Your games' bitstep.wasm, for playing in the viewer")
+        .shown_as("FILE");
     command.option("--threads", options.threads,
                    "Threads for ticks and sockets; 0 for one a processor", 0, 1024);
     log_option(command, options.log_level);
