@@ -7,10 +7,8 @@ bitstep_library(cli)
 target_link_libraries(bitstep_cli
     PUBLIC bitstep::sim
     PRIVATE $<BUILD_INTERFACE:bitstep_json_internal> $<BUILD_INTERFACE:CLI11::CLI11>
-            bitstep::json bitstep::replays fmt::fmt OpenSSL::Crypto spdlog::spdlog)
-foreach(library levels host net client peer)
-    target_link_libraries(bitstep_cli PRIVATE $<TARGET_NAME_IF_EXISTS:bitstep::${library}>)
-endforeach()
+            bitstep::client bitstep::host bitstep::json bitstep::levels bitstep::net bitstep::peer
+            bitstep::replays bitstep::viewer fmt::fmt OpenSSL::Crypto spdlog::spdlog)
 
 # Each src/commands/NAME.cpp is a subcommand, and defines add_NAME.
 file(GLOB commands CONFIGURE_DEPENDS src/commands/*.cpp)
