@@ -4,10 +4,10 @@
 namespace bitstep::test {
 namespace {
 
-constexpr const char* token = "the-test-token";
+constexpr const char* test_token = "the-test-token";
 
 struct Guarded : Rig {
-    Guarded() : Rig({.token = token}) {
+    Guarded() : Rig({.token = test_token}) {
         create(R"("pacing": "manual", "seats": 2)");
         create(R"("pacing": "manual", "seats": 2)", yard, "other");
     }
@@ -37,13 +37,13 @@ TEST_CASE("nothing works before a hello with the token") {
     for (const char* wrong : {"", "the-test-tokeN", "the-test-token ", "bt1.", "bt1.w.x.0.9.0"}) {
         CHECK(rig.hello_refusal(wrong) == "unauthorized");
     }
-    CHECK(rig.guest(token).call("world_list")["worlds"].size() == 2);
+    CHECK(rig.guest(test_token).call("world_list")["worlds"].size() == 2);
 }
 
 TEST_CASE("a connection has a time to say hello, but only if there is a token") {
     Guarded rig;
     Client& silent = rig.connect();
-    Client& known = rig.guest(token);
+    Client& known = rig.guest(test_token);
     rig.runtime.advance(seconds{9});
     CHECK_FALSE(silent.wire.is_closed());
     rig.runtime.advance(seconds{1});
@@ -135,7 +135,7 @@ TEST_CASE("no secret reaches the log or the disk") {
     const std::string secret = rig.guest(ticket).call("join", w)["resume"];
     rig.step();
     rig.stop();
-    for (const std::string& hidden : {ticket, secret, std::string{token}}) {
+    for (const std::string& hidden : {ticket, secret, std::string{test_token}}) {
         CHECK_FALSE(rig.runtime.has_logged(hidden));
         for (const std::string& path : rig.disk.paths()) {
             CHECK(std::ranges::search(rig.disk.bytes(path), std::as_bytes(std::span{hidden}))
