@@ -43,8 +43,9 @@ struct Match::State {
     /// Whether it could.
     bool rewind() {
         auto whole = checkpoint.rewind(world.game());
-        if (whole) world = *std::move(whole);
-        return whole.has_value();
+        if (!whole) return false;
+        world = *std::move(whole);
+        return true;
     }
 
     void record_fault(const Frame& frame) {
