@@ -1,11 +1,24 @@
+#include <sstream>
 #include <string>
 
+#include "bots/local_server.hpp"
+#include "bots/open_matches.hpp"
 #include "cli_support.hpp"
 #include "support/catch.hpp"
 #include "support/tally_game.hpp"
 #include "support/temp_folder.hpp"
 
 namespace bitstep::test {
+namespace {
+
+/// Is won as soon as anyone joins.
+class Walkover final : public Game {
+public:
+    Walkover() : Game("walkover", 1) {}
+    void on_join(World& world, Seat seat) const override { world.finish({{"winner", seat}}); }
+};
+
+}  // namespace
 
 TEST_CASE("demo plays the game that it is given, and keeps a replay that verifies") {
     const TempFolder folder;
@@ -25,6 +38,20 @@ TEST_CASE("demo plays arena unless it is told otherwise") {
     CAPTURE(demo.err);
     REQUIRE(demo.exit == 0);
     CHECK(demo.lines().at(0) == "Bitstep demo: arena");
+}
+
+TEST_CASE("matches for a visitor leave seat 0 free, and follow one another") {
+    const Walkover game;
+    cli::LocalServer server;
+    REQUIRE(server.start({&game}, {.threads = 1}));
+    int opened = 0;
+    const cli::OpenMatches matches{.address = server.address(),
+                                   .pause = {},
+                                   .on_open = [&opened] { ++opened; },
+                                   .should_stop = [&opened] { return opened == 3; }};
+    std::ostringstream out;
+    CHECK(matches.run({&game, {.game = "walkover"}, 2}, out));
+    CHECK(out.str() == "Match over: winner: 1\nMatch over: winner: 1\n");
 }
 
 TEST_CASE("demo says what it lacks") {

@@ -28,14 +28,14 @@ DemoMatch::DemoMatch(const Stage& stage, const std::string& address, Client clie
       team_(*stage.game, address),
       commentary_(out, stage.scene.tick_rate) {}
 
-Status DemoMatch::open(Seat first_bot) {
+Status DemoMatch::open() {
     const auto created =
         client_.create_world(world, stage_->scene, {Client::Pacing::lockstep, stage_->seats});
     if (!created) return from_server(created.error());
     const auto subscribed =
         client_.subscribe(world, {.from_tick = 1, .state = true, .frames = true});
     if (!subscribed) return from_server(subscribed.error());
-    for (Seat seat = first_bot; seat < stage_->seats; ++seat) {
+    for (Seat seat = 0; seat < stage_->seats; ++seat) {
         const PeerConfig bot{.world = std::string{world},
                              .seat = seat,
                              .prediction_max = demo_prediction,

@@ -22,8 +22,8 @@ public:
 
     DemoMatch(const Stage& stage, const std::string& address, Client client, std::ostream& out);
 
-    /// Creates the world, and gives bots every seat from `first_bot` on.
-    Status open(Seat first_bot = 0);
+    /// Creates the world, and gives every seat to a bot.
+    Status open();
     /// Plays until that tick, or until the game has a result.
     Status play_until(Tick tick);
     Status save();

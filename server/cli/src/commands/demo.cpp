@@ -1,12 +1,16 @@
 #include <fmt/core.h>
 
+#include <csignal>
 #include <optional>
 #include <string>
 #include <utility>
 
+#include "bitstep/net/process.hpp"
 #include "bitstep/replays/file.hpp"
+#include "bitstep/viewer.hpp"
 #include "bots/demo_match.hpp"
 #include "bots/local_server.hpp"
+#include "bots/open_matches.hpp"
 #include "program.hpp"
 
 namespace bitstep::cli {
@@ -16,6 +20,7 @@ struct DemoOptions {
     std::optional<std::string> game;
     std::uint32_t seconds = 5;
     std::optional<std::string> record;
+    bool play = false;
 };
 
 void introduce_demo(const Stage& stage, const std::string& address, std::ostream& out) {
@@ -43,9 +48,37 @@ Result<Bytes> check_demo(DemoMatch& match) {
     return match.check_replay();
 }
 
-Exit run_demo(const DemoOptions& options, const Context& context) {
-    const Result<Stage> stage = find_stage(context.games, options.game);
-    if (!stage) return context.fail(stage.error().text());
+bool stop_signal_is_pending() {
+    sigset_t pending;
+    sigpending(&pending);
+    return sigismember(&pending, SIGINT) == 1 || sigismember(&pending, SIGTERM) == 1;
+}
+
+Exit host_visitors(const Stage& stage, const Context& context) {
+    if (const Status built = viewer::check_built(); !built)
+        return context.fail(built.error().text());
+    net::prepare_process();
+    LocalServer server;
+    const Status started =
+        server.start(context.games, {.http = net::Address{},
+                                     .threads = 1,
+                                     .files = viewer::files(),
+                                     .settings = {.replay_bytes_max = 256 * host::mebibyte}});
+    if (!started) return context.fail(started.error().text());
+
+    const auto invite = [&] {
+        context.out << fmt::format("Seat 0 is yours at http://{}/#world={} (Ctrl-C stops)\n",
+                                   net::to_string({.port = server.server().http_port()}),
+                                   OpenMatches::world)
+                    << std::flush;
+    };
+    const OpenMatches matches{
+        .address = server.address(), .on_open = invite, .should_stop = stop_signal_is_pending};
+    const Status played = matches.run(stage, context.out);
+    return played ? Exit::fine : context.fail(played.error().text());
+}
+
+Exit show_demo(const DemoOptions& options, const Stage& stage, const Context& context) {
     LocalServer server;
     const Status started = server.start(
         context.games, {.threads = 1, .settings = {.seat_timeout = DemoMatch::patience}});
@@ -53,9 +86,9 @@ Exit run_demo(const DemoOptions& options, const Context& context) {
     Answer<Client> client = Client::connect(server.address(), {}, DemoMatch::patience);
     if (!client) return context.fail(client.error().message);
 
-    introduce_demo(*stage, server.address(), context.out);
-    DemoMatch match{*stage, server.address(), *std::move(client), context.out};
-    const Status played = play_demo(match, Tick{options.seconds} * stage->scene.tick_rate);
+    introduce_demo(stage, server.address(), context.out);
+    DemoMatch match{stage, server.address(), *std::move(client), context.out};
+    const Status played = play_demo(match, Tick{options.seconds} * stage.scene.tick_rate);
     if (!played) return context.fail(played.error().text());
     const Result<Bytes> replay = check_demo(match);
     if (!replay) {
@@ -64,14 +97,21 @@ Exit run_demo(const DemoOptions& options, const Context& context) {
     }
 
     if (!options.record) {
-        context.out << "\nNext: `demo --record FILE` keeps the replay for `inspect`, `render` and "
-                       "`verify`,\nand `serve` runs a server of your own.\n";
+        context.out << "\nNext: `demo --play` gives you a seat in a browser, `demo --record FILE` "
+                       "keeps the replay,\nand `serve` runs a server of your own.\n";
         return Exit::fine;
     }
     const Status kept = save_file(*options.record, *replay);
     if (!kept) return context.fail(*options.record, kept.error());
     context.out << "\nThe replay is in " << printable(*options.record) << ".\n";
     return Exit::fine;
+}
+
+Exit run_demo(const DemoOptions& options, const Context& context) {
+    const Result<Stage> stage = find_stage(context.games, options.game);
+    if (!stage) return context.fail(stage.error().text());
+    if (options.play && options.record) return context.fail("--record does not go with --play");
+    return options.play ? host_visitors(*stage, context) : show_demo(options, *stage, context);
 }
 
 }  // namespace
@@ -83,6 +123,7 @@ void add_demo(Program& program) {
     command.option("GAME", options.game, "The game to play: arena, or the first that has a demo");
     command.option("--seconds", options.seconds, "How long the match may last", 1, 600);
     command.option("--record", options.record, "Keep the replay in this file").shown_as("FILE");
+    command.flag("--play", options.play, "Play against the bots in a browser, until Ctrl-C");
 }
 
 }  // namespace bitstep::cli
