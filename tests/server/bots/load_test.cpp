@@ -4,7 +4,7 @@
 #include "bitstep/internal/json_reader.hpp"
 #include "bots/load_meter.hpp"
 #include "bots/local_server.hpp"
-#include "cli_support.hpp"
+#include "server/cli/cli_support.hpp"
 #include "support/catch.hpp"
 
 namespace bitstep::test {

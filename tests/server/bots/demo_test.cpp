@@ -3,7 +3,7 @@
 
 #include "bots/local_server.hpp"
 #include "bots/open_matches.hpp"
-#include "cli_support.hpp"
+#include "server/cli/cli_support.hpp"
 #include "support/catch.hpp"
 #include "support/tally_game.hpp"
 #include "support/temp_folder.hpp"
