@@ -7,6 +7,7 @@
 #include <asio/steady_timer.hpp>
 #include <atomic>
 #include <mutex>
+#include <tuple>
 #include <vector>
 
 #include "bitstep/net/address.hpp"
@@ -24,9 +25,9 @@ constexpr std::size_t pieces_per_write = 64;
 // An option that the system lacks only costs speed or a later notice of a dead client.
 void tune(tcp::socket& socket) {
     std::error_code ignored;
-    socket.non_blocking(true, ignored);
-    socket.set_option(tcp::no_delay{true}, ignored);
-    socket.set_option(tcp::socket::keep_alive{true}, ignored);
+    std::ignore = socket.non_blocking(true, ignored);
+    std::ignore = socket.set_option(tcp::no_delay{true}, ignored);
+    std::ignore = socket.set_option(tcp::socket::keep_alive{true}, ignored);
     // A silent client that answers no probes is noticed within a minute.
     for (const auto& [option, value] :
          {std::pair{TCP_KEEPIDLE, 30}, {TCP_KEEPINTVL, 10}, {TCP_KEEPCNT, 3}}) {
@@ -143,7 +144,7 @@ private:
         drain_waiters_.clear();
         if (phase_ != Phase::closing) return;
         std::error_code ignored;
-        socket_.shutdown(tcp::socket::shutdown_send, ignored);
+        std::ignore = socket_.shutdown(tcp::socket::shutdown_send, ignored);
         if (input_ended_) abort();
     }
 
@@ -202,7 +203,7 @@ private:
             const std::lock_guard lock{mutex_};
             phase_ = Phase::gone;
             std::error_code ignored;
-            socket_.close(ignored);
+            std::ignore = socket_.close(ignored);
             outbox_ = {};
             write_some();
         }

@@ -1,14 +1,12 @@
 #pragma once
 
+#include <spdlog/fwd.h>
+
 #include <memory>
 #include <optional>
 
 #include "bitstep/host/runtime.hpp"
 #include "thread_pool.hpp"
-
-namespace spdlog {
-class logger;
-}
 
 namespace bitstep::net {
 

@@ -36,9 +36,7 @@ Response page(std::string_view path, const Site& site) {
         std::ranges::find(files, path == "/" ? "/index.html" : path, &StaticFile::path);
     if (file != files.end())
         return {.content_type = file->content_type, .static_body = file->bytes};
-    return text_response(HTTP_STATUS_NOT_FOUND, path == "/"
-                                                    ? "this program was built without the viewer"
-                                                    : "no such path");
+    return text_response(HTTP_STATUS_NOT_FOUND, "no such path");
 }
 
 }  // namespace
