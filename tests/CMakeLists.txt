@@ -7,11 +7,22 @@ target_compile_definitions(bitstep_test_support PUBLIC BITSTEP_SOURCE_DIR="${PRO
 bitstep_configure(bitstep_test_support)
 target_compile_options(bitstep_test_support PRIVATE -O0)
 
+# Runs a file with Node's test runner, against the built program and what scripts/viewer has built.
+function(bitstep_node_test name file)
+    add_test(NAME ${name} COMMAND node --test ${CMAKE_CURRENT_SOURCE_DIR}/${file})
+    set_tests_properties(${name} PROPERTIES
+        ENVIRONMENT BITSTEP=$<TARGET_FILE:bitstep> TIMEOUT 600 LABELS web)
+endfunction()
+
 # Each folder with a CMakeLists.txt is one test program.
 file(GLOB_RECURSE lists CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
      sim/CMakeLists.txt games/CMakeLists.txt replays/CMakeLists.txt
-     protocol/CMakeLists.txt server/CMakeLists.txt)
+     protocol/CMakeLists.txt server/CMakeLists.txt deploy/CMakeLists.txt)
 foreach(list IN LISTS lists)
     cmake_path(GET list PARENT_PATH folder)
     add_subdirectory(${folder})
 endforeach()
+
+if(BITSTEP_FUZZERS)
+    add_subdirectory(fuzz)
+endif()

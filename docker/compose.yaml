@@ -1,0 +1,21 @@
+services:
+  bitstep:
+    build:
+      context: ..
+      dockerfile: docker/Dockerfile
+    image: bitstep
+    environment:
+      BITSTEP_TOKEN: ${BITSTEP_TOKEN:?set BITSTEP_TOKEN to a long random secret}
+    # Neither port has TLS, so they are offered to this machine alone. See docs/deployment.md.
+    ports:
+      - 127.0.0.1:7350:7350
+      - 127.0.0.1:7351:7351
+    volumes:
+      - data:/data
+    read_only: true
+    cap_drop: [ALL]
+    restart: unless-stopped
+    stop_grace_period: 30s
+
+volumes:
+  data:

@@ -1,0 +1,158 @@
+"""The shipped HAProxy configuration, in front of three real servers on loopback."""
+
+import base64
+import http.client
+import json
+import os
+import shutil
+import socket
+import ssl
+import subprocess
+from pathlib import Path
+
+import pytest
+
+CONFIG = Path(__file__).parents[2] / "docker" / "kubernetes" / "haproxy.cfg"
+TOKEN = "a-token-for-this-test-only"
+SCENE = {"actors": [{"vars": {"velocity": [1, 0, 0], "gravity": [0, -0.01, 0]}}]}
+
+
+def post(connection, target, method, params):
+    body = json.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": params})
+    connection.request("POST", target, body, {"Authorization": f"Bearer {TOKEN}"})
+    response = connection.getresponse()
+    if response.status != 200:
+        raise ConnectionError(response.status)
+    return json.loads(response.read())["result"]
+
+
+class Server:
+    def __init__(self, data):
+        self.data = data
+        self.port = 0
+        self.start()
+
+    def start(self):
+        command = [os.environ["BITSTEP"], "serve", "--listen", "127.0.0.1:0", "--data", self.data]
+        self.process = subprocess.Popen(
+            [*command, "--http", f"127.0.0.1:{self.port}", "--log-level", "error"],
+            stdout=subprocess.PIPE,
+            env={**os.environ, "BITSTEP_TOKEN": TOKEN},
+        )
+        self.port = json.loads(self.process.stdout.readline())["http_port"]
+
+    def stop(self):
+        self.process.terminate()
+        self.process.communicate(timeout=60)
+
+    def call(self, method, **params):
+        connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=60)
+        return post(connection, "/rpc", method, params)
+
+    def worlds(self):
+        return {entry["world"] for entry in self.call("world_list")["worlds"]}
+
+
+class Cluster:
+    def __init__(self, folder):
+        self.servers = [Server(folder / f"data-{number}") for number in range(3)]
+        certificate = folder / "site.pem"
+        subprocess.run(
+            ["openssl", "req", "-x509", "-newkey", "ed25519", "-nodes", "-subj", "/CN=test"]
+            + ["-addext", "subjectAltName=IP:127.0.0.1"]
+            + ["-keyout", certificate, "-out", certificate],
+            check=True,
+            capture_output=True,
+        )
+        self.tls = ssl.create_default_context(cafile=certificate)
+
+        # HAProxy takes over a socket that is already listening, so no port can be lost in between.
+        with socket.create_server(("127.0.0.1", 0)) as listener:
+            self.port = listener.getsockname()[1]
+            env = {"BITSTEP_BIND": f"fd@{listener.fileno()}", "BITSTEP_CERTIFICATE": certificate}
+            for number, server in enumerate(self.servers):
+                env[f"BITSTEP_SERVER_{number}"] = f"127.0.0.1:{server.port}"
+            haproxy = shutil.which("haproxy", path=f"{os.environ['PATH']}:/usr/sbin")
+            self.proxy = subprocess.Popen(
+                [haproxy, "-db", "-n", "100", "-f", CONFIG], env=env, pass_fds=[listener.fileno()]
+            )
+
+    def stop(self):
+        self.proxy.terminate()
+        self.proxy.wait(60)
+        for server in self.servers:
+            server.stop()
+
+    def connect(self):
+        return http.client.HTTPSConnection("127.0.0.1", self.port, timeout=60, context=self.tls)
+
+    def call(self, method, world, **params):
+        return post(self.connect(), f"/rpc?world={world}", method, {"world": world, **params})
+
+    def create(self, world):
+        self.call("world_create", world, scene=SCENE, pacing="manual")
+        return self.call("world_step", world, ticks=10)
+
+    def holder(self, world):
+        (server,) = (server for server in self.servers if world in server.worlds())
+        return server
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    started = Cluster(tmp_path_factory.mktemp("cluster"))
+    yield started
+    started.stop()
+
+
+def test_worlds_spread_and_each_is_on_one_server(cluster):
+    names = {f"match-{number}" for number in range(30)}
+    for name in names:
+        cluster.create(name)
+    shares = [len(server.worlds() & names) for server in cluster.servers]
+    assert sum(shares) == 30
+    assert min(shares) >= 3
+
+
+def test_a_world_is_found_again_after_its_server_restarts(cluster):
+    reached = cluster.create("lasting")
+    server = cluster.holder("lasting")
+    server.stop()
+    with pytest.raises(ConnectionError, match="503"):
+        cluster.call("world_state", "lasting")
+    server.start()
+    state = cluster.call("world_state", "lasting")
+    assert (state["tick"], state["hash"]) == (reached["tick"], reached["hash"])
+
+
+def test_a_world_moves_by_snapshot_with_its_hash_unchanged(cluster):
+    reached = cluster.create("moving")
+    source = cluster.holder("moving")
+    target = next(server for server in cluster.servers if server is not source)
+
+    snapshot = cluster.call("world_snapshot", "moving")
+    assert snapshot["eof"]
+    restored = target.call("world_restore", world="moving", data=snapshot["data"], pacing="manual")
+    assert restored == reached
+    step = {"world": "moving", "ticks": 50}
+    assert target.call("world_step", **step) == source.call("world_step", **step)
+
+
+def test_a_websocket_opens_through_tls(cluster):
+    connection = cluster.connect()
+    headers = {
+        "Connection": "Upgrade",
+        "Upgrade": "websocket",
+        "Origin": f"https://127.0.0.1:{cluster.port}",
+        "Sec-WebSocket-Version": "13",
+        "Sec-WebSocket-Key": base64.b64encode(bytes(16)).decode(),
+    }
+    connection.request("GET", "/rpc?world=any", headers=headers)
+    assert connection.getresponse().status == 101
+
+
+@pytest.mark.parametrize(("target", "status"), [("/rpc", 400), ("/metrics", 404), ("/healthz", 200)])
+def test_only_named_worlds_and_no_metrics_pass(cluster, target, status):
+    connection = cluster.connect()
+    connection.request("GET", target)
+    assert connection.getresponse().status == status

@@ -1,0 +1,2 @@
+bitstep_node_test(typescript_client client.test.js)
+bitstep_node_test(typescript_engine engine.test.js)

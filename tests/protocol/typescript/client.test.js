@@ -1,0 +1,120 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { after, before, describe, test } from "node:test";
+import { fileURLToPath } from "node:url";
+
+import { Client, ExpectationError } from "bitstep";
+import { Server, tcp } from "bitstep/node";
+
+function dropScene(floorResponses = { ball: "block" }) {
+  const slab = (height) => ({ type: "box", half_extents: [10, height, 10] });
+  return {
+    actors: [
+      { name: "floor", position: [0, -0.5, 0], colliders: [{ shape: slab(0.5), responses: floorResponses }] },
+      { name: "gate", position: [0, 2, 0], colliders: [{ shape: slab(0.1), responses: { ball: "overlap" } }] },
+      {
+        name: "bälle 球",
+        position: [0, 4, 0],
+        colliders: [{ shape: { type: "sphere", radius: 0.5 }, channel: "ball" }],
+        vars: { gravity: [0, -0.003, 0], on_hit: "stop" },
+      },
+    ],
+  };
+}
+const BALL = "bälle 球";
+
+describe("the client", () => {
+  let server, client;
+  before(async () => {
+    server = await Server.start();
+    client = await server.connect();
+  });
+  after(() => server.stop());
+
+  test("the same assertions hold on a world and on its recording", async () => {
+    const follow = async (timeline) => {
+      await timeline.expectNoContact("floor", BALL, 20);
+      await timeline.expectOverlap("gate", BALL);
+      assert.equal((await timeline.expectOverlapEnd(BALL, "gate")).reason, "separated");
+      const hit = await timeline.expectHit(BALL, 1, { normal: [0, -1, 0], maxDepth: 0.15 });
+      return [timeline.tick, hit, await timeline.actor(BALL)];
+    };
+    const world = await client.createWorld(dropScene());
+    const live = await follow(world);
+    assert.equal(live[1].a.actor, 3);
+    assert.deepEqual(await follow(await world.close()), live);
+  });
+
+  test("a missed pair is explained, live and recorded", async () => {
+    const world = await client.createWorld(dropScene({ bal: "block" }));
+    const explained = (error) =>
+      error instanceof ExpectationError &&
+      /ticks 1 to 50\n.*\n {2}ignored: .* answers ignore to "ball".*penetrate by/.test(error.message);
+    await assert.rejects(world.expectHit("floor", BALL, { within: 50 }), explained);
+    await assert.rejects((await world.close()).expectHit("floor", BALL), explained);
+  });
+
+  test("a wrong manifold and an unwanted contact are named", async () => {
+    const world = await client.createWorld(dropScene());
+    await assert.rejects(world.expectNoContact("gate", BALL, 100), /got overlap_begin at tick 31/);
+    await assert.rejects(world.expectHit("floor", BALL, { normal: [1, 0, 0] }), /normal is 0, 1, 0, not 1, 0, 0/);
+    await assert.rejects(world.expectEvent("goal", 5), /no event "goal"/);
+    await assert.rejects(world.actor("nobody"), RangeError);
+  });
+
+  test("commands, input, queries and saves reach the world", async () => {
+    const world = await client.createWorld(dropScene(), { seats: 1 });
+    await world.set("gate", { vars: { seat: await world.join(), speed: 2 } });
+    await world.input({ axes: [1, 0] });
+    await world.step(3);
+    assert.deepEqual((await world.actor("gate")).position, [6, 2, 0]);
+    const [hit] = await world.query("ray", { origin: [9, 5, 0], direction: [0, -1, 0], max_distance: 9, channel: "ball" });
+    assert.equal(hit.actor, 2);
+
+    await world.save("kept");
+    assert.equal((await (await client.restoreWorld("kept")).state()).hash, (await world.state()).hash);
+  });
+
+  test("a local replay can be read report by report", async () => {
+    const golden = new URL("../../../replays/golden/pong.replay", import.meta.url);
+    const replay = await client.replay(await server.addReplay(golden));
+    assert.equal((await replay.expectEvent("goal", replay.lastTick)).score, 1);
+    let count = replay.tick;
+    for await (const report of replay) assert.equal(report.tick, ++count);
+    assert.equal(count, replay.lastTick);
+  });
+
+  test("a refusal has its reason, and a lost connection fails every call", async () => {
+    await assert.rejects(client.createWorld({ actors: [{ postion: [] }] }), {
+      reason: "invalid_params",
+      message: /\/actors\/0\/postion/,
+    });
+    await assert.rejects(Client.connect(tcp(server.port), "wrong"), { reason: "unauthorized" });
+    const other = await server.connect();
+    const waiting = other.worlds();
+    other.close();
+    await assert.rejects(waiting, { reason: "disconnected" });
+    await assert.rejects(other.worlds(), { reason: "disconnected" });
+  });
+
+  test("a program that is missing is named", async () => {
+    await assert.rejects(Server.start("no-such-bitstep"), /no-such-bitstep.*set BITSTEP/);
+  });
+});
+
+test("the package installs outside the checkout and runs its example", (t) => {
+  const folder = mkdtempSync(join(tmpdir(), "bitstep-package-"));
+  t.after(() => rmSync(folder, { recursive: true }));
+  const run = (program, ...words) => execFileSync(program, words, { cwd: folder, encoding: "utf8" });
+
+  writeFileSync(join(folder, "package.json"), "{}");
+  const source = fileURLToPath(new URL("../../../protocol/typescript", import.meta.url));
+  run("npm", "install", "--offline", "--no-audit", run("npm", "pack", "--silent", source).trim());
+  writeFileSync(join(folder, "drop.mjs"), readFileSync(join(folder, "node_modules/bitstep/examples/drop.mjs")));
+  assert.match(run("node", "drop.mjs"), /^(landed in tick 48, .*\n)\1$/);
+  const engine = 'import("bitstep/node").then((it) => it.loadEngine()).then((it) => console.log(it.about().rules))';
+  assert.equal(run("node", "-e", engine), "1\n");
+});

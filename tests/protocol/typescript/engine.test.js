@@ -1,0 +1,55 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+
+import { loadEngine, Server, tcp } from "bitstep/node";
+
+const engine = await loadEngine();
+const arena = readFileSync(new URL("../../../games/arena/scenes/demo.json", import.meta.url), "utf8");
+
+test("a local world steps, answers queries and comes back from its snapshot", () => {
+  const world = engine.createWorld(arena);
+  assert.equal(world.step({ joins: [{ seat: 0 }, { seat: 1 }] }).spawned.length, 2);
+  const twin = engine.restoreWorld(world.snapshot());
+  for (let tick = 0; tick < 100; tick++) {
+    const frame = { inputs: [world.botInput(0), world.botInput(1)] };
+    assert.deepEqual(twin.step(frame), world.step(frame));
+  }
+  assert.equal(world.hash, world.report().hash);
+
+  const down = { origin: [9, 9, 0], direction: [0, -1, 0], max_distance: 20, channel: "shot" };
+  assert.deepEqual(world.query("ray", down)[0].point, [9, 0, 0]);
+  const floor = world.overlay().filter(({ actor }) => actor === 1);
+  assert.deepEqual(floor.map(({ from }) => Math.abs(from[0])), Array(12).fill(11));
+
+  world.destroy();
+  assert.throws(() => world.state(), /destroyed/);
+});
+
+test("bad input throws its cause and changes nothing", () => {
+  assert.throws(() => engine.createWorld({ game: "chess" }), /chess/);
+  const world = engine.createWorld({});
+  assert.throws(() => world.step({ inputs: [{ seat: 999 }] }), /\/inputs\/0\/seat/);
+  assert.equal(world.tick, 0);
+});
+
+test("a peer plays in lockstep with the server's hashes", { timeout: 120_000 }, async (t) => {
+  const server = await Server.start();
+  t.after(() => server.stop());
+  const client = await server.connect();
+  const scene = { tick_rate: 200, actors: [{ vars: { seat: 0, speed: 1 } }] };
+  await client.call("world_create", { world: "w", scene, pacing: "lockstep", seats: 1 });
+
+  let peer;
+  const reached = await new Promise((resolve) => {
+    const config = { world: "w", token: server.token, prediction_max: 4 };
+    peer = engine.join(tcp(server.port), config, (notice) => {
+      if (notice.type === "snapshot") peer.setInput({ axes: [1, 0] });
+      if (notice.type === "tick" && notice.tick === 100) resolve(notice);
+    });
+  });
+  assert.ok(peer.confirmed.state().actors[0].position[0] > 0);
+  peer.leave();
+  assert.deepEqual([peer.status.state, peer.status.desyncs, peer.confirmed], ["closed", 0, undefined]);
+  assert.equal((await client.call("world_report", { world: "w", tick: 100 })).hash, reached.hash);
+});

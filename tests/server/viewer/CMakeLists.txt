@@ -1,0 +1,1 @@
+bitstep_node_test(viewer viewer.test.js)
