@@ -41,7 +41,7 @@ function(bitstep_test name)
     # Tests take longer to optimise than to run.
     target_compile_options(${target} PRIVATE -O0)
     add_test(NAME ${name} COMMAND ${target})
-    set_tests_properties(${name} PROPERTIES TIMEOUT 600)
+    set_tests_properties(${name} PROPERTIES TIMEOUT 600 LABELS catch)
 endfunction()
 
 # Adds each folder below the current one that has a CMakeLists.txt.

@@ -1,0 +1,31 @@
+# find_package(bitstep) gives every library that was installed. With COMPONENTS, such as `sim`, it
+# looks only for what those need.
+include(CMakeFindDependencyMacro)
+
+set(_bitstep_server_wanted TRUE)
+if(bitstep_FIND_COMPONENTS AND NOT bitstep_FIND_COMPONENTS MATCHES "cli|client|levels")
+    set(_bitstep_server_wanted FALSE)
+endif()
+
+include(${CMAKE_CURRENT_LIST_DIR}/bitstep-core.cmake)
+if(EXISTS ${CMAKE_CURRENT_LIST_DIR}/bitstep-protocol.cmake)
+    include(${CMAKE_CURRENT_LIST_DIR}/bitstep-protocol.cmake)
+    include(${CMAKE_CURRENT_LIST_DIR}/GameLibrary.cmake)
+endif()
+if(_bitstep_server_wanted AND EXISTS ${CMAKE_CURRENT_LIST_DIR}/bitstep-server.cmake)
+    find_dependency(Threads)
+    find_dependency(OpenSSL COMPONENTS Crypto)
+    find_dependency(ZLIB)
+    find_dependency(fmt)
+    find_dependency(spdlog)
+    include(${CMAKE_CURRENT_LIST_DIR}/bitstep-server.cmake)
+endif()
+
+foreach(_bitstep_component IN LISTS bitstep_FIND_COMPONENTS)
+    if(TARGET bitstep::${_bitstep_component})
+        set(bitstep_${_bitstep_component}_FOUND TRUE)
+    elseif(bitstep_FIND_REQUIRED_${_bitstep_component})
+        set(bitstep_FOUND FALSE)
+        set(bitstep_NOT_FOUND_MESSAGE "it was installed without bitstep::${_bitstep_component}")
+    endif()
+endforeach()
