@@ -47,7 +47,7 @@ public:
 
     /// One step of movement and triggers. It returns the slots whose components or occupants it
     /// changed, in any order and perhaps more than once; they are valid until the next call.
-    std::span<const Slot> esys_move(std::uint32_t max_pairs = UINT32_MAX);
+    std::span<const Slot> esys_move(std::uint32_t max_pairs);
     /// Whether more than `max_pairs` pairs of a trigger and a collider touched in the last step.
     /// That step may be half done, and there can be no other.
     [[nodiscard]] bool has_too_many_pairs() const { return stage_.triggers.overflowed(); }

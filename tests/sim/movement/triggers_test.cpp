@@ -1,4 +1,4 @@
-#include <tuple>
+#include <cstdint>
 #include <vector>
 
 #include "bitstep/limits.hpp"
@@ -113,6 +113,18 @@ TEST_CASE("pasted outputs last until the next step, and pasted occupants count a
     CHECK(reports(world, trigger, stranger, Edges::entered));
     step(world);
     CHECK(reports(world, trigger, solid, Edges::exited));
+}
+
+TEST_CASE("a step in which more than max_pairs touch faults, whether they stay or pass") {
+    const std::uint32_t max_pairs = GENERATE(1U, 11U, 12U);
+    World world = *World::create(game<Bystander>(), {.game = "bystander", .max_pairs = max_pairs});
+    for (int i = 0; i < 3; ++i) add_trigger(world, {0, 0, 100, 100});
+    for (int i = 0; i < 3; ++i) add(world, {0, 0, 8, 8});
+    // Nine pairs stay from the first step, and three pass in the second.
+    const ActorId runner = add(world, {-50, 50, 8, 8});
+    CHECK(world.step().ok() == (max_pairs >= 9));
+    world.set_body(runner, {.vx = 500});
+    CHECK(world.step().ok() == (max_pairs >= 12));
 }
 
 }  // namespace bitstep::test
