@@ -2,6 +2,7 @@
 #include <optional>
 
 #include "collision/geometry/local_pair.hpp"
+#include "cpu.hpp"
 
 namespace bitstep {
 namespace {
@@ -209,11 +210,7 @@ void finish_box_contact(const TurnedBox& a, const TurnedBox& b, AxisRank least,
     }
 }
 
-}  // namespace
-
-[[gnu::noinline, gnu::flatten]] bool collide_boxes(const LocalPair& pair,
-                                                   const std::array<Int3, 3>& axes,
-                                                   LocalContact* contact) {
+bool separate_boxes(const LocalPair& pair, const std::array<Int3, 3>& axes, LocalContact* contact) {
     const TurnedBox b{pair.offset, axes, pair.half_b};
     const TurnedBox a = b.looking_back(pair.half_a);
     AxisRank least = std::min(least_face(a.half, b, 0), least_face(b.half, a, 3));
@@ -226,6 +223,14 @@ void finish_box_contact(const TurnedBox& a, const TurnedBox& b, AxisRank least,
     if (!try_edges(pair, b, least, *contact)) return false;
     finish_box_contact(a, b, least, *contact);
     return true;
+}
+
+}  // namespace
+
+[[gnu::noinline, gnu::flatten]] bool collide_boxes(const LocalPair& pair,
+                                                   const std::array<Int3, 3>& axes,
+                                                   LocalContact* contact) {
+    return run_kernel([&] { return separate_boxes(pair, axes, contact); });
 }
 
 }  // namespace bitstep
