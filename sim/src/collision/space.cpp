@@ -9,12 +9,9 @@ namespace bitstep {
 
 void Space::add(Slot slot, ActorId id, const Vec3& position, const Quat& rotation,
                 const Vec3& scale) {
-    if (slot >= poses_.size()) {
-        poses_.resize(slot + 1);
-        scales_.resize(slot + 1);
-    }
+    if (slot >= poses_.size()) poses_.resize(slot + 1);
     poses_[slot] = {position, rotation, id};
-    scales_[slot] = scale;
+    set_scale(slot, scale);
 }
 
 void Space::remove(Slot slot) {
@@ -31,7 +28,8 @@ void Space::retire(Slot slot) {
 }
 
 void Space::set_scale(Slot slot, const Vec3& scale) {
-    if (scale == scales_[slot]) return;
+    if (scale == this->scale(slot)) return;
+    if (slot >= scales_.size()) scales_.resize(slot + 1, {1, 1, 1});
     scales_[slot] = scale;
     note_change(slot);
 }
@@ -55,10 +53,10 @@ Collider Space::collider(Slot slot, std::uint32_t index) const {
 PlacedShape Space::placed(Slot slot, std::uint32_t index) const {
     const Pose& pose = poses_[slot];
     const Part& part = parts_[parts_of(slot)[index]];
-    PlacedShape shape{scaled_shape(part.shape, scales_[slot]), pose.position, pose.rotation};
+    PlacedShape shape{scaled_shape(part.shape, scale(slot)), pose.position, pose.rotation};
     if (part.mount != no_mount) {
         const Mount& mount = mounts_[part.mount];
-        shape.position += placed_offset(mount.offset, scales_[slot], pose.rotation);
+        shape.position += placed_offset(mount.offset, scale(slot), pose.rotation);
         if (mount.rotation != Quat{}) shape.rotation = pose.rotation * mount.rotation;
     }
     return shape;

@@ -31,7 +31,9 @@ public:
 
     [[nodiscard]] Vec3 position(Slot slot) const { return poses_[slot].position; }
     [[nodiscard]] Quat rotation(Slot slot) const { return poses_[slot].rotation; }
-    [[nodiscard]] Vec3 scale(Slot slot) const { return scales_[slot]; }
+    [[nodiscard]] Vec3 scale(Slot slot) const {
+        return slot < scales_.size() ? scales_[slot] : Vec3{1, 1, 1};
+    }
     void set_pose(Slot slot, const Vec3& position, const Quat& rotation) {
         Pose& pose = poses_[slot];
         // Comparing bytes of a known number is inlined, where comparing arrays is a call.
@@ -128,6 +130,7 @@ private:
 
     // By slot.
     std::vector<Pose> poses_;
+    /// Only as far as the last slot that has ever been scaled.
     std::vector<Vec3> scales_;
     /// The changed slots, and perhaps some that have been freed since.
     std::vector<Slot> changed_;

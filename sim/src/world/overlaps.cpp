@@ -34,6 +34,10 @@ void Overlaps::report_pass(const Space& space, const Roster& roster, std::vector
         ++old;
     };
 
+    // One step with room to spare, where doubling would hold two large lists at once.
+    const std::size_t expected = events.size() + space.pairs().size();
+    if (events.capacity() < expected) events.reserve(expected + expected / 2);
+
     for (const FoundPair& found : space.pairs()) {
         if (found.response == Response::block) {
             events.emplace_back(Hit{named_pair(found, space), found.manifold});

@@ -13,6 +13,7 @@ namespace {
 constexpr std::size_t batch_size = 2048;
 /// Past this many kept candidates a collider, colliders stay stale and are searched for each pass.
 constexpr std::size_t kept_per_collider_max = 32;
+constexpr std::size_t kept_per_collider_usual = 8;
 
 constexpr std::size_t kind_pairs = 6;
 
@@ -73,6 +74,8 @@ std::span<const Candidate> BroadPhase::sift_kept(std::size_t first, std::size_t 
 
 bool BroadPhase::offer_new(const FilterTable& filters, const NarrowPhase& narrow) {
     const std::size_t kept_max = batch_size + kept_per_collider_max * proxies_.size();
+    // Growing by steps would hold the old and the new list at once, when both are largest.
+    if (kept_.empty()) kept_.reserve(kept_per_collider_usual * trees_[moving].size());
     std::size_t complete = 0;
     batch_.clear();
     for (const ColliderId id : stale_) {
@@ -118,10 +121,12 @@ void BroadPhase::find_neighbours(ColliderId id, const FilterTable& filters, bool
         if (response == Response::ignore || other_tag.actor == tag.actor) return;
         if (seeker.sleeve != nullptr && !may_meet(*seeker.sleeve, sleeve_of(other))) return;
 
-        const bool leads = tag.actor < other_tag.actor;
+        // Indexed, because a branch on the order of the actors would be a coin toss.
+        const std::array<ColliderId, 2> both{id, other};
+        const std::size_t first = tag.actor < other_tag.actor ? 0 : 1;
         const bool resting = ((kind | proxies_[other].kind) & moving) == 0;
-        const Candidate pair{leads ? id : other, leads ? other : id, kinds_of(tag, other_tag),
-                             response, resting};
+        const Candidate pair{both[first], both[1 - first], kinds_of(tag, other_tag), response,
+                             resting};
         if (keep && !resting) kept_.push_back(pair);
         if (may_touch(proxies_[id], proxies_[other])) batch_.push_back(pair);
     };
