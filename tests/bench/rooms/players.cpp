@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <asio/read_until.hpp>
 #include <asio/write.hpp>
+#include <utility>
 
 namespace bitstep::bench {
 namespace {
@@ -17,22 +18,29 @@ std::string input_line(const std::string& world, int buttons) {
 
 }  // namespace
 
-void Players::add(std::uint16_t port, const std::string& world,
-                  const std::vector<std::string>& requests) {
-    Player& player = players_.emplace_back(
-        Player{asio::ip::tcp::socket{context_}, {input_line(world, 1), input_line(world, 2)}});
+void Players::add(std::uint16_t port, const std::string& world) {
+    Player& player = players_.emplace_back(Player{
+        asio::ip::tcp::socket{context_}, world, {input_line(world, 1), input_line(world, 2)}});
     player.socket.connect({asio::ip::address_v4::loopback(), port});
     player.socket.set_option(asio::ip::tcp::no_delay{true});
-    for (const std::string& request : requests) {
-        asio::write(player.socket, asio::buffer(request + "\n"));
+}
+
+void Players::ask(std::size_t stride,
+                  const std::function<std::string(const std::string&)>& request) {
+    for (std::size_t at = 0; at < players_.size(); at += stride) {
+        asio::write(players_[at].socket, asio::buffer(request(players_[at].world) + "\n"));
+    }
+    for (std::size_t at = 0; at < players_.size(); at += stride) {
         std::string answer;
-        asio::read_until(player.socket, asio::dynamic_buffer(answer), '\n');
+        asio::read_until(players_[at].socket, asio::dynamic_buffer(answer), '\n');
         if (answer.find(R"("result")") == std::string::npos) throw std::runtime_error(answer);
     }
-    listen(player);
 }
 
 std::size_t Players::play(std::chrono::milliseconds length) {
+    if (!std::exchange(is_listening_, true)) {
+        for (Player& player : players_) listen(player);
+    }
     ticks_heard_ = 0;
     context_.run_for(length);
     return ticks_heard_;

@@ -6,17 +6,19 @@
 #include <chrono>
 #include <cstdint>
 #include <deque>
+#include <functional>
 #include <string>
-#include <vector>
 
 namespace bitstep::bench {
 
 /// Clients on the calling thread, each of which answers every tick with an input.
 class Players {
 public:
-    /// Connects one more, and has each of `requests` answered before the next is sent.
-    void add(std::uint16_t port, const std::string& world,
-             const std::vector<std::string>& requests);
+    void add(std::uint16_t port, const std::string& world);
+
+    /// Has every `stride`th player send the request for its world, and then reads the answers. One
+    /// by one would take minutes on a busy server.
+    void ask(std::size_t stride, const std::function<std::string(const std::string&)>& request);
 
     /// Returns how many times a player heard of a tick.
     std::size_t play(std::chrono::milliseconds length);
@@ -24,6 +26,7 @@ public:
 private:
     struct Player {
         asio::ip::tcp::socket socket;
+        std::string world;
         /// Sent in turn, so that every frame holds news.
         std::array<std::string, 2> inputs;
         std::array<char, 8192> heard{};
@@ -34,6 +37,7 @@ private:
     asio::io_context context_{1};
     std::deque<Player> players_;
     std::size_t ticks_heard_ = 0;
+    bool is_listening_ = false;
 };
 
 }  // namespace bitstep::bench

@@ -57,17 +57,21 @@ std::string call(const char* method, const std::string& world, const std::string
                        method, world, more);
 }
 
-void fill_rooms(Players& players, std::uint16_t port, int rooms) {
+void connect(Players& players, std::uint16_t port, int rooms) {
+    for (int player = 0; player < rooms * players_per_room; ++player) {
+        players.add(port, fmt::format("room-{}", player / players_per_room));
+    }
+}
+
+void start_matches(Players& players) {
     std::string settings = fmt::format(R"(,"seats":{},"scene":)", players_per_room);
     json::write_scene(settings, Drift::scene_of(match_64()));
-    for (int room = 0; room < rooms; ++room) {
-        const std::string world = fmt::format("room-{}", room);
-        const std::string join = call("join", world);
-        const std::string follow = call("subscribe", world, R"(,"frames":true,"events":false)");
-        players.add(port, world, {call("world_create", world, settings), join, follow});
-        for (int seat = 1; seat < players_per_room; ++seat)
-            players.add(port, world, {join, follow});
-    }
+    players.ask(players_per_room,
+                [&](const auto& world) { return call("world_create", world, settings); });
+    players.ask(1, [](const auto& world) { return call("join", world); });
+    players.ask(1, [](const auto& world) {
+        return call("subscribe", world, R"(,"frames":true,"events":false)");
+    });
 }
 
 Load load_server(int rooms) {
@@ -76,7 +80,8 @@ Load load_server(int rooms) {
         {.data_folder = data.path(), .threads = 1, .log_level = host::LogLevel::error},
         games<Drift>()));
     Players players;
-    fill_rooms(players, server.port(), rooms);
+    connect(players, server.port(), rooms);
+    start_matches(players);
     players.play(settling_time);
     const host::Statistics before = server.statistics();
     const double percent = percent_per_room(players);
@@ -88,9 +93,7 @@ Load load_server(int rooms) {
 double load_relay(int rooms) {
     const Relay relay;
     Players players;
-    for (int player = 0; player < rooms * players_per_room; ++player) {
-        players.add(relay.port(), "room-10", {});
-    }
+    connect(players, relay.port(), rooms);
     players.play(settling_time);
     return percent_per_room(players);
 }
