@@ -2,7 +2,6 @@
 #include <optional>
 
 #include "collision/geometry/local_pair.hpp"
-#include "cpu.hpp"
 
 namespace bitstep {
 namespace {
@@ -210,7 +209,11 @@ void finish_box_contact(const TurnedBox& a, const TurnedBox& b, AxisRank least,
     }
 }
 
-bool separate_boxes(const LocalPair& pair, const std::array<Int3, 3>& axes, LocalContact* contact) {
+}  // namespace
+
+[[gnu::noinline, gnu::flatten]] bool collide_boxes(const LocalPair& pair,
+                                                   const std::array<Int3, 3>& axes,
+                                                   LocalContact* contact) {
     const TurnedBox b{pair.offset, axes, pair.half_b};
     const TurnedBox a = b.looking_back(pair.half_a);
     AxisRank least = std::min(least_face(a.half, b, 0), least_face(b.half, a, 3));
@@ -223,14 +226,6 @@ bool separate_boxes(const LocalPair& pair, const std::array<Int3, 3>& axes, Loca
     if (!try_edges(pair, b, least, *contact)) return false;
     finish_box_contact(a, b, least, *contact);
     return true;
-}
-
-}  // namespace
-
-[[gnu::noinline, gnu::flatten]] bool collide_boxes(const LocalPair& pair,
-                                                   const std::array<Int3, 3>& axes,
-                                                   LocalContact* contact) {
-    return run_kernel([&] { return separate_boxes(pair, axes, contact); });
 }
 
 }  // namespace bitstep

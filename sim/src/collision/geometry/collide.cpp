@@ -2,7 +2,6 @@
 
 #include "bitstep/limits.hpp"
 #include "collision/geometry/local_pair.hpp"
-#include "cpu.hpp"
 
 namespace bitstep {
 namespace {
@@ -60,7 +59,7 @@ bool collide_in_order(const Solid& a, const Solid& b, Manifold* manifold) {
 }  // namespace
 
 [[gnu::flatten]] bool collide(const Solid& a, const Solid& b, Manifold& manifold) {
-    return run_kernel([&] { return collide_in_order(a, b, &manifold); });
+    return collide_in_order(a, b, &manifold);
 }
 
 [[gnu::flatten]] bool penetrates(const Solid& a, const Solid& b) {

@@ -1,6 +1,5 @@
 // A sphere or a capsule against any core: the cores' signed distance, less the radii.
 #include "collision/geometry/local_pair.hpp"
-#include "cpu.hpp"
 
 namespace bitstep {
 namespace {
@@ -135,8 +134,8 @@ CoreSeparation segment_inside(const LocalPair& pair, const Line& line, const Int
 }
 
 // For a segment that comes as near to the core as its whole line does.
-bool separate_along_line(const LocalPair& pair, const Line& line, const Int3& faces,
-                         LocalContact* contact) {
+[[gnu::noinline, gnu::flatten]] bool collide_along_line(const LocalPair& pair, const Line& line,
+                                                        const Int3& faces, LocalContact* contact) {
     const Int3 edges = edge_gaps(pair.half_a, line);
     const std::int64_t widest = greatest(edges);
     if (widest >> unit_bits >= touching_distance(pair)) return false;
@@ -146,11 +145,6 @@ bool separate_along_line(const LocalPair& pair, const Line& line, const Int3& fa
     if (cores.distance >= touching_distance(pair)) return false;
     if (contact != nullptr) *contact = contact_at(pair, cores);
     return true;
-}
-
-[[gnu::noinline, gnu::flatten]] bool collide_along_line(const LocalPair& pair, const Line& line,
-                                                        const Int3& faces, LocalContact* contact) {
-    return run_kernel([&] { return separate_along_line(pair, line, faces, contact); });
 }
 
 }  // namespace
