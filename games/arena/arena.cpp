@@ -48,7 +48,8 @@ void Arena::control(World& world, Seat seat, const Controls& controls) const {
 
 void Arena::on_action(World& world, Seat seat, const Action& action) const {
     if (action.name != menu_ || !world.paused()) return;
-    if (action.get(menu_item_) == MenuItem::restart) restart(world);
+    // A result is final.
+    if (action.get(menu_item_) == MenuItem::restart && !world.result()) restart(world);
     world.set_paused(false);
     world.raise("menu", {{"seat", seat}, {"open", false}});
 }

@@ -33,8 +33,8 @@ public:
     }
 
     void on_hit(World& world, const Hit& hit) const override {
-        const bool a_yields = respond(world, hit.a.actor, -hit.manifold.normal);
-        const bool b_yields = respond(world, hit.b.actor, hit.manifold.normal);
+        const bool a_yields = destroy_or_yield(world, hit.a.actor);
+        const bool b_yields = destroy_or_yield(world, hit.b.actor);
         if (!a_yields && !b_yields) return;
 
         // Earlier pushes of this tick may have freed the pair, as on the seam of a floor.
@@ -42,8 +42,8 @@ public:
         if (!left) return;
         const Vec3 push = left->normal * left->depth;
         const Vec3 share_of_b = !b_yields ? Vec3{} : a_yields ? push / 2 : push;
-        if (a_yields) world.move_by(hit.a.actor, share_of_b - push);
-        if (b_yields) world.move_by(hit.b.actor, share_of_b);
+        if (a_yields) push_out(world, hit.a.actor, share_of_b - push, -left->normal);
+        if (b_yields) push_out(world, hit.b.actor, share_of_b, left->normal);
     }
 
     void on_overlap_begin(World& world, const OverlapBegin& begin) const override {
@@ -89,22 +89,22 @@ private:
         world.set_body(pawn, *body);
     }
 
-    /// Changes one side's velocity or destroys it, and returns whether it is to be pushed out.
-    bool respond(World& world, ActorId id, const Vec3& way_out) const {
+    /// Destroys one side of a hit if it asks for that, and returns whether it is to be pushed out.
+    bool destroy_or_yield(World& world, ActorId id) const {
         if (!world.has(id, on_hit_)) return false;
-        const OnHit response = world.get(id, on_hit_);
-        if (response == OnHit::destroy) {
-            world.destroy(id);
-            return false;
-        }
+        if (world.get(id, on_hit_) != OnHit::destroy) return true;
+        world.destroy(id);
+        return false;
+    }
+
+    void push_out(World& world, ActorId id, const Vec3& push, const Vec3& way_out) const {
+        world.move_by(id, push);
         const Vec3 velocity = world.get(id, velocity_);
         const Fixed outward = dot(velocity, way_out);
-        if (outward < 0) {
-            world.set(id, velocity_,
-                      response == OnHit::bounce ? reflect(velocity, way_out)
-                                                : velocity - way_out * outward);
-        }
-        return true;
+        if (outward >= 0) return;
+        const bool bounces = world.get(id, on_hit_) == OnHit::bounce;
+        world.set(id, velocity_,
+                  bounces ? reflect(velocity, way_out) : velocity - way_out * outward);
     }
 
     ActorVar<Vec3> velocity_ = actor_var<Vec3>("velocity");

@@ -15,6 +15,17 @@ TEST_CASE("a floor's seam pushes a stopped body once") {
     }
 }
 
+TEST_CASE("a box keeps its speed over a seam from which an earlier push has freed it") {
+    Playing play{R"({"templates": {"tile": {"colliders": [
+        {"shape": {"type": "box", "half_extents": [2, 1, 2]}, "responses": {"body": "block"}}]}},
+      "actors": [{"kind": "tile", "position": [-2, -1, 0]}, {"kind": "tile", "position": [2, -1, 0]},
+        {"position": [-0.624, 0.5, 0],
+         "vars": {"velocity": [0.125, 0, 0], "gravity": [0, -0.01, 0], "on_hit": "stop"},
+         "colliders": [{"shape": {"type": "box", "half_extents": [0.5, 0.5, 0.5]}, "channel": "body"}]}]})"};
+    play.wait(10);
+    CHECK(play.var(ActorId{3}, "velocity") == Vec3{0.125_fx, 0, 0});
+}
+
 TEST_CASE("two bodies share a push, and each answers in its own way") {
     Playing play{R"({"templates": {"ball": {"colliders": [
         {"shape": {"type": "sphere", "radius": 1}, "responses": {"*": "block"}}]}},
@@ -29,6 +40,21 @@ TEST_CASE("two bodies share a push, and each answers in its own way") {
     CHECK(play.var(ActorId{2}, "velocity") == Vec3{0.25_fx, 1, 0});
     CHECK(play.world.report().removed == std::vector{ActorId{3}});
     CHECK(play.world.position(ActorId{4}) == Vec3{9, 1, 0});
+}
+
+TEST_CASE("a state that has undone its template pastes back as the same world") {
+    const std::string start =
+        R"({"templates": {"crate": {"scale": [2, 2, 2], "name": "n", "body": {},
+        "colliders": [{"shape": {"type": "sphere", "radius": 1}}], "vars": {"jump": 1}}}, "actors": )";
+    const World world = world_of(start + R"([{"kind": "crate", "scale": [1, 1, 1], "name": "",
+        "body": null, "position2d": null, "colliders": [], "vars": {"jump": null}}]})");
+    std::string report;
+    json::write_report(report, world.report(), world.hash(), {.actors = &world});
+
+    const std::string key = R"("actors":)";
+    CHECK(world_of(start + report.substr(report.find(key) + key.size())).hash() == world.hash());
+    CHECK(json::read_report(report, &sandbox_game())->actors ==
+          std::vector{*world.actor(ActorId{1})});
 }
 
 TEST_CASE("a seat steers its pawns, which stop when it is left") {
