@@ -85,6 +85,14 @@ void read_keys(ObjectReader& object, Scene& out) {
     object.optional("$schema", for_editors);
 }
 
+// A state has null where it lacks a variable of its template.
+void read_keys(ObjectReader& object, Actor& out) {
+    read_keys<Actor>(object, out);
+    for (const Values::Entry& entry : Values{out.vars}) {
+        if (entry.value.empty()) out.vars.erase(entry.name.view());
+    }
+}
+
 void read_keys(ObjectReader& object, Ray& out) {
     internal::RayQuery ray;
     read_keys(object, ray);
@@ -191,6 +199,9 @@ Status read_optional(const Tree& tree, ComponentPatch<Patch>& out, const ReadOpt
 
 template <class T>
 Status read_optional(const Tree& tree, std::optional<T>& out, const ReadOptions& options) {
+    constexpr bool is_component =
+        std::is_same_v<T, Point> || std::is_same_v<T, Body> || std::is_same_v<T, Collider2d>;
+    if (is_component && tree.is_null()) return {};
     return read(tree, out.emplace(), options);
 }
 

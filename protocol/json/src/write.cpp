@@ -83,8 +83,9 @@ void put_field(Writer& out, std::string_view name, const T& value) {
     } else if constexpr (std::is_same_v<T, Glyph>) {
         out.field(name, internal::to_utf8({&value, 1}));
     } else if constexpr (std::is_same_v<T, Axes>) {
+        // The first two are a stick, which is always written whole.
         std::span<const Fixed> used = value;
-        while (!used.empty() && used.back() == 0) used = used.first(used.size() - 1);
+        while (used.size() > 2 && used.back() == 0) used = used.first(used.size() - 1);
         out.field(name, used);
     } else {
         out.field(name, value);
@@ -133,6 +134,30 @@ inline constexpr bool is_patch_or_removal = false;
 template <class Patch>
 inline constexpr bool is_patch_or_removal<std::variant<Patch, Removed>> = true;
 
+// A state is pasted on top of its template, so it must also spell out where it has gone back to a
+// default, or has lost a component or a variable.
+void put_state(Writer& out, Actor actor, const ActorPatch* base) {
+    if (base == nullptr) return static_cast<void>(out.value(actor));
+    for (const Values::Entry& entry : base->vars) {
+        if (actor.vars.find(entry.name.view()) == nullptr) actor.vars.set(entry.name, {});
+    }
+    const auto put_undoing = [&out]<class Member, class Given>(
+                                 const internal::Field& field, const Member& value,
+                                 const Member& at_default, const Given& given) {
+        const bool is_left_out =
+            field.presence == internal::Presence::optional && value == at_default;
+        if (!is_left_out || given == Given{}) return;
+        if constexpr (internal::is_a<Member, std::optional>) {
+            out.key(field.name).null();
+        } else {
+            put_field(out, field.name, value);
+        }
+    };
+    out.begin_object().flattened(actor);
+    internal::Describe<Actor>::fields(put_undoing, actor, internal::defaults<Actor>(), *base);
+    out.end_object();
+}
+
 void put_events(Writer& out, const std::vector<Event>& events, const ReportOptions& options) {
     out.begin_array();
     if (options.events) {
@@ -169,7 +194,10 @@ Writer& Writer::typed(const T& item) {
 
 Writer& Writer::actors_of(const World& world) {
     key("actors").begin_array();
-    for (const ActorId id : world.actors()) value(*world.actor(id));
+    for (const ActorId id : world.actors()) {
+        const Text kind = world.kind(id);
+        put_state(*this, *world.actor(id), kind.empty() ? nullptr : world.template_of(kind));
+    }
     return end_array();
 }
 

@@ -30,6 +30,7 @@ public:
         if (is_shared()) release();
     }
 
+    /// Like a string's, the view lasts only as long as this very object.
     [[nodiscard]] std::string_view view() const {
         return is_shared() ? shared_view() : std::string_view{bytes_.data(), inline_size()};
     }

@@ -49,7 +49,7 @@ void apply_patch(Actor& actor, const ActorPatch& patch) {
 Actor instantiate(const ActorPatch& patch, const NameMap<ActorPatch>& templates) {
     Actor actor;
     if (const ActorPatch* base = patch.kind ? templates.find(patch.kind->view()) : nullptr) {
-        apply_patch(actor, *base);
+        internal::Describe<Actor>::fields(FieldPatcher{}, actor, *base);
     }
     apply_patch(actor, patch);
     return actor;

@@ -20,8 +20,11 @@ Status check_storable(const Value& value);
 /// Checks the fields that a patch has, each by itself.
 Status check_patch(const ActorPatch& patch, const Game& game);
 
+/// Whether a patch made a new actor, or changed one that was there.
+enum class Origin : bool { made, changed };
+
 /// Checks what `patch` has made of `actor`, such as its sizes after scaling.
-Status check_patched(const Actor& actor, const ActorPatch& patch);
+Status check_patched(const Actor& actor, const ActorPatch& patch, Origin origin);
 
 Status check_occupants(std::span<const ActorId> occupants);
 

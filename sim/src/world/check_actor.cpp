@@ -61,12 +61,14 @@ Status check_patch(const ActorPatch& patch, const Game& game) {
     return at("vars", check_values(patch.vars, game.schema().actor_vars, Unsetting::allowed));
 }
 
-Status check_patched(const Actor& actor, const ActorPatch& patch) {
+Status check_patched(const Actor& actor, const ActorPatch& patch, Origin origin) {
     // Game code may have scaled the actor past the limits, which is no reason to refuse a move.
-    if (patch.colliders || patch.scale || patch.kind) {
+    if (patch.colliders || patch.scale || origin == Origin::made) {
         Status scaled = check_scaled(actor);
-        if (!scaled && !patch.colliders && patch.scale) {
-            return at("scale", Error{"does not suit " + scaled.error().text()});
+        if (!scaled && !patch.colliders) {
+            const std::string cause = scaled.error().text();
+            return patch.scale ? at("scale", Error{"does not suit " + cause})
+                               : at("kind", Error{"its template is wrong at " + cause});
         }
         if (!scaled) return scaled;
     }

@@ -48,7 +48,7 @@ struct CommandChecker {
     Status operator()(const command::Spawn& spawn) const {
         Status status = check_patch(spawn.actor, game);
         if (status && !spawn.actor.kind) {
-            status = check_patched(instantiate(spawn.actor, {}), spawn.actor);
+            status = check_patched(instantiate(spawn.actor, {}), spawn.actor, Origin::made);
         }
         return at("actor", status);
     }

@@ -18,7 +18,7 @@ struct CommandRunner {
 
     Status operator()(const command::Spawn& spawn) const {
         Actor actor = instantiate(spawn.actor, state.setup->templates);
-        Status status = check_patched(actor, spawn.actor);
+        Status status = check_patched(actor, spawn.actor, Origin::made);
         if (status) {
             if (Result<ActorId> id = spawn_actor(state, std::move(actor)); !id) status = id.error();
         }
@@ -35,7 +35,7 @@ struct CommandRunner {
         Actor actor;
         read_actor(state, slot, parts, actor);
         apply_patch(actor, set.actor);
-        Status status = check_patched(actor, set.actor);
+        Status status = check_patched(actor, set.actor, Origin::changed);
         if (status) write_actor(state, slot, parts, actor);
         return status;
     }

@@ -15,7 +15,7 @@ using internal::at;
 Status add_scene_actor(WorldState& state, const ActorPatch& patch) {
     if (Status fields = check_patch(patch, *state.game); !fields) return fields;
     Actor actor = instantiate(patch, state.setup->templates);
-    if (Status whole = check_patched(actor, patch); !whole) return whole;
+    if (Status whole = check_patched(actor, patch, Origin::made); !whole) return whole;
 
     if (actor.id == ActorId::none) {
         if (Result<ActorId> id = spawn_actor(state, std::move(actor)); !id) return id.error();

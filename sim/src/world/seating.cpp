@@ -1,5 +1,7 @@
 #include "world/seating.hpp"
 
+#include <bitset>
+
 #include "state/patch.hpp"
 
 namespace bitstep {
@@ -66,10 +68,12 @@ Status apply_leave(World& world, const Leave& leave) {
     return {};
 }
 
-void run_controllers(World& world, std::span<const Input> inputs) {
+void run_controllers(World& world, const Frame& frame) {
     WorldState& state = state_of(world);
-    for (const Input& input : inputs) {
-        if (state.seats[input.seat].controlled) continue;
+    std::bitset<seats_max> left;
+    for (const Leave& leave : frame.leaves) left.set(leave.seat);
+    for (const Input& input : frame.inputs) {
+        if (state.seats[input.seat].controlled || left[input.seat]) continue;
         state.seats.edit(input.seat, [](SeatState& record) { record.controlled = true; });
     }
     // A hook can add a record, so the next seat is looked up afresh.
@@ -77,7 +81,7 @@ void run_controllers(World& world, std::span<const Input> inputs) {
         const SeatState* const record = state.seats.first_from(next);
         if (record == nullptr) break;
         const Seat seat = record->seat;
-        if (record->controlled) run_controller(world, seat, inputs);
+        if (record->controlled) run_controller(world, seat, frame.inputs);
         next = seat + 1;
     }
 }

@@ -25,7 +25,7 @@ public:
         first_newcomer_ = state_.counters.next_id;
         apply_each("joins", frame.joins, apply_join);
         apply_each("leaves", frame.leaves, apply_leave);
-        run_controllers(world_, frame.inputs);
+        run_controllers(world_, frame);
         if (!state_.counters.paused) {
             for (const auto stage :
                  {&TickRunner::advance_clock, &TickRunner::tick_actors, &TickRunner::run_systems,

@@ -21,6 +21,10 @@ Status make_writable(Actor& actor, const Game& game) {
 
 }  // namespace
 
+const ActorPatch* World::template_of(const Text& kind) const {
+    return state_->setup->templates.find(kind.view());
+}
+
 ActorId World::spawn(const ActorPatch& actor) {
     Actor whole = instantiate(actor, state_->setup->templates);
     const Status writable = make_writable(whole, game());

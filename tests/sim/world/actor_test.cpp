@@ -35,6 +35,7 @@ TEST_CASE("a wrong scene is refused with its place") {
     CHECK(place_of({.solids = Solids{16, U'#', U'#'}}) == "/solids/oneway");
     CHECK(place_of({.actors = {{}, {.id = ActorId{1}}}}) == "/actors/1/id");
     CHECK(place_of({.actors = {{.id = ActorId{UINT32_MAX}}, {}}}) == "/actors/1");
+    CHECK(place_of({.templates = {{"a", shrunk}}, .actors = {{.kind = "a"}}}) == "/actors/0/kind");
     CHECK(place_of({.actors = {shrunk}}) == "/actors/0/colliders/0/shape/radius");
     CHECK(place_of({.actors = {{.vars = {{"mood", "sad"}}}}}) == "/actors/0/vars/mood");
     CHECK(place_of({.actors = {{.occupants = std::vector{ActorId{2}}}}}) == "/actors/0/occupants");

@@ -29,7 +29,8 @@ TEST_CASE("a seat that is left is as if it had never been taken") {
               {.inputs = {{.seat = 3, .buttons = 1}}, .joins = {{3, {game.nickname.with("Zoë")}}}});
     CHECK(world.seats() == std::vector<Seat>{3});
     game.when("leave 3", [&](World& w) { CHECK(w.get(3, game.nickname) == "Zoë"); });
-    CHECK(game.step(world, {.leaves = {{3, "left"}}}) == Lines{"leave 3", "mode"});
+    const Frame last{.inputs = {{.seat = 3, .buttons = 2}}, .leaves = {{3, "left"}}};
+    CHECK(game.step(world, last) == Lines{"leave 3", "mode"});
 
     for (int i = 0; i < 2; ++i) game.step(untouched);
     CHECK(world.hash() == untouched.hash());

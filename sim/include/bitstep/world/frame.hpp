@@ -91,6 +91,7 @@ struct Resume {
 
 }  // namespace command
 
+/// A later release may add alternatives at the end, so give a visitor a default case.
 using Command = std::variant<command::Spawn, command::Set, command::Destroy, command::SetVars,
                              command::SetCell, command::Pause, command::Resume>;
 

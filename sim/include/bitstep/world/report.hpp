@@ -66,6 +66,7 @@ struct GameEvent {
     bool operator==(const GameEvent&) const = default;
 };
 
+/// A later release may add alternatives at the end, so give a visitor a default case.
 using Event = std::variant<Hit, OverlapBegin, OverlapEnd, CommandFailed, GameEvent>;
 
 /// Everything that came out of one tick. The state's hash is `World::hash`.

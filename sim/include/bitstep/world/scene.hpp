@@ -15,7 +15,7 @@ struct Scene {
     std::uint64_t seed = 1;
     /// Ticks a second when a host paces the world. It changes no other result.
     std::uint32_t tick_rate = 60;
-    /// A tick that finds more 3D pairs than this faults the world.
+    /// A tick that finds more 3D pairs than this, or more 2D trigger pairs, faults the world.
     std::uint32_t max_pairs = max_pairs_default;
     Values vars;
     /// What an actor of each kind starts from.

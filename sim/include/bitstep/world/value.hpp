@@ -20,6 +20,7 @@ namespace bitstep {
 class Value {
 public:
     using List = std::vector<Value>;
+    /// A later release may add alternatives at the end.
     using Content =
         std::variant<std::monostate, bool, std::int64_t, Fixed, Vec3, Quat, ActorId, Text, List>;
 

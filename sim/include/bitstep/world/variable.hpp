@@ -101,7 +101,8 @@ struct VarOptions {
     std::vector<Text> choices;
 };
 
-/// A typed handle to a variable that a game declared. The world holds the values.
+/// A typed handle to a variable that a game declared. The world holds the values. Using it on
+/// a world of another game is a bug.
 template <Scope scope, class T>
 class Var {
 public:

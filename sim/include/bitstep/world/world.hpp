@@ -35,8 +35,9 @@ public:
     // Stepping
 
     /// Runs one tick. A frame for another tick, or one that fails `check`, is refused and changes
-    /// nothing. If the tick faults it does not count and the world takes no more, but its actors
-    /// keep the half-done work: step an earlier copy forward to see the last whole tick.
+    /// nothing. If the tick faults, `fault` says why, the tick does not count and the world takes
+    /// no more, but its actors keep the half-done work: step an earlier copy forward to see the
+    /// last whole tick.
     Status step(const Frame& frame = {});
     /// The report of the last step. A copy of the world starts with an empty one.
     [[nodiscard]] const Report& report() const;
@@ -94,6 +95,8 @@ public:
 
     // Actors
 
+    /// What an actor of that kind starts from, or null.
+    [[nodiscard]] const ActorPatch* template_of(const Text& kind) const;
     /// Adds an actor, which starts from the template of its kind if there is one. It collides at
     /// once and first ticks in the next step. What cannot be spawned faults the world.
     ActorId spawn(const ActorPatch& actor);
