@@ -232,4 +232,24 @@ TEST_CASE("the watchdog names a tick that does not end, once") {
     CHECK(rig.host->statistics().tick_time.counts.back() == 1);
 }
 
+TEST_CASE("the past is not read for a subscription that was replaced, or whose client has gone") {
+    Rig rig;
+    rig.create();
+    rig.step(5);
+    int opened = 0;
+    rig.disk.fail_when([&opened](std::string_view operation, const std::string&) {
+        if (operation == "open") ++opened;
+        return false;
+    });
+    Client& eager = rig.connect();
+    Client& gone = rig.connect();
+    rig.runtime.hold(host::Lane::work);
+    for (int count = 0; count < 50; ++count) eager.call("subscribe", with("from_tick", 1) + w);
+    gone.call("subscribe", with("from_tick", 1) + w);
+    gone.wire.hang_up();
+    rig.runtime.release(host::Lane::work);
+    CHECK(ticks_of(eager.reports()) == range(1, 5));
+    CHECK(opened == 1);
+}
+
 }  // namespace bitstep::test

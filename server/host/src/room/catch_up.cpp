@@ -58,6 +58,14 @@ bool deliver(const Room& room, Subscription& subscription,
     return true;
 }
 
+/// On a worker.
+void make_trip(const std::shared_ptr<Room>& room, const std::shared_ptr<Subscription>& subscription,
+               Tick last_tick) {
+    room->post([room, subscription, reports = replay_reports(*room, *subscription, last_tick)] {
+        if (deliver(*room, *subscription, reports)) catch_up(room, subscription);
+    });
+}
+
 void go_live(Room& room, Subscription& subscription) {
     subscription.archive.reset();
     subscription.phase = Subscription::Phase::live;
@@ -82,11 +90,10 @@ void catch_up(const std::shared_ptr<Room>& room,
         if (deliver(*room, *subscription, replay_reports(*room, *subscription, last_tick))) again();
         return;
     }
-    post_to(Lane::work, room->context().runtime, [room, subscription, last_tick, again] {
-        room->post(
-            [room, subscription, again, reports = replay_reports(*room, *subscription, last_tick)] {
-                if (deliver(*room, *subscription, reports)) again();
-            });
+    // Only the audience keeps a subscription, so one that is replaced meanwhile costs no trip.
+    session.post_to_worker([room, weak = std::weak_ptr{subscription}, last_tick] {
+        const auto wanted = weak.lock();
+        if (wanted && !wanted->session->is_gone()) make_trip(room, wanted, last_tick);
     });
 }
 

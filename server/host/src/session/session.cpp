@@ -16,7 +16,7 @@ Session::Session(Context& context, std::shared_ptr<Connection> connection,
       address_(info.address),
       one_shot_(info.one_shot),
       executor_(context.runtime.make_executor(Lane::ticks)),
-
+      work_executor_(context.runtime.make_executor(Lane::work)),
       role_(context.settings.token.empty() ? Role::owner : Role::stranger) {
     scratch_.grant.role = role_;
 }

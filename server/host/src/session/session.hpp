@@ -8,6 +8,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "answer.hpp"
@@ -90,6 +91,9 @@ public:
     /// Runs `task` on any thread once all is sent, or the client has gone.
     void when_drained(Task task);
 
+    /// For work that no request waits for. It takes at most one worker at a time.
+    void post_to_worker(Task task) { work_executor_->post(std::move(task)); }
+
     /// Has the room told when this connection goes.
     void attach(const std::shared_ptr<Room>& room);
     /// Tells the client why, and closes the connection.
@@ -120,6 +124,7 @@ private:
     const std::string address_;
     const bool one_shot_;
     const std::unique_ptr<Executor> executor_;
+    const std::unique_ptr<Executor> work_executor_;
     std::uint64_t number_ = 0;
     std::atomic<Role> role_;
     std::atomic<bool> gone_{false};
