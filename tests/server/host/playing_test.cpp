@@ -200,6 +200,7 @@ TEST_CASE("an input that is sent again applies once, and different ones all appl
 
     Client& back = table.connect();
     back.call("join", with("resume", table.secrets[0]) + w);
+    CHECK(back.call("input", with("tick", 2) + adding(1))["tick"] == 2);
     CHECK(back.call("input", with("tick", 2) + adding(10))["tick"] == 2);
     CHECK(back.call("input", with("tick", 5) + adding(100))["tick"] == 5);
     table.step(5);
@@ -272,6 +273,20 @@ TEST_CASE("a world that nobody uses is closed") {
     rig.runtime.advance(seconds{1});
     CHECK(rig.owner().call("world_list")["worlds"].empty());
     CHECK(rig.verify_file(path).outcome() == Verification::Outcome::passed);
+}
+
+TEST_CASE("an input that goes back to an earlier one of its tick is no repeat") {
+    Table table{"manual"};
+    Client& player = table.player();
+    const Tick closed = GENERATE(0, 3);
+    table.step(closed);
+    for (const int axis : {1, 0, 1, 1}) {
+        const std::string input = with("tick", 1) + with("axes", Json::array({axis})) + w;
+        CHECK(player.call("input", input)["tick"] == closed + 1);
+    }
+    table.step();
+    CHECK(table.frame(closed + 1)["inputs"].size() == 3);
+    CHECK(table.state()["actors"][2]["position"][0] == 1);
 }
 
 }  // namespace bitstep::test

@@ -31,12 +31,13 @@ Outcome<Tick> InputQueue::add(Offer offer, const InputWindow& window) {
     if (stamp) {
         if (const std::optional<Tick> first = find_repeat(*stamp, digest)) return *first;
     }
+    const bool has_actions = !offer.input.actions.empty();
     Outcome<Tick> tick = landing_tick(offer, window);
     if (!tick) return tick;
     if (const Outcome<void> inserted = insert(std::move(offer), *tick); !inserted) {
         return inserted.error();
     }
-    if (stamp) remember({*stamp, digest, *tick});
+    if (stamp) remember({*stamp, digest, *tick, has_actions});
     return tick;
 }
 
@@ -107,6 +108,12 @@ std::optional<Tick> InputQueue::find_repeat(Tick stamp, std::uint64_t digest) co
 }
 
 void InputQueue::remember(const Receipt& receipt) {
+    // A player may go back to what it held before, so such an input is news again.
+    if (receipt.stamp <= highest_stamp_) {
+        std::erase_if(receipts_, [&receipt](const Receipt& earlier) {
+            return earlier.stamp == receipt.stamp && !earlier.has_actions;
+        });
+    }
     if (receipts_.size() == receipts_max) receipts_.pop_front();
     receipts_.push_back(receipt);
     highest_stamp_ = std::max(highest_stamp_, receipt.stamp);

@@ -55,11 +55,12 @@ private:
         std::size_t tick_actions = 0;
     };
 
-    /// A stamped input that was accepted.
+    /// A stamped input that was accepted, and must not apply again if it is resent.
     struct Receipt {
         Tick stamp = 0;
         std::uint64_t digest = 0;
         Tick tick = 0;
+        bool has_actions = false;
     };
 
     [[nodiscard]] Outcome<Tick> landing_tick(const Offer& offer, const InputWindow& window) const;
