@@ -219,7 +219,9 @@ TEST_CASE("inputs are checked and bounded when they come, so that no frame is re
     CHECK(player.received("input_refused").at(0)["reason"] == "limit");
 
     const std::string large = w + std::string(60'000, ' ');
-    CHECK(player.refusal("input", with("tick", 1) + large) == "limit");
+    CHECK(player.refusal("input", with("tick", 600) + with("buttons", 1) + large) == "accepted");
+    CHECK(player.refusal("input", with("tick", 600) + adding(1) + std::string(10'000, ' ')) ==
+          "limit");
     Tick tick = 2;
     while (player.refusal("input", with("tick", tick) + large) == "accepted") ++tick;
     CHECK(tick < 20);
@@ -287,6 +289,23 @@ TEST_CASE("an input that goes back to an earlier one of its tick is no repeat") 
     table.step();
     CHECK(table.frame(closed + 1)["inputs"].size() == 3);
     CHECK(table.state()["actors"][2]["position"][0] == 1);
+}
+
+TEST_CASE("a burst past the limit of bytes keeps its presses and its last input") {
+    Table table{"manual"};
+    Client& player = table.player();
+    const std::string padded = w + std::string(4000, ' ');
+    for (int count = 0; count < 50; ++count) {
+        player.call("input", with("buttons", count == 40 ? 5 : 1) + padded);
+    }
+    player.call("input", R"("buttons": 1, "axes": [1], )" + padded);
+    table.step();
+    const Json inputs = table.frame(1)["inputs"];
+    CHECK(inputs.size() < 20);
+    CHECK(inputs.end()[-2]["buttons"] == 5);
+    CHECK(inputs.back()["buttons"] == 1);
+    CHECK(table.state()["actors"][2]["position"][0] == 1);
+    table.close_and_verify();
 }
 
 }  // namespace bitstep::test

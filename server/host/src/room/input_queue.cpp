@@ -61,7 +61,8 @@ Outcome<void> InputQueue::insert(Offer offer, Tick tick) {
                   .tick_bytes = offer.bytes,
                   .tick_actions = offer.input.actions.size()};
     const auto place = std::ranges::upper_bound(waiting_, tick, {}, &Waiting::tick);
-    if (place != waiting_.begin() && std::prev(place)->tick == tick) {
+    const bool follows_another = place != waiting_.begin() && std::prev(place)->tick == tick;
+    if (follows_another) {
         entry.tick_bytes += std::prev(place)->tick_bytes;
         entry.tick_actions += std::prev(place)->tick_actions;
     }
@@ -70,6 +71,11 @@ Outcome<void> InputQueue::insert(Offer offer, Tick tick) {
     }
     if (entry.tick_bytes > tick_input_bytes_max ||
         waiting_bytes_ + entry.bytes > queued_input_bytes_max) {
+        // Refusing it would leave a stale input held.
+        if (follows_another && offer.input.actions.empty()) {
+            std::prev(place)->absorb(std::move(offer.input));
+            return {};
+        }
         return refusal("limit", "a seat's input has a limit of {} bytes a tick and {} in all",
                        tick_input_bytes_max, queued_input_bytes_max);
     }
@@ -84,6 +90,24 @@ Outcome<void> InputQueue::insert(Offer offer, Tick tick) {
     return {};
 }
 
+void InputQueue::Waiting::absorb(Input later) {
+    const std::uint32_t held = overflow ? overflow->latest.buttons : input.buttons;
+    const std::uint32_t presses = (overflow ? overflow->presses : 0) | (later.buttons & ~held);
+    overflow = Overflow{std::move(later), presses};
+}
+
+void InputQueue::Waiting::move_to(std::vector<Input>& inputs) {
+    inputs.push_back(std::move(input));
+    if (!overflow) return;
+    const Input& latest = overflow->latest;
+    if (const std::uint32_t presses = overflow->presses; presses != 0) {
+        // A button must be up before it counts as pressed.
+        inputs.push_back({latest.seat, latest.buttons & ~presses, latest.axes});
+        inputs.push_back({latest.seat, latest.buttons | presses, latest.axes});
+    }
+    inputs.push_back(latest);
+}
+
 Tick InputQueue::first_gap(Tick tick) const {
     for (const Waiting& entry : waiting_) {
         if (entry.tick == tick) ++tick;
@@ -94,7 +118,7 @@ Tick InputQueue::first_gap(Tick tick) const {
 void InputQueue::fill(Frame& frame) {
     while (covers(frame.tick)) {
         waiting_bytes_ -= waiting_.front().bytes;
-        frame.inputs.push_back(std::move(waiting_.front().input));
+        waiting_.front().move_to(frame.inputs);
         waiting_.pop_front();
     }
 }

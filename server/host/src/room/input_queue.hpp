@@ -46,6 +46,13 @@ public:
     void fill(Frame& frame);
 
 private:
+    /// What is kept of inputs without actions that came past a limit of bytes.
+    struct Overflow {
+        Input latest;
+        /// The buttons that went down in any of them.
+        std::uint32_t presses = 0;
+    };
+
     struct Waiting {
         Tick tick = 0;
         Input input;
@@ -53,6 +60,11 @@ private:
         /// The sums over this input and those before it in the same tick.
         std::size_t tick_bytes = 0;
         std::size_t tick_actions = 0;
+        /// It follows `input`.
+        std::optional<Overflow> overflow;
+
+        void absorb(Input later);
+        void move_to(std::vector<Input>& inputs);
     };
 
     /// A stamped input that was accepted, and must not apply again if it is resent.
