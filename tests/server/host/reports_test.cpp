@@ -252,4 +252,15 @@ TEST_CASE("the past is not read for a subscription that was replaced, or whose c
     CHECK(opened == 1);
 }
 
+TEST_CASE("the limit of commands counts all that wait for a tick") {
+    Rig rig{{.tick_commands_max = 3}};
+    rig.create();
+    const std::string two =
+        w + R"(, "commands": [{"op": "destroy", "id": 1}, {"op": "destroy", "id": 2}])";
+    CHECK(rig.owner().refusal("world_command", two) == "accepted");
+    CHECK(rig.owner().refusal("world_command", two) == "limit");
+    rig.step();
+    CHECK(rig.owner().refusal("world_command", two) == "accepted");
+}
+
 }  // namespace bitstep::test

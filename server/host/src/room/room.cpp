@@ -87,6 +87,10 @@ void Room::announce(std::string_view method, std::string_view params) {
 
 Outcome<Tick> Room::queue_commands(std::vector<Command> commands, std::size_t bytes) {
     if (commands.empty()) return tick() + 1;
+    const std::size_t count_max = std::min(context_.settings.tick_commands_max, commands_max);
+    if (commands_.size() + commands.size() > count_max) {
+        return refusal("limit", "one tick has a limit of {} commands", count_max);
+    }
     if (!commands_.empty() && command_bytes_ + bytes > queued_command_bytes_max) {
         return refusal("limit", "the commands of one tick have a limit of {} bytes",
                        queued_command_bytes_max);

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "bitstep/host/runtime.hpp"
+#include "bitstep/limits.hpp"
 
 namespace bitstep::host {
 
@@ -34,6 +35,8 @@ struct Settings {
     std::size_t unsent_bytes_max = 16 * mebibyte;
     /// The largest snapshot that an owner can upload.
     std::size_t upload_bytes_max = 1024 * mebibyte;
+    /// The commands that may wait for one tick. More than `commands_max` counts as that.
+    std::size_t tick_commands_max = commands_max;
 
     /// How long a seat may hold up a lockstep tick, or have no connection, before it is dropped.
     Duration seat_timeout = std::chrono::seconds{10};
