@@ -263,4 +263,18 @@ TEST_CASE("the limit of commands counts all that wait for a tick") {
     CHECK(rig.owner().refusal("world_command", two) == "accepted");
 }
 
+TEST_CASE("a large answer does not make a subscriber too slow, but unread reports behind it do") {
+    Rig rig{{.unsent_bytes_max = 400}};
+    rig.create();
+    Client& client = rig.connect();
+    client.call("subscribe", w);
+    client.send("world_state", w);
+    rig.runtime.run();
+    REQUIRE(client.wire.unsent_bytes() > 400);
+    rig.step(2);
+    CHECK_FALSE(client.wire.is_closed());
+    rig.step(20);
+    CHECK(client.received("closing").at(0)["reason"] == "too_slow");
+}
+
 }  // namespace bitstep::test

@@ -63,10 +63,26 @@ void Session::send(Message message) {
     connection_->send(std::move(message));
 }
 
+void Session::send_answer(std::string text) {
+    answer_bytes_ = text.size();
+    bytes_after_answer_ = 0;
+    send(std::make_shared<const std::string>(std::move(text)));
+    flush();
+}
+
+std::size_t Session::unsent_stream_bytes() const {
+    const std::size_t unsent = connection_->unsent_bytes();
+    const std::size_t up_to_answer = unsent - std::min(unsent, bytes_after_answer_.load());
+    return unsent - std::min(up_to_answer, answer_bytes_.load());
+}
+
 void Session::stream(const Message& report) {
     if (gone_) return;
     const std::size_t limit = context_.settings.unsent_bytes_max;
-    if (connection_->unsent_bytes() <= limit) return send(report);
+    if (unsent_stream_bytes() <= limit) {
+        bytes_after_answer_ += report->size();
+        return send(report);
+    }
 
     context_.counters.slow_readers_cut.add();
     context_.log.warning("cut off {}, which left over {} bytes unread", address_, limit);

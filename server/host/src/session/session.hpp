@@ -115,6 +115,10 @@ private:
     void count_request();
 
     void send(Message message);
+    void send_answer(std::string text);
+    /// The unsent bytes, less those of the last answer. No other can be large, since requests wait
+    /// while the connection is congested.
+    [[nodiscard]] std::size_t unsent_stream_bytes() const;
     void await_hello();
     /// Whether this call was the one that did it.
     bool let_go();
@@ -128,6 +132,8 @@ private:
     std::uint64_t number_ = 0;
     std::atomic<Role> role_;
     std::atomic<bool> gone_{false};
+    std::atomic<std::size_t> answer_bytes_{0};
+    std::atomic<std::size_t> bytes_after_answer_{0};
 
     // Used on `executor_`.
     std::unique_ptr<Alarm> hello_alarm_;

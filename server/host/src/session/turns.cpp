@@ -137,8 +137,7 @@ void Session::finish(const Answer& answer) {
 
 void Session::pass_turn() {
     if (std::string reply = exchange_.take_reply(); !reply.empty()) {
-        send(std::make_shared<const std::string>(std::move(reply)));
-        flush();
+        send_answer(std::move(reply));
     }
     std::unique_lock lock{mutex_};
     if (!backlog_.empty()) return schedule_turn();
