@@ -219,7 +219,7 @@ TEST_CASE("a desync bundle names the actor, the field and both values, and bundl
     peer.call("join", w);
     rig.step(3);
     CHECK(peer.refusal("desync_report", with("data", "") + w) == "no_desync");
-    for (std::size_t count = 0; count < host::desync_bundles_per_world_max; ++count) {
+    for (std::size_t count = 0; count < host::seat_desync_bundles_max; ++count) {
         peer.call("report_hash", claim);
         Json bundle = peer.call("desync_report", upload(peer, pieces) + w);
         CHECK(bundle["seat"] == 0);
@@ -237,6 +237,30 @@ TEST_CASE("a desync bundle names the actor, the field and both values, and bundl
     CHECK(rig.verify_file(kept[1]).outcome() == Verification::Outcome::passed);
     CHECK(rig.verify_file(kept[2]).outcome() == Verification::Outcome::passed);
     CHECK(peer.refusal("input", w) == "accepted");
+}
+
+TEST_CASE("watchers share a few desync bundles, and only those that are written count") {
+    Rig rig;
+    rig.create(R"("pacing": "manual", "seats": 1)");
+    const std::vector<std::string> pieces = download(rig.owner(), "world_snapshot", w);
+    const std::string claim = with("tick", 0) + with("hash", rig.step()["hash"]) + w;
+    const auto report = [&](Client& client) {
+        client.call("report_hash", claim);
+        return client.refusal("desync_report", upload(client, pieces) + w);
+    };
+    rig.disk.fail_when([](std::string_view, const std::string&) { return true; });
+    CHECK(report(rig.connect()) != "accepted");
+    rig.disk.fail_when(
+        [](std::string_view operation, const std::string&) { return operation == "rename"; });
+    CHECK(report(rig.connect()) == "disk_error");
+    rig.disk.fail_when({});
+    for (std::size_t count = 0; count < host::watcher_desync_bundles_max; ++count) {
+        CHECK(report(rig.connect()) == "accepted");
+    }
+    CHECK(report(rig.connect()) == "limit");
+    Client& player = rig.connect();
+    player.call("join", w);
+    CHECK(report(player) == "accepted");
 }
 
 TEST_CASE("an upload is bounded") {

@@ -59,8 +59,16 @@ struct Bundle {
     Bytes peer;
 };
 
+Refusal over_quota(const Suspect& suspect) {
+    return refusal("limit", "world '{}' has reached its limit of desync bundles for {}",
+                   suspect.room->name(), suspect.seat ? "this seat" : "watchers");
+}
+
 /// The summary comes last, so a bundle that has one is whole.
-Answer write_bundle(Context& context, const std::string& stem, const Bundle& bundle) {
+Answer write_bundle(const Suspect& suspect, const std::string& stem, const Bundle& bundle) {
+    BundleQuota& quota = suspect.room->bundle_quota();
+    if (!quota.take(suspect.seat)) return over_quota(suspect);
+    Context& context = suspect.call->context();
     DataFolder& folder = context.folder;
     Status status = folder.replace(stem + ".peer.snapshot", bundle.peer);
     if (status && bundle.server.size() <= context.settings.desync_bytes_max) {
@@ -68,7 +76,10 @@ Answer write_bundle(Context& context, const std::string& stem, const Bundle& bun
     }
     if (status) status = folder.replace(stem + ".json", std::as_bytes(std::span{bundle.summary}));
     folder.prune_bundles();
-    if (!status) return disk_refusal(status.error());
+    if (!status) {
+        quota.give_back(suspect.seat);
+        return disk_refusal(status.error());
+    }
     context.log.warning("wrote the desync bundle {}.json", stem);
     return bundle.summary;
 }
@@ -93,8 +104,8 @@ Answer compare(const Suspect& suspect, Tick wrong_tick, const World& server, Byt
                                  .text(),
                   .server = save_snapshot(server),
                   .peer = std::move(peer_bytes)};
-    return continue_on(Lane::disk, suspect.call, [&context, stem, bundle = std::move(bundle)] {
-        return write_bundle(context, stem, bundle);
+    return continue_on(Lane::disk, suspect.call, [suspect, stem, bundle = std::move(bundle)] {
+        return write_bundle(suspect, stem, bundle);
     });
 }
 
@@ -136,13 +147,14 @@ Answer desync_report(const Call& call, Room& room) {
     }
     const Result<SnapshotInfo> info = read_snapshot_info(*bytes);
     if (!info) return refusal("bad_file", "the uploaded data: {}", info.error().text());
-    if (settings.desync_bundles_max == 0 || !room.admit_bundle()) {
-        return refusal("limit", "world '{}' has reached its limit of desync bundles", room.name());
+    const Suspect suspect = suspect_in(room, call);
+    if (settings.desync_bundles_max == 0 || !room.bundle_quota().has_room(suspect.seat)) {
+        return over_quota(suspect);
     }
-    return read_past(
-        call, room, info->tick,
-        [suspect = suspect_in(room, call), wrong_tick, peer = *std::move(bytes)](
-            const Moment& moment) { return compare(suspect, wrong_tick, moment.world, peer); });
+    return read_past(call, room, info->tick,
+                     [suspect, wrong_tick, peer = *std::move(bytes)](const Moment& moment) {
+                         return compare(suspect, wrong_tick, moment.world, peer);
+                     });
 }
 
 }  // namespace bitstep::host

@@ -37,12 +37,6 @@ void Room::touch() {
     last_used_ = context_.runtime.now();
 }
 
-bool Room::admit_bundle() {
-    if (bundles_ == desync_bundles_per_world_max) return false;
-    ++bundles_;
-    return true;
-}
-
 void Room::post_departure(std::shared_ptr<Session> session) {
     post([self = shared_from_this(), session = std::move(session)] {
         self->audience_.remove(*session);

@@ -12,6 +12,7 @@
 
 #include "answer.hpp"
 #include "room/audience.hpp"
+#include "room/bundle_quota.hpp"
 #include "room/notice_board.hpp"
 #include "room/seats.hpp"
 #include "room/tick_clock.hpp"
@@ -45,6 +46,7 @@ public:
     /// The tick at which the replay starts.
     [[nodiscard]] Tick first_tick() const { return recording_->first_tick(); }
     [[nodiscard]] NoticeBoard& board() { return board_; }
+    [[nodiscard]] BundleQuota& bundle_quota() { return bundle_quota_; }
 
     void post(Task task) { executor_->post(std::move(task)); }
     /// For what waits for the disk. It runs in order with this room's other such work.
@@ -75,8 +77,6 @@ public:
     void people_changed();
     /// Puts off the day on which it counts as abandoned.
     void touch();
-    /// Whether it may have one more desync bundle, which then counts.
-    bool admit_bundle();
 
     /// Returns the tick at which they will apply. `bytes` is the length of their message.
     Outcome<Tick> queue_commands(std::vector<Command> commands, std::size_t bytes);
@@ -142,6 +142,7 @@ private:
     const std::unique_ptr<Executor> disk_executor_;
     const std::unique_ptr<Alarm> alarm_;
     NoticeBoard board_;
+    BundleQuota bundle_quota_;
 
     Phase phase_ = Phase::running;
     Seats seats_;
@@ -152,7 +153,6 @@ private:
     std::size_t command_bytes_ = 0;
     /// The last is that of the last tick.
     std::deque<std::uint64_t> recent_hashes_;
-    std::size_t bundles_ = 0;
 
     TickClock clock_;
     Instant alarm_time_ = Instant::max();

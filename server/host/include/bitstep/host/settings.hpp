@@ -69,6 +69,8 @@ inline constexpr std::size_t queued_input_bytes_max = mebibyte;
 inline constexpr std::size_t queued_command_bytes_max = 64 * mebibyte;
 inline constexpr std::size_t chunk_bytes_max = 4 * mebibyte;
 inline constexpr std::size_t explained_pairs_max = 65'536;
-inline constexpr std::size_t desync_bundles_per_world_max = 8;
+/// In one world, for each seat and for all who have none.
+inline constexpr std::size_t seat_desync_bundles_max = 8;
+inline constexpr std::size_t watcher_desync_bundles_max = 2;
 
 }  // namespace bitstep::host
