@@ -313,4 +313,28 @@ TEST_CASE("a shutdown waits for a world that is being made") {
     CHECK(stopped);
 }
 
+TEST_CASE("a join is in a frame only if it was stored, however long that takes") {
+    const bool fails = GENERATE(true, false);
+    Rig rig;
+    rig.create(R"("pacing": "manual", "seats": 1)");
+    if (fails) rig.disk.fail_when(failing("rename", "worlds/"));
+    rig.runtime.hold(host::Lane::disk);
+    Client& player = rig.connect();
+    const int id = player.send("join", w);
+    rig.step(2);
+    rig.runtime.release(host::Lane::disk);
+    player.pump();
+    CHECK(player.reply(id).contains("error") == fails);
+    if (GENERATE(true, false)) rig.restart();
+
+    rig.step();
+    rig.owner().call("subscribe", with("from_tick", 1) + with("frames", true) + w);
+    const std::vector<Json> reports = rig.owner().reports();
+    REQUIRE(reports.size() == 3);
+    for (const Json& report : reports) {
+        CHECK(report["frame"].contains("joins") == (!fails && report["tick"] == 3));
+        CHECK_FALSE(report["frame"].contains("leaves"));
+    }
+}
+
 }  // namespace bitstep::test

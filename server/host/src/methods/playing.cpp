@@ -67,23 +67,40 @@ void connect_player(const Call& call, Room& room, Tenant& tenant) {
     room.people_changed();
 }
 
+void admit_player(const Call& call, Room& room, Tenant& tenant, const std::string& secret,
+                  Tick awaited_from) {
+    const Tick stored_tick = tenant.tenancy.join_tick;
+    room.seats().admit(tenant);
+    tenant.awaited_from = std::max(tenant.awaited_from, awaited_from);
+    const bool has_moved = tenant.tenancy.join_tick != stored_tick;
+    room.people_changed();
+    if (!has_moved) return call->finish(describe_seat(call, room, secret));
+    // Ticks closed meanwhile, and a restart would take a join that is overdue for one that has
+    // left.
+    room.store_seats(
+        [call, &room, secret](const Status&) { call->finish(describe_seat(call, room, secret)); });
+}
+
 Answer take_seat(const Call& call, Room& room, JoinRequest request) {
     const Outcome<Seat> seat = room.seats().choose(request.seat);
     if (!seat) return seat.error();
     Runtime& runtime = call->context().runtime;
     const std::string secret = random_secret(runtime);
     Tenant& tenant = room.seats().take({*seat, std::move(request.data)}, secret, runtime.now());
-    tenant.awaited_from = std::max(tenant.awaited_from, request.awaited_from);
     connect_player(call, room, tenant);
 
-    // The secret is handed out only once it would outlive a crash.
-    room.store_seats([call, &room, secret](const Status& stored) {
-        const Tenant* seated = room.seats().held_by(*call);
-        if (stored || seated == nullptr) return call->finish(describe_seat(call, room, secret));
-        room.unseat(seated->seat(), "left");
-        room.people_changed();
-        call->finish(disk_refusal(stored.error()));
-    });
+    // The join takes effect, and the secret is handed out, only once they would outlive a crash.
+    room.store_seats(
+        [call, &room, secret, awaited_from = request.awaited_from](const Status& stored) {
+            Tenant* taken = room.seats().with_secret(secret);
+            if (taken == nullptr) return call->finish(not_seated(room));
+            if (stored) return admit_player(call, room, *taken, secret, awaited_from);
+            room.seats().withdraw(*taken);
+            room.people_changed();
+            // The file may have the seat even though writing it failed.
+            room.store_seats(
+                [call, stored](const Status&) { call->finish(disk_refusal(stored.error())); });
+        });
     return later();
 }
 

@@ -60,7 +60,7 @@ const Tenant* Seats::at(Seat seat) const {
 }
 
 bool Seats::is_full() const {
-    return tenants_.size() >= count_;
+    return tenants_.size() >= count_ && std::ranges::none_of(tenants_, &Tenant::is_reserved);
 }
 
 Tenant* Seats::held_by(const Session& session) {
@@ -108,14 +108,25 @@ Tenant& Seats::take(Join join, std::string_view secret, Instant now) {
     if (is_free) {
         json::Writer{tenant.tenancy.join}.value(join);
         queue_join(tenant, std::move(join));
+        tenant.is_reserved = true;
     }
     return tenant;
+}
+
+void Seats::admit(Tenant& tenant) const {
+    if (std::exchange(tenant.is_reserved, false) && tenant.join) queue_join(tenant, *tenant.join);
+}
+
+void Seats::withdraw(Tenant& tenant) {
+    if (tenant.is_reserved) return give_up(tenant.seat(), {});
+    tenant.tenancy.secret_digest.clear();
+    tenant.session.reset();
 }
 
 void Seats::give_up(Seat seat, const Text& reason) {
     const auto tenant = std::ranges::find(tenants_, seat, &Tenant::seat);
     // A join that had to wait for an earlier leave is simply dropped, which bounds the frame.
-    if (tenant->tenancy.join_tick <= next_tick_) {
+    if (!tenant->is_reserved && tenant->tenancy.join_tick <= next_tick_) {
         if (tenant->join) passing_joins_.push_back(*std::move(tenant->join));
         leaves_.push_back({seat, reason});
     }
@@ -134,7 +145,7 @@ void Seats::fill(Frame& frame) {
     frame.leaves = std::exchange(leaves_, {});
     frame.inputs.clear();
     for (Tenant& tenant : tenants_) {
-        if (tenant.join && tenant.tenancy.join_tick == frame.tick) {
+        if (tenant.join && !tenant.is_reserved && tenant.tenancy.join_tick == frame.tick) {
             frame.joins.push_back(*std::exchange(tenant.join, std::nullopt));
         }
         tenant.inputs.fill(frame);

@@ -26,6 +26,8 @@ struct Tenant {
     Tick awaited_from = 0;
     /// Until it is in a frame.
     std::optional<Join> join;
+    /// The seat is only reserved, and its join stays out of the frames, until it is admitted.
+    bool is_reserved = false;
     InputQueue inputs;
 
     [[nodiscard]] Seat seat() const { return tenancy.seat; }
@@ -33,7 +35,7 @@ struct Tenant {
     [[nodiscard]] bool is_unclaimed() const { return tenancy.secret_digest.empty(); }
     /// Whether a lockstep tick, the next to close, still needs this player's input.
     [[nodiscard]] bool holds_up(Tick tick) const {
-        return tick >= awaited_from && !inputs.covers(tick);
+        return !is_reserved && tick >= awaited_from && !inputs.covers(tick);
     }
 };
 
@@ -55,8 +57,13 @@ public:
     [[nodiscard]] Outcome<void> check_exists(Seat seat) const;
     /// The seat that a new player gets: `wanted`, or the lowest that is free or unclaimed.
     [[nodiscard]] Outcome<Seat> choose(std::optional<Seat> wanted) const;
-    /// Takes a seat that `choose` gave. Only a free one makes a join.
+    /// Takes a seat that `choose` gave. Only a free one makes a join. `admit` or `withdraw`
+    /// follows.
     Tenant& take(Join join, std::string_view secret, Instant now);
+    /// Lets its join into the next frame that can have it.
+    void admit(Tenant& tenant) const;
+    /// Undoes `take`, and leaves no trace in a frame.
+    void withdraw(Tenant& tenant);
     /// Discards the seat's inputs.
     void give_up(Seat seat, const Text& reason);
     /// Forgets the joins and leaves of players who came and went within the next frame.
