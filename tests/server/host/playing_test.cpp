@@ -18,6 +18,13 @@ struct Table : Rig {
         secrets.push_back(client.call("join", w)["resume"]);
         return client;
     }
+    /// Saves the world and puts a lockstep one in its place.
+    void restore(std::string_view options) {
+        owner().call("world_save", with("name", "s") + w);
+        close_and_verify();
+        owner().call("world_restore",
+                     with("name", "s") + with("pacing", "lockstep") + std::string{options} + w);
+    }
     Json frame(Tick number) { return owner().reports().at(number - 1)["frame"]; }
 
     std::vector<Json> secrets;
@@ -234,9 +241,7 @@ TEST_CASE("a restored world's seats are claimed with no join, or time out") {
     table.player();
     table.player();
     table.step(3);
-    table.owner().call("world_save", with("name", "s") + w);
-    table.close_and_verify();
-    table.owner().call("world_restore", with("name", "s") + with("pacing", "lockstep") + w);
+    table.restore("");
 
     Client& player = table.connect();
     player.call("subscribe", with("frames", true) + w);
@@ -306,6 +311,34 @@ TEST_CASE("a burst past the limit of bytes keeps its presses and its last input"
     CHECK(inputs.back()["buttons"] == 1);
     CHECK(table.state()["actors"][2]["position"][0] == 1);
     table.close_and_verify();
+}
+
+TEST_CASE("restored lockstep waits for the seats that were asked for, unless they timed out") {
+    Table table{"manual"};
+    table.player();
+    table.step();
+    table.restore(with("seats", 2));
+    if (GENERATE(true, false)) table.restart();
+    if (GENERATE(true, false)) send_inputs(table.player(), 2, 2);
+    table.runtime.advance(seconds{60});
+    CHECK(table.tick() == 1);
+
+    Client& second = table.connect();
+    second.call("join", with("seat", 1) + w);
+    send_inputs(second, 2, 2);
+    table.runtime.advance(seconds{1});
+    CHECK(table.tick() == 2);
+}
+
+TEST_CASE("a restored world's occupied seats can be claimed beyond its number of seats") {
+    Table table{"manual"};
+    table.player();
+    table.player();
+    table.step();
+    table.restore(with("seats", 0));
+    CHECK(table.connect().call("join", with("seat", 1) + w)["seat"] == 1);
+    CHECK(table.connect().call("join", w)["seat"] == 0);
+    CHECK(table.connect().refusal("join", w) == "world_full");
 }
 
 }  // namespace bitstep::test

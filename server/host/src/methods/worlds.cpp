@@ -30,7 +30,8 @@ Answer host_world(Context& context, const Opening& opening, World world) {
         .id = random_secret(context.runtime),
         .pacing = opening.pacing,
         .seats = opening.seats.value_or(occupied.empty() ? 0 : occupied.back() + 1),
-        .start_tick = world.tick()};
+        .start_tick = world.tick(),
+        .awaits_seats = opening.seats.has_value()};
     std::string result = Object{}.tick_and_hash(world.tick(), world.hash()).text();
     if (const Status opened = open_room(context, setup, std::move(world)); !opened) {
         context.rooms.release(opening.name);

@@ -50,9 +50,8 @@ void Room::set_alarm() {
 }
 
 bool Room::is_gathering() const {
-    // A world that was restored with players in it is a match under way.
-    return setup_.pacing == Pacing::lockstep && tick() == setup_.start_tick && !seats_.is_full() &&
-           world().seats().empty();
+    return setup_.pacing == Pacing::lockstep && setup_.awaits_seats &&
+           tick() == setup_.start_tick && !seats_.is_full();
 }
 
 bool Room::is_held_up() const {

@@ -49,8 +49,8 @@ Tenant& Seats::add(Tenancy tenancy, Instant now) {
 
 void Seats::queue_join(Tenant& tenant, Join join) const {
     // Within a frame joins apply before leaves, so a seat that is being left is joined a tick on.
-    const bool is_being_left = std::ranges::count(leaves_, tenant.seat(), &Leave::seat) > 0;
-    tenant.tenancy.join_tick = tenant.awaited_from = next_tick_ + (is_being_left ? 1 : 0);
+    tenant.tenancy.join_tick = tenant.awaited_from =
+        next_tick_ + (is_being_left(tenant.seat()) ? 1 : 0);
     tenant.join = std::move(join);
 }
 
@@ -59,8 +59,18 @@ const Tenant* Seats::at(Seat seat) const {
     return found != tenants_.end() && found->seat() == seat ? &*found : nullptr;
 }
 
+bool Seats::is_being_left(Seat seat) const {
+    return std::ranges::count(leaves_, seat, &Leave::seat) > 0;
+}
+
 bool Seats::is_full() const {
-    return tenants_.size() >= count_ && std::ranges::none_of(tenants_, &Tenant::is_reserved);
+    for (Seat seat = 0; seat < count_; ++seat) {
+        const Tenant* tenant = at(seat);
+        if (tenant != nullptr && !tenant->is_reserved) continue;
+        const bool was_visited = std::ranges::count(passing_joins_, seat, &Join::seat) > 0;
+        if (!is_being_left(seat) || was_visited) return false;
+    }
+    return true;
 }
 
 Tenant* Seats::held_by(const Session& session) {
@@ -79,7 +89,8 @@ Tenant* Seats::with_secret(std::string_view secret) {
 }
 
 Outcome<void> Seats::check_exists(Seat seat) const {
-    if (seat < count_) return {};
+    // A restored world may have occupied seats beyond the count.
+    if (seat < count_ || at(seat) != nullptr) return {};
     return bad_parameter("seat", fmt::format("the world has only {} seats", count_));
 }
 
@@ -92,6 +103,8 @@ Outcome<Seat> Seats::choose(std::optional<Seat> wanted) const {
         for (Seat seat = 0; seat < count_; ++seat) {
             if (is_open(seat)) return seat;
         }
+        const auto unclaimed = std::ranges::find_if(tenants_, &Tenant::is_unclaimed);
+        if (unclaimed != tenants_.end()) return unclaimed->seat();
         return refusal("world_full", "the world is full: none of its {} seats is free", count_);
     }
     if (const Outcome<void> exists = check_exists(*wanted); !exists) return exists.error();

@@ -50,6 +50,7 @@ public:
     /// By ascending seat. A pointer to one lasts until a seat is next taken or given up.
     [[nodiscard]] std::vector<Tenant>& tenants() { return tenants_; }
     [[nodiscard]] const std::vector<Tenant>& tenants() const { return tenants_; }
+    /// Whether every seat is held, or is about to be left by a player whom the world has.
     [[nodiscard]] bool is_full() const;
 
     [[nodiscard]] Tenant* held_by(const Session& session);
@@ -76,6 +77,7 @@ private:
     void rejoin(const Tenancy& tenancy, const Game& game, Instant now);
     Tenant& add(Tenancy tenancy, Instant now);
     void queue_join(Tenant& tenant, Join join) const;
+    [[nodiscard]] bool is_being_left(Seat seat) const;
     [[nodiscard]] const Tenant* at(Seat seat) const;
 
     const std::uint32_t count_;

@@ -49,6 +49,7 @@ Status parse_world_file(std::string_view text, WorldFile& file) {
     file.setup.pacing = read_pacing(object);
     object.required("seats", file.setup.seats, {0, seats_max});
     object.required("start_tick", file.setup.start_tick);
+    object.optional("awaits_seats", file.setup.awaits_seats);
     object.required("replay", file.replay);
     if (const json::Tree* list = object.take_required("players")) {
         object.note("players", read_tenancies(*list, file.tenancies));
@@ -80,6 +81,7 @@ Status write_world_file(DataFolder& folder, const WorldFile& file) {
                                  .field("pacing", pacing_name(file.setup.pacing))
                                  .field("seats", file.setup.seats)
                                  .field("start_tick", file.setup.start_tick)
+                                 .field("awaits_seats", file.setup.awaits_seats)
                                  .field("replay", file.replay)
                                  .list("players", file.tenancies, tenancy_text)
                                  .text();

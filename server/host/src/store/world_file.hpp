@@ -28,6 +28,8 @@ struct RoomSetup {
     std::uint32_t seats = 0;
     /// The tick at which it was created or restored.
     Tick start_tick = 0;
+    /// Whether lockstep waits for free seats before its first tick.
+    bool awaits_seats = true;
 };
 
 /// A seat that someone holds.
