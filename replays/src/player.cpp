@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "file_errors.hpp"
+#include "junk_tail.hpp"
 #include "playback.hpp"
 
 namespace bitstep {
@@ -92,7 +93,13 @@ FileStatus check_playable(const ReplayInfo& info, const Games& known) {
 }
 
 FileResult<Recovery> recover(const ByteSource& source, const Games& known) {
-    const auto summary = summarize(source);
+    auto summary = summarize(source);
+    const bool is_damaged = !summary && summary.error().kind == FileError::Kind::damaged;
+    if (is_damaged) {
+        const auto before_junk = replays::summarize_before_junk(source);
+        if (!before_junk) return before_junk.error();
+        if (const std::optional<ReplaySummary>& sound = *before_junk) summary = *sound;
+    }
     if (!summary) return summary.error();
     const auto player = Player::open(source, known, summary->end.tick);
     if (!player) return player.error();
@@ -100,7 +107,8 @@ FileResult<Recovery> recover(const ByteSource& source, const Games& known) {
     Recovery recovery{.info = summary->info,
                       .world = player->world(),
                       .end = summary->end,
-                      .closed = summary->closed};
+                      .closed = summary->closed,
+                      .ends_in_junk = is_damaged};
     const FileStatus same_version =
         replays::check_game_version(summary->info.game_version, recovery.world.game());
     if (!summary->fault.empty()) {

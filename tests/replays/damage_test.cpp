@@ -61,6 +61,7 @@ TEST_CASE("a replay cut at any byte is incomplete, and recovers to its last whol
 TEST_CASE("a replay with any byte changed is damaged, and never passes for cut off") {
     const Tally game;
     const Bytes whole = replay_of_everything(game);
+    const std::uint64_t end_mark = record_ends(whole).end()[-2].offset;
     for (std::size_t at = 0; at < whole.size(); ++at) {
         CAPTURE(at);
         Bytes bytes = whole;
@@ -68,7 +69,10 @@ TEST_CASE("a replay with any byte changed is damaged, and never passes for cut o
         REQUIRE(is_damaged(verified(bytes, game)));
         // Seeking skips most of a file, so it may succeed, but only with the right world.
         const auto recovery = recover(MemoryFile{bytes}, {&game});
-        REQUIRE((!recovery || (recovery->closed && recovery->world.tick() == 7)));
+        if (!recovery) continue;
+        REQUIRE(recovery->world.tick() == 7);
+        REQUIRE(recovery->ends_in_junk == (at >= end_mark));
+        REQUIRE(recovery->closed == (at < end_mark));
     }
 }
 
@@ -187,6 +191,24 @@ TEST_CASE("a foreign file, a newer one and one of another game each say so") {
     CHECK(mentions(needed(parts.sealed()), "rules version 99"));
     parts.format = 98;
     CHECK(mentions(needed(parts.sealed()), "format version 98"));
+}
+
+TEST_CASE("junk in place of a lost tail is damage, which only recovery cuts off") {
+    const Tally game;
+    const Bytes whole =
+        GENERATE(true, false) ? tally_replay(game, 400) : replay_of_everything(game);
+    for (const std::size_t kept : {512, 4090, 4096, 4100, 4130}) {
+        CAPTURE(kept);
+        Bytes bytes = first_bytes(whole, kept);
+        const Recovery cut = *recover(MemoryFile{bytes}, {&game});
+        CHECK_FALSE(cut.ends_in_junk);
+        bytes.resize(kept + 9000, std::byte{0xA5});
+        CHECK(is_damaged(verified(bytes, game)));
+        const auto recovery = recover(MemoryFile{bytes}, {&game});
+        REQUIRE(recovery.ok());
+        CHECK(recovery->ends_in_junk);
+        CHECK(recovery->end.offset == cut.end.offset);
+    }
 }
 
 }  // namespace bitstep::test

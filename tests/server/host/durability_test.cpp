@@ -337,4 +337,21 @@ TEST_CASE("a join is in a frame only if it was stored, however long that takes")
     }
 }
 
+TEST_CASE("junk at the end of a replay is set aside, and its world resumes") {
+    Rig rig;
+    rig.create();
+    const Json hash = rig.step(5)["hash"];
+    rig.kill();
+    const Bytes junk(100, std::byte{'?'});
+    Bytes replay = rig.disk.bytes("replays/w.1.replay");
+    replay.insert(replay.end(), junk.begin(), junk.end());
+    rig.disk.put("replays/w.1.replay", replay);
+    rig.restart();
+    CHECK(rig.state()["hash"] == hash);
+    CHECK(rig.runtime.has_logged("100 bytes of junk after tick 5"));
+    CHECK(rig.disk.bytes("set-aside/w.2.tail") == junk);
+    rig.step();
+    rig.close_and_verify();
+}
+
 }  // namespace bitstep::test

@@ -57,6 +57,9 @@ struct Recovery {
     bool closed = false;
     /// Another version of the game recorded it: leave it as it is, and `Match::record` a new one.
     bool needs_new_replay = false;
+    /// What follows `end` fails its checks, and holds nothing sound. It may be a torn tail or a
+    /// last record that was damaged later, so keep a copy of what you cut.
+    bool ends_in_junk = false;
 };
 
 /// Costs one keyframe interval. Under another version of the game it succeeds only if the last

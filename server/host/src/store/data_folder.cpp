@@ -8,8 +8,6 @@
 namespace bitstep::host {
 namespace {
 
-constexpr std::string_view world_ending = ".json";
-
 Status at_path(const std::string& path, const Status& status) {
     return status ? status : Error{status.error().message, path};
 }
@@ -82,6 +80,10 @@ std::string DataFolder::new_replay_path(std::string_view world) {
 
 std::string DataFolder::new_bundle_path(std::string_view world) {
     return fmt::format("{}/{}.{}", desync_files.folder, world, ++last_number_);
+}
+
+std::string DataFolder::new_tail_path(std::string_view world) {
+    return fmt::format("{}/{}.{}.tail", set_aside_folder, world, ++last_number_);
 }
 
 bool DataFolder::is_replay_path(std::string_view path) {

@@ -42,6 +42,7 @@ struct StoredFile {
 ///     saves/NAME.snapshot
 ///     desyncs/NAME.N.*          the files of one bundle
 ///     set-aside/NAME.N.json     worlds that could not be resumed
+///     set-aside/NAME.N.tail     junk that was cut off a replay
 ///
 /// Calls may wait for the disk. Every error names its path.
 class DataFolder {
@@ -57,6 +58,7 @@ public:
     /// Paths that no file has had. That of a bundle lacks its ending.
     std::string new_replay_path(std::string_view world);
     std::string new_bundle_path(std::string_view world);
+    std::string new_tail_path(std::string_view world);
     [[nodiscard]] static bool is_replay_path(std::string_view path);
 
     Result<std::unique_ptr<File>> open_file(const std::string& path, OpenMode mode);

@@ -11,6 +11,7 @@ namespace bitstep::host {
 
 inline constexpr std::string_view worlds_folder = "worlds";
 inline constexpr std::string_view set_aside_folder = "set-aside";
+inline constexpr std::string_view world_ending = ".json";
 inline constexpr std::string_view temporary_ending = ".tmp";
 
 struct FileKind {

@@ -6,6 +6,24 @@
 #include "store/file_source.hpp"
 
 namespace bitstep::host {
+namespace {
+
+/// Copies what follows the replay's last whole record to where an operator can look at it.
+Status keep_junk(Context& context, std::string_view world_name, File& replay,
+                 const ReplayMark& end) {
+    const Result<std::uint64_t> size = replay.size();
+    if (!size) return size.error();
+    Bytes junk(static_cast<std::size_t>(*size - end.offset));
+    if (const auto read = replay.read(end.offset, junk); !read) return read.error();
+    const std::string path = context.folder.new_tail_path(world_name);
+    if (Status kept = context.folder.replace(path, junk); !kept) return kept;
+    context.log.warning(
+        "the replay of world '{}' has {} bytes of junk after tick {}, which are moved to {}",
+        world_name, junk.size(), end.tick, path);
+    return {};
+}
+
+}  // namespace
 
 Recording::Recording(Context& context, std::string path, std::unique_ptr<File> file,
                      Tick first_tick)
@@ -43,6 +61,10 @@ Result<Recording::Owner> Recording::resume(Context& context, std::string_view wo
     if (recovery->closed) return Owner{};
     if (recovery->needs_new_replay) return start(context, world_name, std::move(recovery->world));
 
+    if (recovery->ends_in_junk) {
+        const Status kept = keep_junk(context, world_name, **file, recovery->end);
+        if (!kept) return Error{"cannot keep its torn tail: " + kept.error().text(), path};
+    }
     if (const Status cut = (*file)->truncate(recovery->end.offset); !cut) {
         return Error{cut.error().message, path};
     }

@@ -101,7 +101,9 @@ void DataFolder::prune_replays() {
     }
     // A world that was set aside may yet be brought back, from a replay that was never closed.
     std::set<std::string_view> spared;
-    for (const FileEntry& file : *set_aside) spared.insert(name_in(file.name));
+    for (const FileEntry& file : *set_aside) {
+        if (file.name.ends_with(world_ending)) spared.insert(name_in(file.name));
+    }
 
     std::uint64_t total = 0;
     for (const StoredFile& replay : *replays) total += replay.size;
