@@ -132,4 +132,11 @@ TEST_CASE("--update leaves a file as it was if it passes or cannot be recorded w
     CHECK(std::distance(std::filesystem::directory_iterator{folder.path()}, {}) == 2);
 }
 
+TEST_CASE("verify does not pass over an emptied file that is named like a recording") {
+    const TempFolder folder;
+    write_tally(folder, "a.replay");
+    folder.write(GENERATE("b.replay", "b.snap", "b.snapshot"), "");
+    CHECK(run_tally({"verify", folder.path()}).exit == 2);
+}
+
 }  // namespace bitstep::test

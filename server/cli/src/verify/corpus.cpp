@@ -16,7 +16,7 @@ namespace fs = std::filesystem;
 /// A name counts as well as the content, so that a damaged file is not passed over.
 bool is_recording(const fs::path& file) {
     const fs::path extension = file.extension();
-    if (extension == ".replay" || extension == ".snap") return true;
+    if (extension == ".replay" || extension == ".snap" || extension == ".snapshot") return true;
     // A save that is under way, or was interrupted, is no part of a corpus.
     std::error_code ignored;
     if (extension == ".tmp" || !fs::is_regular_file(file, ignored)) return false;
