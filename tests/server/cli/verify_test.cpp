@@ -139,4 +139,15 @@ TEST_CASE("verify does not pass over an emptied file that is named like a record
     CHECK(run_tally({"verify", folder.path()}).exit == 2);
 }
 
+TEST_CASE("the JUnit report never overwrites a recording") {
+    const TempFolder folder;
+    const std::string sound = write_tally(folder, "a.bin");
+    const std::string damaged = folder.write("b.replay", "damaged");
+    const std::string before = contents_of(sound);
+    CHECK(run_tally({"verify", "--junit", sound, damaged}).says("would overwrite"));
+    CHECK(run_tally({"verify", "--junit", folder / "./b.replay", folder.path()}).exit == 2);
+    CHECK(contents_of(sound) == before);
+    CHECK(contents_of(damaged) == "damaged");
+}
+
 }  // namespace bitstep::test

@@ -30,6 +30,10 @@ void print_check(const FileCheck& file, bool json, const Context& context) {
 
 Exit run_verify(const VerifyArguments& arguments, const Context& context) {
     std::vector<FileCheck> corpus = find_corpus(arguments.paths);
+    if (arguments.junit && would_overwrite_recording(*arguments.junit, corpus)) {
+        return context.fail(*arguments.junit,
+                            {"--junit would overwrite this recording: name a file for the XML"});
+    }
     const bool is_empty = corpus.empty();
     std::vector<FileCheck> files = take_shard(std::move(corpus), arguments.shard);
     check_files(files, arguments.settings, context,

@@ -13,15 +13,19 @@ namespace {
 
 namespace fs = std::filesystem;
 
+bool starts_like_recording(const fs::path& file) {
+    std::error_code ignored;
+    if (!fs::is_regular_file(file, ignored)) return false;
+    const auto opened = open_file(file);
+    return opened && opened->kind != OpenedFile::Kind::other;
+}
+
 /// A name counts as well as the content, so that a damaged file is not passed over.
 bool is_recording(const fs::path& file) {
     const fs::path extension = file.extension();
     if (extension == ".replay" || extension == ".snap" || extension == ".snapshot") return true;
     // A save that is under way, or was interrupted, is no part of a corpus.
-    std::error_code ignored;
-    if (extension == ".tmp" || !fs::is_regular_file(file, ignored)) return false;
-    const auto opened = open_file(file);
-    return opened && opened->kind != OpenedFile::Kind::other;
+    return extension != ".tmp" && starts_like_recording(file);
 }
 
 class CorpusSearch {
@@ -77,6 +81,14 @@ std::vector<FileCheck> find_corpus(const std::vector<std::string>& paths) {
     for (const fs::path& path : std::set<fs::path>{paths.begin(), paths.end()})
         search.add(path, true);
     return search.take();
+}
+
+bool would_overwrite_recording(const std::string& path, const std::vector<FileCheck>& corpus) {
+    return starts_like_recording(path) ||
+           std::ranges::any_of(corpus, [&path](const FileCheck& file) {
+               std::error_code ignored;
+               return fs::equivalent(path, file.path, ignored);
+           });
 }
 
 Result<Shard> parse_shard(const std::string& text) {

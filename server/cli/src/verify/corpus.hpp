@@ -22,6 +22,10 @@ struct FileCheck {
 /// and in the same order on every machine. A folder that cannot be read is an entry with an error.
 [[nodiscard]] std::vector<FileCheck> find_corpus(const std::vector<std::string>& paths);
 
+/// Whether `path` leads to a file of the corpus, or to any other replay or snapshot.
+[[nodiscard]] bool would_overwrite_recording(const std::string& path,
+                                             const std::vector<FileCheck>& corpus);
+
 /// Part `number` of `count`, from 1.
 struct Shard {
     std::uint32_t number = 1;
