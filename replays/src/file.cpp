@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <array>
 #include <cerrno>
 #include <cstdio>
 #include <system_error>
@@ -15,6 +16,27 @@ namespace {
 Error cannot(const char* action) {
     const std::string cause = std::generic_category().message(errno);
     return {"cannot " + std::string{action} + ": " + cause};
+}
+
+/// The name that a chain of links ends at, which need not exist.
+std::string follow_links(std::string path) {
+    constexpr int links_max = 40;
+    std::array<char, 4096> buffer{};
+    for (int count = 0; count < links_max; ++count) {
+        const ssize_t length = ::readlink(path.c_str(), buffer.data(), buffer.size());
+        if (length <= 0) break;
+        // A relative link starts from its own folder.
+        path.resize(buffer[0] == '/' ? 0 : path.rfind('/') + 1);
+        path.append(buffer.data(), static_cast<std::size_t>(length));
+    }
+    return path;
+}
+
+/// Gives back what the umask took. WASI and some file systems have no modes.
+void restore_mode([[maybe_unused]] int descriptor, [[maybe_unused]] mode_t mode) {
+#ifndef __wasi__
+    (void)::fchmod(descriptor, mode);
+#endif
 }
 
 }  // namespace
@@ -93,19 +115,26 @@ FileReplacement::FileReplacement(File file, std::string path, std::string tempor
     : file_(std::move(file)), path_(std::move(path)), temporary_(std::move(temporary)) {}
 
 Result<FileReplacement> FileReplacement::begin(const std::string& path) {
-    struct stat status{};
-    if (::lstat(path.c_str(), &status) == 0 && !S_ISREG(status.st_mode)) {
+    struct stat old{};
+    const bool exists = ::stat(path.c_str(), &old) == 0;
+    if (!exists && errno != ENOENT) return cannot("create");
+    const std::string target = follow_links(path);
+    // A link such as /dev/stdout may lead to an open file that has no name.
+    if (exists && (!S_ISREG(old.st_mode) || ::access(target.c_str(), F_OK) != 0)) {
         auto file = File::create(path);
         if (!file) return file.error();
         return FileReplacement{*std::move(file), path, {}};
     }
+    const mode_t mode = exists ? old.st_mode & 0777 : 0666;
     // Another writer, or one that was killed, may hold the first names.
     for (std::uint64_t number = 0;; ++number) {
-        std::string temporary = path + "." + std::to_string(number) + ".tmp";
+        std::string temporary = target + "." + std::to_string(number) + ".tmp";
         const int descriptor =
-            ::open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-        if (descriptor >= 0) return FileReplacement{File{descriptor}, path, std::move(temporary)};
-        if (errno != EEXIST) return cannot("create");
+            ::open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+        if (descriptor < 0 && errno == EEXIST) continue;
+        if (descriptor < 0) return cannot("create");
+        if (exists) restore_mode(descriptor, mode);
+        return FileReplacement{File{descriptor}, target, std::move(temporary)};
     }
 }
 

@@ -64,4 +64,21 @@ TEST_CASE("saving through a link keeps the link") {
     CHECK(contents_of(folder / "target") == "new");
 }
 
+TEST_CASE("a file behind links is replaced whole or not at all, and keeps its mode") {
+    namespace fs = std::filesystem;
+    const TempFolder folder;
+    fs::create_symlink("target", folder / "near");
+    fs::create_symlink("near", folder / "far");
+    REQUIRE(save_file(folder / "far", bytes_of("old")).ok());
+    const auto mode = static_cast<fs::perms>(GENERATE(0600, 0666));
+    fs::permissions(folder / "target", mode);
+
+    REQUIRE(FileReplacement::begin(folder / "far")->write(bytes_of("dropped")).ok());
+    CHECK(contents_of(folder / "target") == "old");
+    REQUIRE(save_file(folder / "far", bytes_of("new")).ok());
+    CHECK(contents_of(folder / "target") == "new");
+    CHECK(fs::status(folder / "target").permissions() == mode);
+    CHECK(files_in(folder) == 3);
+}
+
 }  // namespace bitstep::test

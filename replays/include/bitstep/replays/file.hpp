@@ -40,7 +40,8 @@ private:
 };
 
 /// New content for a path, which keeps the old until `commit`. It is written to `PATH.N.tmp`,
-/// which is removed if it is never committed. A link, a device or a pipe is written in place.
+/// which is removed if it is never committed. The file keeps its mode. A link stays, and the file
+/// that it leads to is replaced. A device or a pipe is written in place.
 class FileReplacement final : public ByteSink {
 public:
     static Result<FileReplacement> begin(const std::string& path);
