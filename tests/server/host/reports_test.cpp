@@ -277,4 +277,17 @@ TEST_CASE("a large answer does not make a subscriber too slow, but unread report
     CHECK(client.received("closing").at(0)["reason"] == "too_slow");
 }
 
+TEST_CASE("a subscriber of a world that is behind its clock needs no worker") {
+    Rig rig;
+    rig.create(R"("pacing": "realtime")");
+    Client& client = rig.connect();
+    rig.runtime.hold(host::Lane::work);
+    const int id = client.send("subscribe", w);
+    rig.runtime.stall(milliseconds{200});
+    client.pump();
+    const Tick first = client.reply(id)["result"]["from_tick"];
+    CHECK(first < 20);
+    CHECK(ticks_of(client.reports()) == range(first, 20));
+}
+
 }  // namespace bitstep::test

@@ -81,7 +81,7 @@ Answer subscribe(const Call& call, Room& room) {
 
     const auto subscription = room.audience().add(call, view, from_tick);
     call->attach(room.shared_from_this());
-    room.people_changed();
+    room.subscriber_came();
     // The answer comes before the first report.
     call->finish(Object{}.field("from_tick", from_tick).field("tick", room.tick()).text());
     catch_up(room.shared_from_this(), subscription);

@@ -54,6 +54,11 @@ void Room::people_changed() {
     wake();
 }
 
+void Room::subscriber_came() {
+    touch();
+    show_standing();
+}
+
 void Room::show_standing() {
     Standing standing{.status = is_gathering() ? "waiting" : "running",
                       .fault = world().fault(),

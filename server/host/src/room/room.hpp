@@ -75,6 +75,9 @@ public:
     [[nodiscard]] Audience& audience() { return audience_; }
     /// Call it after changing either of those.
     void people_changed();
+    /// The same, but it runs no overdue tick, which the newcomer would have to read from the
+    /// replay.
+    void subscriber_came();
     /// Puts off the day on which it counts as abandoned.
     void touch();
 
