@@ -57,10 +57,9 @@ class Cluster:
     def __init__(self, folder):
         self.servers = [Server(folder / f"data-{number}") for number in range(3)]
         certificate = folder / "site.pem"
+        request = "req -x509 -newkey ed25519 -nodes -subj /CN=t -addext subjectAltName=IP:127.0.0.1"
         subprocess.run(
-            ["openssl", "req", "-x509", "-newkey", "ed25519", "-nodes", "-subj", "/CN=test"]
-            + ["-addext", "subjectAltName=IP:127.0.0.1"]
-            + ["-keyout", certificate, "-out", certificate],
+            ["openssl", *request.split(), "-keyout", certificate, "-out", certificate],
             check=True,
             capture_output=True,
         )
@@ -151,7 +150,9 @@ def test_a_websocket_opens_through_tls(cluster):
     assert connection.getresponse().status == 101
 
 
-@pytest.mark.parametrize(("target", "status"), [("/rpc", 400), ("/metrics", 404), ("/healthz", 200)])
+@pytest.mark.parametrize(
+    ("target", "status"), [("/rpc", 400), ("/metrics", 404), ("/healthz", 200)]
+)
 def test_only_named_worlds_and_no_metrics_pass(cluster, target, status):
     connection = cluster.connect()
     connection.request("GET", target)

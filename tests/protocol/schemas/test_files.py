@@ -13,7 +13,6 @@ import pytest
 from bitstep import Client, Json, RpcError, load_scene
 from jsonschema import Draft7Validator
 from samples import FRAMES, SCENE
-
 from schemas import BUNDLE, DOCUMENTS, ROOT, problem_with
 
 

@@ -7,7 +7,6 @@ import pytest
 from bitstep import Client, Json, RpcError, Server, load_scene
 from jsonschema import Draft7Validator
 from samples import FRAMES, SCENE
-
 from schemas import BUNDLE, ROOT, problem_with, resolved
 
 OPENRPC = BUNDLE["openrpc.json"]
