@@ -115,15 +115,20 @@ ChannelNumber FilterTable::number_channel(const Text& name) {
     }
     const auto channel = static_cast<ChannelNumber>(place - channels_.begin());
     numbers_.set(name, channel);
-    resolve_again();
+    resolve_again(channel);
     return channel;
 }
 
-void FilterTable::resolve_again() {
+/// Updates each filter for a number that has just been given to a channel.
+void FilterTable::resolve_again(ChannelNumber channel) {
     for (const auto& [key, id] : ids_) {
         ChannelFilter& filter = entries_[id].filter;
         const ChannelSet before = filter.notices;
-        filter = resolve(filter.channel, key.responses);
+        // The channel that had this number now has none.
+        if (before.has(channel)) filter.notices.set(unnumbered_channel, true);
+        const Response answer = answer_to(key.responses, channel_name(channel));
+        filter.notices.set(channel, answer != Response::ignore);
+        filter.blocks.set(channel, answer == Response::block);
         ChannelSet either = before;
         either.add(filter.notices);
         if (either != before) ++revision_;

@@ -54,7 +54,7 @@ private:
 /// One side of a pair.
 struct ChannelFilter {
     ChannelNumber channel = unnumbered_channel;
-    /// The channels that it does not ignore. `unnumbered_channel` is in it if any of those is.
+    /// The channels that it does not ignore, and `unnumbered_channel` if any of those may be.
     ChannelSet notices;
     ChannelSet blocks;
 
@@ -114,7 +114,7 @@ private:
 
     [[nodiscard]] ChannelFilter resolve(ChannelNumber channel, const Responses& responses) const;
     ChannelNumber number_channel(const Text& name);
-    void resolve_again();
+    void resolve_again(ChannelNumber channel);
     void drop_unused_filters();
     void count_user(FilterId id);
 
