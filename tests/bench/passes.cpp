@@ -4,6 +4,7 @@
 #include <cmath>
 #include <deque>
 #include <map>
+#include <utility>
 
 #include "benchmark.hpp"
 #include "scenes.hpp"
@@ -154,15 +155,29 @@ Outcome compare_rays(const Peers& peers) {
     return scores.outcome();
 }
 
+// The peak is that of the whole process, which therefore keeps only what the world does not know.
 Outcome measure_memory(const Peers& /*peers*/) {
+    const double at_start = peak_mib();
+    World world = idle_world();
     Stage stage = swarm_100k();
-    stage.advance();
-    const double without_world = peak_mib();
-    StagedWorld world{stage};
-    for (int tick = 0; tick < compared_tick; ++tick) world.pass(stage.advance());
+    std::vector<std::pair<ActorId, Vec3>> velocities;
+    velocities.reserve(stage.items.size());
+    for (const Item& item : std::exchange(stage.items, {})) {
+        velocities.emplace_back(world.spawn(actor_of(item)), item.velocity);
+    }
+    for (int tick = 0; tick < compared_tick; ++tick) {
+        for (auto& [id, velocity] : velocities) {
+            Vec3 position = world.position(id);
+            bounce(position, velocity, stage.bounds, 1);
+            world.set_position(id, position);
+        }
+        required(world.step());
+    }
     const double peak = peak_mib();
     return {.ratio = memory_target_mib / peak,
-            .figures = {{"peak_mib", peak}, {"world_mib", peak - without_world}}};
+            .figures = {{"peak_mib", peak},
+                        {"idle_mib", at_start},
+                        {"pairs", static_cast<double>(world.report().events.size())}}};
 }
 
 Benchmark pass_benchmark(const char* name, double target, const Plan& plan) {

@@ -15,18 +15,17 @@ void bounce_along(Fixed& position, Fixed& velocity, Fixed low, Fixed high, std::
     if (returning) velocity = -velocity;
 }
 
-void bounce(Item& item, const Bounds& bounds, std::int64_t ticks) {
-    for (const auto axis : {&Vec3::x, &Vec3::y, &Vec3::z}) {
-        bounce_along(item.placed.position.*axis, item.velocity.*axis, bounds.low.*axis,
-                     bounds.high.*axis, ticks);
-    }
-}
-
 bool happens(Random& random, int percent) {
     return percent > 0 && draw(random, 1, 100) <= percent;
 }
 
 }  // namespace
+
+void bounce(Vec3& position, Vec3& velocity, const Bounds& bounds, std::int64_t ticks) {
+    for (const auto axis : {&Vec3::x, &Vec3::y, &Vec3::z}) {
+        bounce_along(position.*axis, velocity.*axis, bounds.low.*axis, bounds.high.*axis, ticks);
+    }
+}
 
 Turn Stage::advance() {
     Turn turn;
@@ -34,7 +33,7 @@ Turn Stage::advance() {
         Item& item = items[index];
         if (item.role == Role::scenery) continue;
         PlacedShape& placed = item.placed;
-        bounce(item, bounds, 1);
+        bounce(placed.position, item.velocity, bounds, 1);
         if (upheaval.spinning) {
             placed.rotation = Quat::from_axis_angle(item.velocity, spin_per_tick) * placed.rotation;
         }
@@ -52,7 +51,7 @@ Turn Stage::advance() {
 
 void Stage::skip(std::int64_t ticks) {
     for (Item& item : items) {
-        if (item.role != Role::scenery) bounce(item, bounds, ticks);
+        if (item.role != Role::scenery) bounce(item.placed.position, item.velocity, bounds, ticks);
     }
 }
 

@@ -36,6 +36,9 @@ struct Upheaval {
     Item (*draw_replacement)(Random&, const Bounds&, std::size_t index) = nullptr;
 };
 
+/// Goes on in a straight line, or back, bouncing between the bounds.
+void bounce(Vec3& position, Vec3& velocity, const Bounds& bounds, std::int64_t ticks);
+
 struct Move {
     std::uint32_t index = 0;
     Vec3 position;
