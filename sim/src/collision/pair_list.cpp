@@ -9,7 +9,7 @@
 namespace bitstep {
 
 void PairList::restart(const broad::BroadPhase& broad_phase) {
-    ranks_.clear();
+    actors_.clear();
     passing_count_ = 0;
     std::erase_if(resting_, [&broad_phase](const Resting& resting) {
         return broad_phase.is_stale(resting.candidate.a) ||
@@ -20,6 +20,7 @@ void PairList::restart(const broad::BroadPhase& broad_phase) {
 }
 
 void PairList::sort() {
+    ranks_.resize(size());
     if (size() == 0) return;
     sort_by_key(rank_by_actors());
     sort_ties();
@@ -27,21 +28,23 @@ void PairList::sort() {
 
 /// Fills `ranks_` with keys that are as short as can be, and returns their width in bits.
 int PairList::rank_by_actors() {
-    ranks_.resize(size());
+    for (const Resting& resting : resting_) {
+        actors_.push_back({number(resting.pair.actor_a), number(resting.pair.actor_b)});
+    }
     std::uint32_t lowest = UINT32_MAX;
     std::uint32_t highest = 0;
-    for (std::size_t i = 0; i < ranks_.size(); ++i) {
-        const FoundPair& pair =
-            i < passing_count_ ? passing_[i] : resting_[i - passing_count_].pair;
-        ranks_[i] = {std::uint64_t{number(pair.actor_a)} << 32 | number(pair.actor_b), &pair};
-        lowest = std::min(lowest, number(pair.actor_a));
-        highest = std::max(highest, number(pair.actor_b));
+    for (const auto& [a, b] : actors_) {
+        lowest = std::min(lowest, a);
+        highest = std::max(highest, b);
     }
     const int id_bits = 32 - std::countl_zero(highest - lowest);
-    for (Rank& rank : ranks_) {
-        rank.key = ((rank.key >> 32) - lowest) << id_bits | ((rank.key & UINT32_MAX) - lowest);
+    const int key_bits = std::min(2 * id_bits, 32);
+    for (std::uint32_t index = 0; index < ranks_.size(); ++index) {
+        const auto [a, b] = actors_[index];
+        const std::uint64_t both = std::uint64_t{a - lowest} << id_bits | (b - lowest);
+        ranks_[index] = {static_cast<std::uint32_t>(both >> (2 * id_bits - key_bits)), index};
     }
-    return 2 * id_bits;
+    return key_bits;
 }
 
 /// A radix sort, with digits that suit the number of pairs.
@@ -57,7 +60,7 @@ void PairList::sort_by_key(int key_bits) {
     spare_ranks_.resize(ranks_.size());
     for (int shift = 0; shift < key_bits; shift += digit_bits) {
         const auto start_for = [&](const Rank& rank) -> std::uint32_t& {
-            return starts[static_cast<std::size_t>(rank.key >> shift) & (digits - 1)];
+            return starts[rank.key >> shift & (digits - 1)];
         };
         std::fill_n(starts.begin(), digits, 0);
         for (const Rank& rank : ranks_) ++start_for(rank);
@@ -68,17 +71,16 @@ void PairList::sort_by_key(int key_bits) {
     }
 }
 
-/// Orders the pairs of the same two actors by their colliders.
+/// Orders the pairs that share a key.
 void PairList::sort_ties() {
-    const auto by_colliders = [](const Rank& left, const Rank& right) {
-        const FoundPair& a = *left.pair;
-        const FoundPair& b = *right.pair;
-        return std::tie(a.collider_a, a.collider_b) < std::tie(b.collider_a, b.collider_b);
+    const auto order = [this](const Rank& rank) {
+        const FoundPair& pair = pair_of(rank);
+        return std::tuple{pair.actor_a, pair.actor_b, pair.collider_a, pair.collider_b};
     };
     for (auto first = ranks_.begin(); first != ranks_.end();) {
         auto last = first + 1;
         while (last != ranks_.end() && last->key == first->key) ++last;
-        if (last - first > 1) std::sort(first, last, by_colliders);
+        if (last - first > 1) std::ranges::sort(first, last, {}, order);
         first = last;
     }
 }

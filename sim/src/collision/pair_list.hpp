@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -27,33 +28,33 @@ struct FoundPair {
 /// carry over to the next pass. A copy cannot be read before its own first pass.
 class PairList {
     struct Rank {
-        /// The two actors as one number.
-        std::uint64_t key;
-        const FoundPair* pair;
+        /// The two actors as one number, less its lowest bits if it has too many.
+        std::uint32_t key;
+        /// Passing pairs come before resting ones.
+        std::uint32_t index;
     };
     /// How many pairs ahead an iterator starts to load them.
-    static constexpr std::ptrdiff_t look_ahead = 8;
+    static constexpr std::size_t look_ahead = 8;
 
 public:
     class Iterator {
     public:
-        Iterator(const Rank* rank, const Rank* end) : rank_(rank), end_(end) {}
-        const FoundPair& operator*() const { return *rank_->pair; }
+        Iterator(const PairList& list, std::size_t rank) : list_(&list), rank_(rank) {}
+        const FoundPair& operator*() const { return list_->pair_of(list_->ranks_[rank_]); }
         Iterator& operator++() {
-            if (end_ - ++rank_ > look_ahead) prefetch(*rank_[look_ahead].pair);
+            const std::size_t ahead = ++rank_ + look_ahead;
+            if (ahead < list_->ranks_.size()) prefetch(list_->pair_of(list_->ranks_[ahead]));
             return *this;
         }
         bool operator==(const Iterator&) const = default;
 
     private:
-        const Rank* rank_;
-        const Rank* end_;
+        const PairList* list_;
+        std::size_t rank_;
     };
 
-    [[nodiscard]] Iterator begin() const { return {ranks_.data(), ranks_.data() + ranks_.size()}; }
-    [[nodiscard]] Iterator end() const {
-        return {ranks_.data() + ranks_.size(), ranks_.data() + ranks_.size()};
-    }
+    [[nodiscard]] Iterator begin() const { return {*this, 0}; }
+    [[nodiscard]] Iterator end() const { return {*this, ranks_.size()}; }
 
     // A pass calls these in order.
 
@@ -62,16 +63,22 @@ public:
     /// Where to write a pair, which counts only once it is accepted.
     FoundPair& draft() { return passing_.room_for(passing_count_ + 1)[passing_count_]; }
     void accept_draft(const broad::Candidate& candidate) {
+        const FoundPair& pair = passing_[passing_count_];
         if (!candidate.is_resting) {
+            actors_.push_back({number(pair.actor_a), number(pair.actor_b)});
             ++passing_count_;
         } else {
-            resting_.push_back({candidate, passing_[passing_count_]});
+            resting_.push_back({candidate, pair});
         }
     }
     [[nodiscard]] std::size_t size() const { return passing_count_ + resting_.size(); }
     void sort();
 
 private:
+    [[nodiscard]] const FoundPair& pair_of(const Rank& rank) const {
+        return rank.index < passing_count_ ? passing_[rank.index]
+                                           : resting_[rank.index - passing_count_].pair;
+    }
     int rank_by_actors();
     void sort_by_key(int key_bits);
     void sort_ties();
@@ -85,6 +92,8 @@ private:
     /// The pairs that hold for this pass alone.
     WorkBuffer<FoundPair> passing_;
     std::size_t passing_count_ = 0;
+    /// Of each pair by its index, so that ranking need not read the pairs again.
+    WorkBuffer<std::array<std::uint32_t, 2>> actors_;
     WorkBuffer<Rank> ranks_;
     WorkBuffer<Rank> spare_ranks_;
 };

@@ -14,6 +14,23 @@ Pair named_pair(const FoundPair& found, const Space& space) {
             {found.actor_b, found.collider_b, space.channel_name(found.channel_b)}};
 }
 
+/// Becomes a hit in the place where that is to stay, which spares a copy.
+struct HitInPlace {
+    const FoundPair& found;
+    const Space& space;
+
+    explicit operator Hit() const {
+        return {{{found.actor_a, found.collider_a, space.channel_name(found.channel_a)},
+                 {found.actor_b, found.collider_b, space.channel_name(found.channel_b)}},
+                found.manifold};
+    }
+};
+
+[[gnu::flatten]] void add_hit(const FoundPair& found, const Space& space,
+                              std::vector<Event>& events) {
+    events.emplace_back(std::in_place_type<Hit>, HitInPlace{found, space});
+}
+
 bool both_alive(const Pair& pair, const Roster& roster) {
     return roster.is_alive(pair.a.actor) && roster.is_alive(pair.b.actor);
 }
@@ -40,7 +57,7 @@ void Overlaps::report_pass(const Space& space, const Roster& roster, std::vector
 
     for (const FoundPair& found : space.pairs()) {
         if (found.response == Response::block) {
-            events.emplace_back(Hit{named_pair(found, space), found.manifold});
+            add_hit(found, space, events);
             continue;
         }
         while (old != open_.end() && report_order(*old) < found_order(found)) miss_old();
