@@ -34,6 +34,18 @@ void Space::set_scale(Slot slot, const Vec3& scale) {
     note_change(slot);
 }
 
+[[gnu::noinline, gnu::flatten]] void Space::turn(Slot slot, const Vec3& position,
+                                                 const Quat& rotation) {
+    Pose& pose = poses_[slot];
+    pose.position = position;
+    pose.rotation = rotation;
+    if (!pose.is_plain) return note_change(slot);
+    Solid& solid = solids_[pose.parts];
+    solid.centre = raw_of(position);
+    turn_to(solid, rotation);
+    broad_phase_.move(pose.parts, solid);
+}
+
 [[gnu::noinline]] void Space::note_change(Slot slot) {
     if (!std::exchange(poses_[slot].is_changed, true)) changed_.push_back(slot);
 }

@@ -35,19 +35,17 @@ public:
         return slot < scales_.size() ? scales_[slot] : Vec3{1, 1, 1};
     }
     void set_pose(Slot slot, const Vec3& position, const Quat& rotation) {
-        Pose& pose = poses_[slot];
         // Comparing bytes of a known number is inlined, where comparing arrays is a call.
-        const bool turns = std::memcmp(&rotation, &pose.rotation, sizeof rotation) != 0;
-        if (!turns && position == pose.position) return;
+        if (std::memcmp(&rotation, &poses_[slot].rotation, sizeof rotation) != 0) {
+            return turn(slot, position, rotation);
+        }
+        Pose& pose = poses_[slot];
+        if (position == pose.position) return;
         pose.position = position;
-        if (turns) pose.rotation = rotation;
         if (!pose.is_plain) return note_change(slot);
-
         Solid& solid = solids_[pose.parts];
         solid.centre = raw_of(position);
-        if (!turns) return broad_phase_.shift(pose.parts, solid);
-        turn_to(solid, rotation);
-        broad_phase_.move(pose.parts, solid);
+        broad_phase_.shift(pose.parts, solid);
     }
     void set_scale(Slot slot, const Vec3& scale);
 
@@ -115,6 +113,7 @@ private:
         bool enabled = false;
     };
 
+    void turn(Slot slot, const Vec3& position, const Quat& rotation);
     void note_change(Slot slot);
     [[nodiscard]] std::span<const ColliderId> parts_of(Slot slot) const;
     [[nodiscard]] bool takes_part(Slot slot, ColliderId id) const;
@@ -124,8 +123,8 @@ private:
     void empty_part(Slot slot, ColliderId id);
 
     void apply_changes();
-    void test_all(std::span<const broad::Candidate> candidates);
-    void test(const broad::Candidate& candidate);
+    void test_all(std::span<broad::Candidate* const> candidates);
+    void test(broad::Candidate& candidate);
     void prepare_to_test(const broad::Candidate& candidate) const;
 
     // By slot.

@@ -3,6 +3,7 @@
 
 #include "collision/geometry/collide.hpp"
 #include "collision/space.hpp"
+
 namespace bitstep {
 
 bool Space::find_pairs(std::size_t max_pairs) {
@@ -10,7 +11,7 @@ bool Space::find_pairs(std::size_t max_pairs) {
     broad_phase_.settle(solids_);
     broad_phase_.refresh(filters_);
     pairs_.restart(broad_phase_);
-    const auto narrow = [this, max_pairs](std::span<const broad::Candidate> candidates) {
+    const auto narrow = [this, max_pairs](std::span<broad::Candidate* const> candidates) {
         test_all(candidates);
         return pairs_.size() <= max_pairs;
     };
@@ -36,11 +37,11 @@ void Space::apply_changes() {
 }
 
 /// Fetches the solids of later candidates meanwhile.
-void Space::test_all(std::span<const broad::Candidate> candidates) {
+void Space::test_all(std::span<broad::Candidate* const> candidates) {
     constexpr std::size_t look_ahead = 6;
     for (std::size_t i = 0; i < candidates.size() + look_ahead; ++i) {
-        if (i < candidates.size()) prepare_to_test(candidates[i]);
-        if (i >= look_ahead) test(candidates[i - look_ahead]);
+        if (i < candidates.size()) prepare_to_test(*candidates[i]);
+        if (i >= look_ahead) test(*candidates[i - look_ahead]);
     }
 }
 
@@ -52,12 +53,16 @@ void Space::test_all(std::span<const broad::Candidate> candidates) {
     }
 }
 
-inline void Space::test(const broad::Candidate& candidate) {
+[[gnu::always_inline]] inline void Space::test(broad::Candidate& candidate) {
     const Solid& first = solids_[candidate.a];
     const Solid& second = solids_[candidate.b];
-    const bool blocks = candidate.response == Response::block;
     FoundPair& pair = pairs_.draft();
-    if (!(blocks ? collide(first, second, pair.manifold) : penetrates(first, second))) return;
+    if (!candidate.blocks) {
+        if (!penetrates(first, second)) return;
+    } else if (Int3 parting; !collide(first, second, pair.manifold, parting)) {
+        if (broad_phase_.can_use_divider(candidate)) candidate.divider = {first, second, parting};
+        return;
+    }
     const broad::Tag& a = broad_phase_.tag(candidate.a);
     const broad::Tag& b = broad_phase_.tag(candidate.b);
     pair.actor_a = a.actor;
@@ -66,7 +71,7 @@ inline void Space::test(const broad::Candidate& candidate) {
     pair.collider_b = b.index;
     pair.channel_a = a.channel;
     pair.channel_b = b.channel;
-    pair.response = candidate.response;
+    pair.response = candidate.blocks ? Response::block : Response::overlap;
     pairs_.accept_draft(candidate);
 }
 

@@ -45,7 +45,7 @@ void World::set_rotation(ActorId id, const Quat& rotation) {
     if (slot != no_slot) write_pose(*state_, slot, state_->space.position(slot), rotation);
 }
 
-void World::set_pose(ActorId id, const Vec3& position, const Quat& rotation) {
+[[gnu::flatten]] void World::set_pose(ActorId id, const Vec3& position, const Quat& rotation) {
     const Slot slot = state_->roster.find(id);
     if (slot != no_slot) write_pose(*state_, slot, position, rotation);
 }

@@ -108,6 +108,52 @@ TEST_CASE("a crowd with more candidates than are worth keeping loses no pair") {
     }
 }
 
+TEST_CASE("shapes that creep past one another, and now and then turn, lose no pair") {
+    const Fixed size = GENERATE(0.01_fx, 1_fx, 15_fx, 40_fx);
+    const Terrain terrain{"huddle", {Vec3{}}, size * 4, size};
+    World world = empty_world();
+    Mischief mischief{terrain, 6};
+    std::vector<std::pair<ActorId, Vec3>> paths;
+    for (int i = 0; i < 40; ++i) {
+        Collider collider = ball();
+        collider.shape = mischief.shape();
+        paths.emplace_back(spawn_at(world, mischief.somewhere(), collider, mischief.rotation()),
+                           mischief.vector(size / 50));
+    }
+    std::size_t pairs = 0;
+    for (int tick = 0; tick < 60; ++tick) {
+        for (const auto& [id, step] : paths) {
+            world.move_by(id, step);
+            if (!mischief.one_in(40)) continue;
+            const Quat nudge = Quat::from_axis_angle(mischief.vector(1), 0.05_fx);
+            world.set_rotation(id, nudge * world.rotation(id));
+        }
+        pairs += step_against_all_pairs(world);
+    }
+    CHECK(pairs > 500);
+}
+
+TEST_CASE("a ball that creeps toward a box hits it in the very tick that they meet") {
+    World world = empty_world();
+    Mischief mischief{terrains()[0], 7};
+    Collider crate = ball();
+    crate.shape = Box{{1, 1, 1}};
+    const auto start_beside = [&](const Vec3& centre) {
+        const Quat rotation = mischief.rotation();
+        spawn_at(world, centre, crate, rotation);
+        return std::pair{spawn_at(world, centre + rotation * Vec3{2.01_fx, 0, 0}, ball()),
+                         rotation * Vec3{-0.0002_fx, 0, 0}};
+    };
+    std::vector<std::pair<ActorId, Vec3>> paths;
+    for (int i = 0; i < 16; ++i) paths.push_back(start_beside(mischief.vector(1000)));
+    CHECK(step_against_all_pairs(world) == 0);
+    for (int tick = 0; tick < 60; ++tick) {
+        for (const auto& [id, step] : paths) world.move_by(id, step);
+        step_against_all_pairs(world);
+    }
+    CHECK(step_against_all_pairs(world) == paths.size());
+}
+
 TEST_CASE("a bundle of slanted rods pairs only where rods touch") {
     World world = empty_world();
     const Quat slant = Quat::from_axis_angle({1, 0, 1}, 1);
@@ -119,6 +165,15 @@ TEST_CASE("a bundle of slanted rods pairs only where rods touch") {
     world.move_by(ActorId{1}, slant * Vec3{0.95_fx, 250, 0});
     spawn_at(world, slant * Vec3{5.5_fx, -280, 5.5_fx}, ball());
     CHECK(step_against_all_pairs(world) == 1 + 4);
+}
+
+TEST_CASE("pairs stay in order when their actors' ids lie far apart") {
+    World world = empty_world();
+    Mischief mischief{terrains()[0], 8};
+    for (int i = 0; i < 12; ++i) spawn_at(world, mischief.vector(0.5_fx), ball());
+    for (int i = 0; i < 70'000; ++i) world.spawn({});
+    for (int i = 0; i < 12; ++i) spawn_at(world, mischief.vector(0.5_fx), ball());
+    CHECK(step_against_all_pairs(world) == 24 * 23 / 2);
 }
 
 TEST_CASE("max_pairs counts moving and resting pairs alike") {

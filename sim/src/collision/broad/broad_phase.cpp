@@ -42,6 +42,7 @@ void BroadPhase::enter(ColliderId id, const Tag& tag, const Solid& solid) {
         proxies_.resize(id + 1);
         tags_.resize(id + 1);
         filed_.resize(id + 1);
+        leeways_.resize(id + 1);
     }
     tags_[id] = tag;
     tags_[id].solid_kind = solid.kind;
@@ -54,17 +55,21 @@ void BroadPhase::leave(ColliderId id) {
     file(id, absent, {});
 }
 
-[[gnu::noinline]] void BroadPhase::move(ColliderId id, const Solid& solid) {
+[[gnu::noinline]] void BroadPhase::follow(ColliderId id, const Solid& solid) {
     Proxy& proxy = proxies_[id];
     const Proxy before = proxy;
     const Extent extent = Extent::of(solid);
     proxy.set_extent(extent);
     proxy.has_moved_lately = true;
-    if (proxy.kind == moving && extent.is_inside(filed_[id])) return;
+    if (proxy.kind == moving) {
+        leeways_[id] = {extent, filed_[id]};
+        if (leeways_[id].allows(extent.centre)) return;
+    }
 
     const Bounds box = extent.bounds();
     const Kind kind = classify(id, solid, box);
     file(id, kind | moving, kind == slanted ? box : loose_box(before, proxy, box));
+    if (kind != slanted) leeways_[id] = {extent, filed_[id]};
 }
 
 /// The kind that it has while still. If that is slanted, this also stores its sleeve.
@@ -87,8 +92,11 @@ void BroadPhase::file(ColliderId id, Kind kind, const Bounds& box) {
     }
     proxy.kind = kind;
     filed_[id] = box;
+    leeways_[id] = {};
     if (!std::exchange(proxy.is_stale, true)) stale_.push_back(id);
-    if (!std::exchange(proxy.is_unfiled, true)) unfiled_.push_back(id);
+    if (!proxy.is_unfiled) unfiled_.push_back(id);
+    proxy.is_unfiled = true;
+    proxy.has_turned = false;
 }
 
 void BroadPhase::settle(std::span<const Solid> solids) {

@@ -5,7 +5,8 @@
 // it can go on for many ticks. The pairs whose filed boxes overlap are kept from tick to tick, so
 // a pass is mostly one scan of that list. Only a stale collider, one that is new or has left its
 // filed box, is searched for. A pair of two still colliders is offered once, and its result holds
-// until either goes stale.
+// until either goes stale. A kept pair that proves to be apart gets a divider, which spares it the
+// exact test for as long as that still parts the two.
 //
 // Slanted colliders, the long thin ones that fill little of their boxes, have two more trees, whose
 // nodes have sleeves as well as boxes. They go stale with every move.
@@ -23,6 +24,7 @@
 #include <vector>
 
 #include "collision/broad/beam_walk.hpp"
+#include "collision/broad/divider.hpp"
 #include "collision/broad/proxy.hpp"
 #include "collision/broad/tree.hpp"
 
@@ -34,35 +36,42 @@ struct Candidate {
     ColliderId b;
     /// Equal for candidates that have the same two kinds of solid.
     std::uint8_t solid_kinds;
-    Response response;
+    bool blocks : 1;
     /// Both are still, so this pair will not be offered again.
-    bool is_resting;
+    bool is_resting : 1;
+    bool is_kept : 1;
+    /// Void once either has turned.
+    Divider divider;
 };
+static_assert(sizeof(Candidate) == 16);
 
 /// Tests a batch of candidates whose boxes may touch. It returns false to give up the pass.
-using NarrowPhase = std::function<bool(std::span<const Candidate>)>;
+using NarrowPhase = std::function<bool(std::span<Candidate* const>)>;
 
 class BroadPhase {
 public:
     /// Adds a collider that is not here.
     void enter(ColliderId id, const Tag& tag, const Solid& solid);
     void leave(ColliderId id);
-    void move(ColliderId id, const Solid& solid);
+    void move(ColliderId id, const Solid& solid) {
+        follow(id, solid);
+        proxies_[id].has_turned = true;
+    }
     /// A move that changed nothing but the centre.
     void shift(ColliderId id, const Solid& solid) {
         Proxy& proxy = proxies_[id];
-        const Extent extent{Extent::centre_of(solid),
-                            {proxy.reach[0], proxy.reach[1], proxy.reach[2]}};
-        if (proxy.kind != moving || !proxy.knows_reach() || !extent.is_inside(filed_[id])) {
-            return move(id, solid);
-        }
-        proxy.set_centre(extent.centre);
+        const Int3 centre = Extent::centre_of(solid);
+        if (!leeways_[id].allows(centre)) return follow(id, solid);
+        proxy.set_centre(centre);
         proxy.has_moved_lately = true;
     }
 
     [[nodiscard]] const Tag& tag(ColliderId id) const { return tags_[id]; }
     /// Whether the pairs that were found for it no longer hold.
     [[nodiscard]] bool is_stale(ColliderId id) const { return proxies_[id].is_stale; }
+    [[nodiscard]] bool can_use_divider(const Candidate& pair) const {
+        return pair.is_kept && !proxies_[pair.a].has_turned && !proxies_[pair.b].has_turned;
+    }
 
     /// Once a pass, first: colliders that have not moved for a while become still, and stale.
     void settle(std::span<const Solid> solids);
@@ -104,15 +113,17 @@ public:
     }
 
 private:
+    void follow(ColliderId id, const Solid& solid);
     Kind classify(ColliderId id, const Solid& solid, const Bounds& box);
     void file(ColliderId id, Kind kind, const Bounds& box);
     void update_trees(const FilterTable& filters);
     void update_tree(Kind kind, const Catalog& catalog, bool must_build);
 
     bool offer_kept(const NarrowPhase& narrow);
-    std::span<const Candidate> sift_kept(std::size_t first, std::size_t count);
+    std::span<Candidate* const> sift_kept(std::size_t first, std::size_t count);
     bool offer_new(const FilterTable& filters, const NarrowPhase& narrow);
-    bool offer(std::span<const Candidate> batch, const NarrowPhase& narrow);
+    bool offer_fresh(const NarrowPhase& narrow);
+    bool offer(std::span<Candidate* const> batch, const NarrowPhase& narrow);
     void find_neighbours(ColliderId id, const FilterTable& filters, bool keep);
     [[nodiscard]] Sleeve sleeve_of(ColliderId id) const;
 
@@ -135,6 +146,8 @@ private:
     std::vector<Proxy> proxies_;
     std::vector<Tag> tags_;
     std::vector<Bounds> filed_;
+    /// Within the filed box for a compact mover, and nowhere for any other.
+    std::vector<Leeway> leeways_;
     /// Only for the slanted.
     std::vector<Sleeve> sleeves_;
 
@@ -149,8 +162,11 @@ private:
     std::uint32_t passes_ = 0;
 
     WorkBuffer<ColliderId> ids_;
-    WorkBuffer<Candidate> batch_;
-    WorkBuffer<Candidate> grouped_;
+    /// New candidates that wait for their test.
+    WorkBuffer<Candidate> fresh_;
+    WorkBuffer<Candidate*> batch_;
+    WorkBuffer<Candidate*> grouped_;
+    WorkBuffer<Candidate*> dropped_;
     Waypoints waypoints_;
 };
 

@@ -34,6 +34,26 @@ inline unsigned negative_lanes(const Lanes8& lanes) {
 #endif
 }
 
+inline unsigned negative_lanes(const Lanes4& lanes) {
+#if defined(__SSE2__)
+    return _mm_movemask_ps(reinterpret_cast<__m128>(lanes));
+#else
+    return negative_lanes(Lanes8{lanes[0], lanes[1], lanes[2], lanes[3]});
+#endif
+}
+
+/// Turns four rows into four columns.
+inline std::array<Lanes4, 4> transposed(const std::array<Lanes4, 4>& rows) {
+    const Lanes4 top_left = __builtin_shufflevector(rows[0], rows[1], 0, 4, 1, 5);
+    const Lanes4 top_right = __builtin_shufflevector(rows[0], rows[1], 2, 6, 3, 7);
+    const Lanes4 bottom_left = __builtin_shufflevector(rows[2], rows[3], 0, 4, 1, 5);
+    const Lanes4 bottom_right = __builtin_shufflevector(rows[2], rows[3], 2, 6, 3, 7);
+    return {__builtin_shufflevector(top_left, bottom_left, 0, 1, 4, 5),
+            __builtin_shufflevector(top_left, bottom_left, 2, 3, 6, 7),
+            __builtin_shufflevector(top_right, bottom_right, 0, 1, 4, 5),
+            __builtin_shufflevector(top_right, bottom_right, 2, 3, 6, 7)};
+}
+
 inline std::int32_t least_lane(const Lanes8& lanes) {
     Lanes4 least = __builtin_shufflevector(lanes, lanes, 0, 1, 2, 3);
     const auto lower_to = [&least](const Lanes4& other) { least = other < least ? other : least; };

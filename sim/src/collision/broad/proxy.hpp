@@ -35,18 +35,38 @@ struct Extent {
         return {{side(0, -1), side(1, -1), side(2, -1)}, {side(0, 1), side(1, 1), side(2, 1)}};
     }
 
-    [[nodiscard]] bool is_inside(const Bounds& box) const {
-        const auto slack = [&](std::size_t axis) {
-            return (centre[axis] - reach[axis] - box.low[axis]) |
-                   (box.high[axis] - centre[axis] - reach[axis]);
-        };
-        return (slack(0) | slack(1) | slack(2)) >= 0;
-    }
-
 private:
     static Int3 in_steps(const Int3& raw) {
         return {raw[0] >> step_bits, raw[1] >> step_bits, raw[2] >> step_bits};
     }
+};
+
+/// Where the centre of an extent can go while the extent stays in a box. The default is nowhere.
+class Leeway {
+public:
+    Leeway() = default;
+    Leeway(const Extent& extent, const Bounds& box) {
+        set_axis(0, extent, box);
+        set_axis(1, extent, box);
+        set_axis(2, extent, box);
+    }
+
+    [[nodiscard]] bool allows(const Int3& centre) const {
+        const auto along = [&](std::size_t axis) {
+            return static_cast<std::uint64_t>(centre[axis] - first_[axis]) < count_[axis];
+        };
+        return along(0) && along(1) && along(2);
+    }
+
+private:
+    void set_axis(std::size_t axis, const Extent& extent, const Bounds& box) {
+        first_[axis] = static_cast<std::int32_t>(box.low[axis] + extent.reach[axis]);
+        const std::int64_t count = box.size(axis) - 2 * extent.reach[axis] + 1;
+        count_[axis] = static_cast<std::uint32_t>(std::max<std::int64_t>(count, 0));
+    }
+
+    std::array<std::int32_t, 3> first_{};
+    std::array<std::uint32_t, 3> count_{};
 };
 
 /// A collider's present extent in 16 bits a number, with its flags in the gaps. The centre wraps
@@ -60,7 +80,9 @@ struct alignas(16) Proxy {
     bool is_stale = false;
     std::array<std::uint16_t, 3> reach{};
     /// Its tree does not yet hold it under its filed box.
-    bool is_unfiled = false;
+    bool is_unfiled : 1 = false;
+    /// More than its centre may have changed since it last went stale.
+    bool has_turned : 1 = false;
     bool has_moved_lately = false;
 
     void set_centre(const Int3& steps) {
@@ -73,10 +95,6 @@ struct alignas(16) Proxy {
             reach[axis] =
                 static_cast<std::uint16_t>(std::min<std::int64_t>(extent.reach[axis], reach_max));
         }
-    }
-    [[nodiscard]] bool knows_reach() const {
-        // Only the longest reach carries into the top bit.
-        return ((reach[0] + 1) | (reach[1] + 1) | (reach[2] + 1)) <= reach_max;
     }
 };
 
@@ -91,7 +109,7 @@ inline bool may_touch(const Proxy& a, const Proxy& b) {
     const Shorts ahead = of_a[0] - of_b[0];
     const Shorts behind = of_b[0] - of_a[0];
     const Shorts reach = (of_a[1] + of_b[1]) | Shorts{0, 0, 0, UINT16_MAX};
-    return reinterpret_cast<std::uint64_t>((ahead > reach) & (behind > reach)) == 0;
+    return reinterpret_cast<std::uint64_t>((ahead <= reach) | (behind <= reach)) == UINT64_MAX;
 }
 
 }  // namespace bitstep::broad

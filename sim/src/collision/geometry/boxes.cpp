@@ -129,16 +129,18 @@ LocalContact across_edges(const Int3& half_a, const TurnedBox& b, std::size_t ed
 bool try_edges(const LocalPair& pair, const TurnedBox& b, AxisRank& least, LocalContact& contact) {
     std::array<AxisRank, 9> estimates = estimate_edges(pair.half_a, b);
     for (AxisRank next = least_of(estimates); next < least; next = least_of(estimates)) {
-        // No cosecant in the table exceeds 12, so this is more than its error can explain.
-        if (overlap_in(next) < -32 * edge_estimate_error) return false;
         const std::size_t index = number_in(next) - first_edge_number;
         estimates[index] = INT64_MAX;
         const std::size_t edge_a = index % 3;
         const std::size_t edge_b = index / 3;
+        // No cosecant in the table exceeds 12, so this is more than its error can explain.
+        if (overlap_in(next) < -32 * edge_estimate_error) {
+            return apart_along(square_to(edge_a, b.axes[edge_b]), &contact);
+        }
         // When boxes share an axis, the product of any two edges is a face's normal.
         if (dot_across(edge_a, b.axes[edge_b], b.axes[edge_b]) == 0) break;
         const LocalContact across = across_edges(pair.half_a, b, edge_a, edge_b);
-        if (across.depth <= pair.slack) return false;
+        if (across.depth <= pair.slack) return apart_along(across.normal, &contact);
         const AxisRank rank = rank_of(across.depth + edge_handicap, number_in(next));
         if (rank < least) {
             least = rank;
@@ -217,7 +219,10 @@ void finish_box_contact(const TurnedBox& a, const TurnedBox& b, AxisRank least,
     const TurnedBox b{pair.offset, axes, pair.half_b};
     const TurnedBox a = b.looking_back(pair.half_a);
     AxisRank least = std::min(least_face(a.half, b, 0), least_face(b.half, a, 3));
-    if (overlap_in(least) <= pair.slack) return false;
+    if (overlap_in(least) <= pair.slack) {
+        const std::size_t face = number_in(least);
+        return apart_along(face < 3 ? unit_along(face, 1) : axes[face - 3], contact);
+    }
     if (contact == nullptr) {
         LocalContact unused;
         least = rank_of(pair.slack + 1, 0);

@@ -11,13 +11,17 @@ constexpr std::int64_t meeting_distance_max = 4 * size_max.raw();
 // In fine lengths.
 constexpr std::int64_t depth_noise_max = 16;
 
-// The kind of `a` is at least that of `b`. `manifold` may be null. If `normal_sign` is negative,
-// the normal is reversed.
-bool collide_in_frame(const Solid& a, const Solid& b, std::int64_t normal_sign,
-                      Manifold* manifold) {
+// The kind of `a` is at least that of `b`. `manifold` and `parting` are both null, or neither is.
+// If `normal_sign` is negative, the normal is reversed.
+template <SolidKind kind_b>
+bool collide_in_frame(const Solid& a, const Solid& b, std::int64_t normal_sign, Manifold* manifold,
+                      Int3* parting) {
     const Int3 offset = b.centre - a.centre;
     const std::int64_t reach = std::min(reach_of(a) + reach_of(b), meeting_distance_max);
-    if (greatest(magnitudes(offset)) >= reach) return false;
+    if (greatest(magnitudes(offset)) >= reach) {
+        if (parting != nullptr) *parting = offset;
+        return false;
+    }
 
     const int bits = fine_bits_for(reach);
     const std::int64_t step = std::int64_t{1} << bits;
@@ -30,40 +34,62 @@ bool collide_in_frame(const Solid& a, const Solid& b, std::int64_t normal_sign,
     LocalContact contact;
     LocalContact* const wanted = manifold == nullptr ? nullptr : &contact;
     bool found = false;
-    if (b.kind == SolidKind::sphere) {
+    if constexpr (kind_b == SolidKind::sphere) {
         found = collide_with_sphere(pair, wanted);
-    } else if (b.kind == SolidKind::capsule) {
+    } else if constexpr (kind_b == SolidKind::capsule) {
         found = collide_with_capsule(pair, to_local(a, b.axis(1)), wanted);
     } else {
         found = collide_boxes(
             pair, {to_local(a, b.axis(0)), to_local(a, b.axis(1)), to_local(a, b.axis(2))}, wanted);
     }
-    if (!found || manifold == nullptr) return found;
+    if (manifold == nullptr) return found;
+    const Int3 normal = to_world(a, signed_like(contact.normal, normal_sign));
+    if (!found) {
+        *parting = normal;
+        return false;
+    }
 
     const std::int64_t depth = std::max<std::int64_t>(contact.depth - pair.slack, 1);
-    manifold->normal = unit_vec3_of(to_world(a, signed_like(contact.normal, normal_sign)));
+    manifold->normal = unit_vec3_of(normal);
     manifold->depth = Fixed::from_raw((depth + step - 1) >> bits);
     manifold->point = vec3_of(a.centre + to_world(a, contact.point, bits));
     return true;
 }
 
 // The solid whose core has more dimensions provides the frame.
-bool collide_in_order(const Solid& a, const Solid& b, Manifold* manifold) {
+bool collide_in_order(const Solid& a, const Solid& b, Manifold* manifold, Int3* parting) {
     // Indexed, because a branch on the kinds would be a coin toss.
     const std::array<const Solid*, 2> solids{&a, &b};
     const std::size_t first = a.kind < b.kind ? 1 : 0;
-    return collide_in_frame(*solids[first], *solids[1 - first], -static_cast<std::int64_t>(first),
-                            manifold);
+    const Solid& frame = *solids[first];
+    const Solid& other = *solids[1 - first];
+    const std::int64_t sign = -static_cast<std::int64_t>(first);
+    // A copy for each kind lets the simpler ones work in registers.
+    switch (other.kind) {
+        case SolidKind::sphere:
+            return collide_in_frame<SolidKind::sphere>(frame, other, sign, manifold, parting);
+        case SolidKind::capsule:
+            return collide_in_frame<SolidKind::capsule>(frame, other, sign, manifold, parting);
+        case SolidKind::box:
+            break;
+    }
+    return collide_in_frame<SolidKind::box>(frame, other, sign, manifold, parting);
 }
 
 }  // namespace
 
-[[gnu::flatten]] bool collide(const Solid& a, const Solid& b, Manifold& manifold) {
-    return collide_in_order(a, b, &manifold);
+bool collide(const Solid& a, const Solid& b, Manifold& manifold) {
+    Int3 unused;
+    return collide(a, b, manifold, unused);
+}
+
+[[gnu::noinline, gnu::flatten]] bool collide(const Solid& a, const Solid& b, Manifold& manifold,
+                                             Int3& parting) {
+    return collide_in_order(a, b, &manifold, &parting);
 }
 
 [[gnu::flatten]] bool penetrates(const Solid& a, const Solid& b) {
-    return collide_in_order(a, b, nullptr);
+    return collide_in_order(a, b, nullptr, nullptr);
 }
 
 }  // namespace bitstep

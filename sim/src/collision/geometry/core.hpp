@@ -127,6 +127,14 @@ constexpr std::int64_t dot_across(std::size_t axis, const Int3& a, const Int3& b
     return a[i] * b[i] + a[j] * b[j];
 }
 
+/// The cross product of an axis and a vector.
+constexpr Int3 square_to(std::size_t axis, const Int3& v) {
+    Int3 product;
+    product[next_axis(axis)] = -v[previous_axis(axis)];
+    product[previous_axis(axis)] = v[next_axis(axis)];
+    return product;
+}
+
 /// A direction that is not parallel to an axis, as seen along that axis.
 class Crossing {
 public:

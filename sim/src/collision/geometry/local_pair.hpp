@@ -27,7 +27,14 @@ struct LocalContact {
     Int3 point;
 };
 
-// Each returns whether the pair penetrates, and then writes `contact` unless that is null.
+/// The verdict on a pair that lies apart along `direction`, which has any length and either sign.
+constexpr bool apart_along(const Int3& direction, LocalContact* contact) {
+    if (contact != nullptr) contact->normal = direction;
+    return false;
+}
+
+// Each returns whether the pair penetrates. Unless `contact` is null, it then writes all of it, and
+// otherwise just the normal, as `apart_along` does.
 
 /// `b` is a sphere.
 bool collide_with_sphere(const LocalPair& pair, LocalContact* contact);

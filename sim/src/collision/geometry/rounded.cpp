@@ -36,7 +36,7 @@ CoreSeparation point_inside(const LocalPair& pair, const Int3& point) {
 bool collide_at_point(const LocalPair& pair, const Int3& point, LocalContact* contact) {
     const Int3 offset = offset_from_core(pair.half_a, point);
     const UnsignedWide square = squared_length(offset);
-    if (square >= squared(touching_distance(pair))) return false;
+    if (square >= squared(touching_distance(pair))) return apart_along(offset, contact);
     if (contact == nullptr) return true;
     if (square == 0) {
         *contact = contact_at(pair, point_inside(pair, point));
@@ -138,11 +138,13 @@ CoreSeparation segment_inside(const LocalPair& pair, const Line& line, const Int
                                                         const Int3& faces, LocalContact* contact) {
     const Int3 edges = edge_gaps(pair.half_a, line);
     const std::int64_t widest = greatest(edges);
-    if (widest >> unit_bits >= touching_distance(pair)) return false;
+    if (widest >> unit_bits >= touching_distance(pair)) {
+        return apart_along(square_to(axis_of_greatest(edges), line.direction), contact);
+    }
     if (widest <= 0 && contact == nullptr) return true;
     const CoreSeparation cores =
         widest <= 0 ? segment_inside(pair, line, faces, edges) : line_outside(pair, line, edges);
-    if (cores.distance >= touching_distance(pair)) return false;
+    if (cores.distance >= touching_distance(pair)) return apart_along(cores.normal, contact);
     if (contact != nullptr) *contact = contact_at(pair, cores);
     return true;
 }
@@ -156,7 +158,9 @@ bool collide_with_sphere(const LocalPair& pair, LocalContact* contact) {
 bool collide_with_capsule(const LocalPair& pair, const Int3& axis, LocalContact* contact) {
     const Int3 arm = scaled(axis, pair.half_b[1]);
     const Int3 faces = face_gaps(pair.half_a + magnitudes(arm), pair.offset);
-    if (greatest(faces) >= touching_distance(pair)) return false;
+    if (greatest(faces) >= touching_distance(pair)) {
+        return apart_along(unit_along(axis_of_greatest(faces), 1), contact);
+    }
 
     // The distance is convex along the segment. Go downhill from the middle: if it still falls at
     // the end, the end is nearest.
