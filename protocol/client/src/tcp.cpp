@@ -8,6 +8,7 @@
 #include <asio/write.hpp>
 #include <charconv>
 #include <cstdint>
+#include <tuple>
 #include <utility>
 
 namespace bitstep::client {
@@ -99,15 +100,15 @@ public:
 
 private:
     void connect(const tcp::resolver::results_type& endpoints) {
-        asio::async_connect(socket_, endpoints,
-                            [self = shared_from_this()](std::error_code error, const auto&) {
-                                if (!error) self->socket_.set_option(tcp::no_delay{true}, error);
-                                if (error || !self->listener_) return self->end(error.message());
-                                self->is_open_ = true;
-                                self->read();
-                                self->flush();
-                                self->listener_->on_open();
-                            });
+        asio::async_connect(
+            socket_, endpoints, [self = shared_from_this()](std::error_code error, const auto&) {
+                if (!error) std::ignore = self->socket_.set_option(tcp::no_delay{true}, error);
+                if (error || !self->listener_) return self->end(error.message());
+                self->is_open_ = true;
+                self->read();
+                self->flush();
+                self->listener_->on_open();
+            });
     }
 
     void read() {
@@ -135,14 +136,14 @@ private:
     // Closing outright with unread input would reset the connection, and lose what was written.
     void finish_if_released() {
         std::error_code error;
-        if (listener_ == nullptr) socket_.shutdown(tcp::socket::shutdown_send, error);
+        if (listener_ == nullptr) std::ignore = socket_.shutdown(tcp::socket::shutdown_send, error);
         if (error) end({});
     }
 
     void end(std::string_view cause) {
         is_open_ = false;
         std::error_code ignored;
-        socket_.close(ignored);
+        std::ignore = socket_.close(ignored);
         resolver_.cancel();
         linger_timer_.cancel();
         if (LineListener* listener = std::exchange(listener_, nullptr)) listener->on_close(cause);

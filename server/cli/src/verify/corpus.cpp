@@ -68,9 +68,8 @@ private:
 };
 
 bool parse_whole(std::string_view text, std::uint32_t& number) {
-    const char* const end = text.data() + text.size();
-    const auto parsed = std::from_chars(text.data(), end, number);
-    return parsed.ec == std::errc{} && parsed.ptr == end;
+    const auto parsed = std::from_chars(text.data(), text.data() + text.size(), number);
+    return parsed.ec == std::errc{} && parsed.ptr == text.data() + text.size();
 }
 
 }  // namespace
