@@ -53,7 +53,9 @@ export class WorldView {
 
   /** The wireframes of all enabled 3D colliders. */
   overlay(): Segment[] {
-    const data = new DataView(this.module.array("world_overlay", this.handle(), SEGMENT_BYTES).buffer);
+    const data = new DataView(
+      this.module.array("world_overlay", this.handle(), SEGMENT_BYTES).buffer,
+    );
     const vector = (at: number) => [0, 4, 8].map((i) => data.getFloat32(at + i, true)) as Vector;
     return Array.from({ length: data.byteLength / SEGMENT_BYTES }, (_, index) => {
       const at = index * SEGMENT_BYTES;

@@ -51,13 +51,20 @@ export class Server {
   ) {}
 
   /** `program` may be a game's own binary, and `flags` go to `serve`. */
-  static async start(program = process.env.BITSTEP ?? "bitstep", flags: string[] = []): Promise<Server> {
+  static async start(
+    program = process.env.BITSTEP ?? "bitstep",
+    flags: string[] = [],
+  ): Promise<Server> {
     const data = await mkdtemp(join(tmpdir(), "bitstep-"));
     const token = randomUUID();
     const free = "127.0.0.1:0";
-    const child = spawn(program, ["serve", "--listen", free, "--http", free, "--data", data, ...flags], {
-      env: { ...process.env, BITSTEP_TOKEN: token },
-    });
+    const child = spawn(
+      program,
+      ["serve", "--listen", free, "--http", free, "--data", data, ...flags],
+      {
+        env: { ...process.env, BITSTEP_TOKEN: token },
+      },
+    );
     let log = "";
     child.stderr.on("data", (chunk: Buffer) => (log = (log + chunk.toString()).slice(-4000)));
     child.on("error", (error) => (log = `${error.message}; set BITSTEP to the path of bitstep`));

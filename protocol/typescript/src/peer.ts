@@ -118,7 +118,7 @@ export class Peer {
   private exchange(): void {
     const wishes = this.module.call("peer_update", this.pointer, performance.now());
     if (wishes < 0) throw this.module.lastError();
-    for (let message; (message = this.module.call("peer_next_message", this.pointer)) !== 0; ) {
+    for (let message; (message = this.module.call("peer_next_message", this.pointer)) !== 0;) {
       this.link?.send(this.module.text(message));
     }
     if (wishes & DISCONNECT) this.hangUp();

@@ -102,7 +102,10 @@ export abstract class Timeline {
   async expectNoContact(a: ActorRef, b: ActorRef, ticks: number): Promise<void> {
     const pair = await this.pairOf(a, b);
     const last = this.tick + ticks;
-    const [event] = await this.advanceUntil({ type: ["hit", "overlap_begin"], pair: pair.ids }, ticks);
+    const [event] = await this.advanceUntil(
+      { type: ["hit", "overlap_begin"], pair: pair.ids },
+      ticks,
+    );
     if (!event && this.tick === last) return;
     const instead = event ? `got ${event.type}` : "the world ends";
     const wanted = `expected no contact of ${pair.label} up to tick ${last}`;
@@ -114,7 +117,9 @@ export abstract class Timeline {
     const first = this.tick + 1;
     const [event] = await this.advanceUntil({ type: ["game"], name }, within);
     if (event) return (event as wire.GameEvent).data;
-    throw new ExpectationError(`no event ${JSON.stringify(name)} in ticks ${first} to ${this.tick}`);
+    throw new ExpectationError(
+      `no event ${JSON.stringify(name)} in ticks ${first} to ${this.tick}`,
+    );
   }
 
   protected async idOf(actor: ActorRef): Promise<number> {
@@ -169,7 +174,8 @@ function faultsOf(hit: wire.Manifold, wanted: HitExpectation): string[] {
     if (wanted[key] === undefined) continue;
     const [got, goal] = [[hit[key]].flat(), [wanted[key]].flat()];
     const distance = Math.hypot(...got.map((part, i) => part - (goal[i] ?? NaN)));
-    if (!(distance <= tolerance)) faults.push(`the ${key} is ${got.join(", ")}, not ${goal.join(", ")}`);
+    if (!(distance <= tolerance))
+      faults.push(`the ${key} is ${got.join(", ")}, not ${goal.join(", ")}`);
   }
   if (wanted.maxDepth !== undefined && !(hit.depth <= wanted.maxDepth)) {
     faults.push(`the depth is ${hit.depth}, more than ${wanted.maxDepth}`);
@@ -181,7 +187,10 @@ function describeExplanation(pair: wire.Explanation): string {
   const answer = (own: wire.ColliderRef, response: string, other: wire.ColliderRef) =>
     `collider ${own.collider} of actor ${own.actor} answers ${response} to ` +
     JSON.stringify(other.channel);
-  const answers = [answer(pair.a, pair.a_response, pair.b), answer(pair.b, pair.b_response, pair.a)];
+  const answers = [
+    answer(pair.a, pair.a_response, pair.b),
+    answer(pair.b, pair.b_response, pair.a),
+  ];
   const shapes = pair.manifold
     ? `penetrate by ${pair.manifold.depth} along ${pair.manifold.normal.join(", ")}`
     : `are ${pair.gap} apart`;

@@ -83,7 +83,10 @@ export interface Manifold {
 
 export type HitEvent = { type: "hit" } & Pair & Manifold;
 export type OverlapBegin = { type: "overlap_begin" } & Pair;
-export type OverlapEnd = { type: "overlap_end"; reason: "separated" | "destroyed" | "closed" } & Pair;
+export type OverlapEnd = {
+  type: "overlap_end";
+  reason: "separated" | "destroyed" | "closed";
+} & Pair;
 export type GameEvent = { type: "game"; name: string; data: Values };
 export type CommandFailed = { type: "command_failed"; message: string };
 export type WorldEvent = HitEvent | OverlapBegin | OverlapEnd | GameEvent | CommandFailed;

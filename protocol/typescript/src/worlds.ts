@@ -100,7 +100,7 @@ export class Replay extends Timeline {
   }
 
   protected async advanceUntil(filter: EventFilter, ticks: number): Promise<WorldEvent[]> {
-    for (const last = Math.min(this.tick + ticks, this.lastTick); this.tick < last; ) {
+    for (const last = Math.min(this.tick + ticks, this.lastTick); this.tick < last;) {
       const events = (await this.nextReport()).events.filter((event) => matches(event, filter));
       if (events.length > 0) return events;
     }

@@ -15,6 +15,7 @@ import { TransportBar } from "./transport-bar.js";
 
 const LISTING_MS = 1000;
 const PROBLEM_MS = 6000;
+const SLOW_FRAME_MS = 30;
 
 export class App {
   private readonly stage = new Stage((query) => this.pick(query));
@@ -25,6 +26,8 @@ export class App {
   /** The connection on which `wanted` was opened. Another one must open it again. */
   private openedOn: Client | undefined;
   private seat: Seat | undefined;
+  /** The world in whose next match the visitor takes a seat again. */
+  private rematch: string | undefined;
   private problem = { text: "", until: 0 };
   private headline = "";
 
@@ -33,11 +36,17 @@ export class App {
     private wanted: Source | undefined,
   ) {
     byId("take-seat").onclick = () => this.toggleSeat().catch((error) => this.complain(error));
-    void this.repeat((client) => this.list(client), () => sleep(LISTING_MS));
-    void this.repeat((client) => this.draw(client), () => new Promise(requestAnimationFrame));
+    void this.repeat(
+      (client) => this.list(client),
+      () => sleep(LISTING_MS),
+    );
+    void this.repeat((client) => this.draw(client), nextFrame);
   }
 
-  private async repeat(work: (client: Client) => Promise<void>, wait: () => Promise<unknown>): Promise<void> {
+  private async repeat(
+    work: (client: Client) => Promise<void>,
+    wait: () => Promise<unknown>,
+  ): Promise<void> {
     for (;;) {
       try {
         if (this.link.client) await work(this.link.client);
@@ -57,7 +66,11 @@ export class App {
     this.playback = this.openedOn = undefined;
     this.wanted = source;
     const isWorld = "world" in source;
-    history.replaceState(null, "", `#${isWorld ? "world" : "path"}=${encodeURIComponent(nameOf(source))}`);
+    history.replaceState(
+      null,
+      "",
+      `#${isWorld ? "world" : "path"}=${encodeURIComponent(nameOf(source))}`,
+    );
   }
 
   private async list(client: Client): Promise<void> {
@@ -84,6 +97,9 @@ export class App {
     if (this.wanted !== wanted) return playback.close();
     if (before && before.mode !== "live") playback.seek(before.tick);
     this.playback = playback;
+    const playsAgain = playback.isLive && this.rematch === playback.info.world;
+    this.rematch = undefined;
+    if (playsAgain) await this.toggleSeat();
   }
 
   private async draw(client: Client): Promise<void> {
@@ -92,6 +108,7 @@ export class App {
     if (ending !== undefined) {
       this.leaveSeat();
       if (ending) this.complain(ending);
+      else this.rematch = this.playback?.info.world;
     }
     const { playback } = this;
     const picture = this.seat ? this.seat.nextPicture() : await playback?.nextPicture();
@@ -144,7 +161,12 @@ export class App {
     // Space is a button of the game, and must not press this one again.
     byId("take-seat").blur();
     if (this.seat || !playback?.info.world) return this.leaveSeat();
-    const seat = await Seat.take(this.link.transport, playback.info.world, playback.info.game, this.link.token);
+    const seat = await Seat.take(
+      this.link.transport,
+      playback.info.world,
+      playback.info.game,
+      this.link.token,
+    );
     if (this.seat || this.playback !== playback) return seat.leave();
     this.seat = seat;
     playback.follow();
@@ -162,6 +184,14 @@ export class App {
     const text = error instanceof Error ? error.message : String(error);
     this.problem = { text, until: performance.now() + PROBLEM_MS };
   }
+}
+
+// On a slow machine frames would follow with no gap, and leave the sockets no time.
+async function nextFrame(): Promise<void> {
+  const start = performance.now();
+  await new Promise(requestAnimationFrame);
+  const late = performance.now() - start - SLOW_FRAME_MS;
+  if (late > 0) await sleep(Math.min(late, LISTING_MS / 4));
 }
 
 function firstOf({ worlds: [first], files: [file] }: Listing): Source | undefined {

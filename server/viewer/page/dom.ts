@@ -17,7 +17,11 @@ export function setPressed(button: HTMLElement, pressed: boolean): void {
 const shownKeys = new WeakMap<HTMLElement, string>();
 
 /** Rebuilds a list only when its items change, so that a click or a text selection survives. */
-export function showList<Item>(list: HTMLElement, items: Item[], draw: (item: Item) => Node[]): void {
+export function showList<Item>(
+  list: HTMLElement,
+  items: Item[],
+  draw: (item: Item) => Node[],
+): void {
   const key = JSON.stringify(items);
   if (shownKeys.get(list) === key) return;
   shownKeys.set(list, key);
@@ -35,6 +39,7 @@ export function onPick(canvas: HTMLElement, pick: (x: number, y: number) => void
   let pressed = { x: 0, y: 0 };
   canvas.addEventListener("pointerdown", (event) => (pressed = { x: event.x, y: event.y }));
   canvas.addEventListener("click", (event) => {
-    if (Math.hypot(event.x - pressed.x, event.y - pressed.y) < 4) pick(event.offsetX, event.offsetY);
+    if (Math.hypot(event.x - pressed.x, event.y - pressed.y) < 4)
+      pick(event.offsetX, event.offsetY);
   });
 }

@@ -24,7 +24,8 @@ export class EventLog {
   }
 
   add({ tick, events }: Report): void {
-    for (const event of events) (event.type === "hit" ? this.hits : this.others).push({ tick, event });
+    for (const event of events)
+      (event.type === "hit" ? this.hits : this.others).push({ tick, event });
     for (const list of [this.hits, this.others]) {
       if (list.length > 2 * KEPT_MAX) list.splice(0, list.length - KEPT_MAX);
     }

@@ -14,7 +14,9 @@ const HELP = new Map([
 ]);
 
 export function helpFor(game: string): string {
-  return HELP.get(game) ?? "WASD or the arrows are axes 0 and 1. Space, J, K and P are buttons 0 to 3.";
+  return (
+    HELP.get(game) ?? "WASD or the arrows are axes 0 and 1. Space, J, K and P are buttons 0 to 3."
+  );
 }
 
 /** Tells `send` each change of the keys that are held, until `signal` aborts. */

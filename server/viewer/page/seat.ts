@@ -18,7 +18,12 @@ export class Seat {
     addEventListener("pagehide", () => this.leave(), { signal: this.keys.signal });
   }
 
-  static async take(transport: Transport, world: string, game: string, token?: string): Promise<Seat> {
+  static async take(
+    transport: Transport,
+    world: string,
+    game: string,
+    token?: string,
+  ): Promise<Seat> {
     engine ??= await Engine.load(await (await fetch("bitstep.wasm")).arrayBuffer());
     if (!engine.about().games.some(({ name }) => name === game)) {
       throw new Error(`To play ${game} here, give its WebAssembly module to serve --game-module.`);

@@ -34,8 +34,14 @@ export class ServerLink {
         showStatus("Connected", true);
         await this.client.closed;
       } catch (error) {
-        if (error instanceof RpcError && ["unauthorized", "ticket_expired"].includes(error.reason)) {
-          showStatus(this.token ? error.message : "This server needs its token, or a ticket", false);
+        if (
+          error instanceof RpcError &&
+          ["unauthorized", "ticket_expired"].includes(error.reason)
+        ) {
+          showStatus(
+            this.token ? error.message : "This server needs its token, or a ticket",
+            false,
+          );
           this.token = await askForToken();
           continue;
         }

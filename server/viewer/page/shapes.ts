@@ -46,7 +46,10 @@ function capsule(radius: number, halfHeight: number): Figure {
     }
     if (side < 0 && halfHeight === 0) break;
     figure.lines.push(...arc(end, X, Z, radius, 1));
-    figure.solids.push(["sphere", new Matrix4().makeScale(radius, radius, radius).setPosition(end)]);
+    figure.solids.push([
+      "sphere",
+      new Matrix4().makeScale(radius, radius, radius).setPosition(end),
+    ]);
   }
   if (halfHeight > 0) {
     figure.solids.push(["cylinder", new Matrix4().makeScale(radius, halfHeight, radius)]);

@@ -38,7 +38,11 @@ export function showSources(
 ): void {
   const show = (id: string, entries: [Source, string][]) => {
     const marked = entries.map(([source, details]) => {
-      return { source, details, isCurrent: current !== undefined && nameOf(current) === nameOf(source) };
+      return {
+        source,
+        details,
+        isCurrent: current !== undefined && nameOf(current) === nameOf(source),
+      };
     });
     showList(byId(id), marked, ({ source, details, isCurrent }) => {
       const name = nameOf(source).replace(/^.*\//, "");
@@ -48,8 +52,17 @@ export function showSources(
       return [element("li", button)];
     });
   };
-  show("worlds", listing.worlds.map((info) => [{ world: info.world ?? "" }, summaryOf(info)]));
-  show("files", listing.files.map(({ path, kind, size }) => [{ path }, `${kind}, ${Math.ceil(size / 1024)} KiB`]));
+  show(
+    "worlds",
+    listing.worlds.map((info) => [{ world: info.world ?? "" }, summaryOf(info)]),
+  );
+  show(
+    "files",
+    listing.files.map(({ path, kind, size }) => [
+      { path },
+      `${kind}, ${Math.ceil(size / 1024)} KiB`,
+    ]),
+  );
 }
 
 function summaryOf({ game, status, seats, players = [] }: WorldInfo): string {

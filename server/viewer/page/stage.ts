@@ -62,7 +62,9 @@ export class Stage {
 
   private inspect({ actors, vars, seats, paused, overlaps }: WorldState): void {
     const actor = actors.find(({ id }) => id === this.selected);
-    byId("inspected").textContent = actor ? actorLabel(actor) : "World (click an actor to see its state)";
+    byId("inspected").textContent = actor
+      ? actorLabel(actor)
+      : "World (click an actor to see its state)";
     const seatVars = Object.fromEntries(seats.map((seat) => [`seat ${seat.seat}`, seat.vars]));
     const world = { actors: actors.length, overlaps: overlaps.length, paused, ...seatVars, vars };
     showRows(byId("fields"), rowsOf(actor ?? world));

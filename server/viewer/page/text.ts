@@ -21,7 +21,9 @@ export function rowsOf(value: unknown, name = ""): Row[] {
     : typeof value !== "object" || value === null;
   if (isLeaf) return [[name, show(value)]];
   return Object.entries(value as object)
-    .flatMap(([key, part]) => (part === undefined ? [] : rowsOf(part, name ? `${name}.${key}` : key)))
+    .flatMap(([key, part]) =>
+      part === undefined ? [] : rowsOf(part, name ? `${name}.${key}` : key),
+    )
     .slice(0, ROWS_MAX);
 }
 

@@ -2,7 +2,13 @@
 import type { Actor, WorldState } from "bitstep";
 
 import { byId, onPick } from "./dom.js";
-import { CONTACT_COLOUR, type Legend, type Picture, SELECTED_COLOUR, type View } from "./picture.js";
+import {
+  CONTACT_COLOUR,
+  type Legend,
+  type Picture,
+  SELECTED_COLOUR,
+  type View,
+} from "./picture.js";
 
 const COLOURS = {
   wall: "#39445a",
@@ -89,7 +95,8 @@ export class View2d implements View {
   private eyeOn({ actors, map = [], solids }: WorldState): typeof this.eye {
     const boxes = actors.flatMap((actor) => rectangleOf(actor) ?? []);
     const tile = solids?.tile ?? 0;
-    if (solids) boxes.push({ x: 0, y: 0, w: [...(map[0] ?? "")].length * tile, h: map.length * tile });
+    if (solids)
+      boxes.push({ x: 0, y: 0, w: [...(map[0] ?? "")].length * tile, h: map.length * tile });
     if (boxes.length === 0) return undefined;
     const least = (of: (box: Rectangle) => number) =>
       boxes.reduce((lowest, box) => Math.min(lowest, of(box)), Infinity);

@@ -5,16 +5,35 @@ import { OrbitControls } from "three/addons/controls/OrbitControls.js";
 
 import { LineBatch, SolidBatch } from "./batches.js";
 import { byId, onPick } from "./dom.js";
-import { CONTACT_COLOUR, type Legend, type Picture, SELECTED_COLOUR, type View } from "./picture.js";
+import {
+  CONTACT_COLOUR,
+  type Legend,
+  type Picture,
+  SELECTED_COLOUR,
+  type View,
+} from "./picture.js";
 import { figureOf } from "./shapes.js";
 
-const PALETTE = ["#6f9bd8", "#5fd68b", "#ffc14d", "#c792ff", "#4ddbe0", "#ff9a5c", "#f58fd0", "#c6d957"];
+const PALETTE = [
+  "#6f9bd8",
+  "#5fd68b",
+  "#ffc14d",
+  "#c792ff",
+  "#4ddbe0",
+  "#ff9a5c",
+  "#f58fd0",
+  "#c6d957",
+];
 const LEGEND_MAX = 14;
 
 export class View3d implements View {
   readonly canvas = byId<HTMLCanvasElement>("view-3d");
 
-  private readonly renderer = new three.WebGLRenderer({ canvas: this.canvas, antialias: true, alpha: true });
+  private readonly renderer = new three.WebGLRenderer({
+    canvas: this.canvas,
+    antialias: true,
+    alpha: true,
+  });
   private readonly camera = new three.PerspectiveCamera(40);
   private readonly controls = new OrbitControls(this.camera, this.canvas);
   private readonly scene = new three.Scene();
@@ -27,7 +46,11 @@ export class View3d implements View {
   /** `pick` gets the parameters of a `query_pick` for each click. */
   constructor(pick: (query: object) => void) {
     // No solid writes depth, so that none hides another.
-    const glass = new three.MeshLambertMaterial({ transparent: true, opacity: 0.22, depthWrite: false });
+    const glass = new three.MeshLambertMaterial({
+      transparent: true,
+      opacity: 0.22,
+      depthWrite: false,
+    });
     this.solids = {
       box: new SolidBatch(new three.BoxGeometry(2, 2, 2), glass),
       sphere: new SolidBatch(new three.SphereGeometry(1, 20, 12), glass),
@@ -44,7 +67,9 @@ export class View3d implements View {
 
     this.controls.addEventListener("change", () => this.render());
     new ResizeObserver(() => this.resize()).observe(this.canvas);
-    onPick(this.canvas, (x, y) => pick({ camera: this.pickCamera(), x, y, responses: { "*": "overlap" } }));
+    onPick(this.canvas, (x, y) =>
+      pick({ camera: this.pickCamera(), x, y, responses: { "*": "overlap" } }),
+    );
   }
 
   suits(state: WorldState): boolean {
@@ -62,7 +87,9 @@ export class View3d implements View {
       for (const collider of actor.destroyed ? [] : (actor.colliders ?? [])) {
         const channel = collider.channel ?? "default";
         channels.add(channel);
-        const colour = new three.Color(actor.id === selected ? SELECTED_COLOUR : this.colourOf(channel));
+        const colour = new three.Color(
+          actor.id === selected ? SELECTED_COLOUR : this.colourOf(channel),
+        );
         if (collider.enabled === false) colour.multiplyScalar(0.12);
         const figure = figureOf(actor, collider);
         this.lines.add(figure.lines, colour);
@@ -75,7 +102,9 @@ export class View3d implements View {
     for (const batch of this.batches()) batch.finish();
     this.render();
 
-    const legend: Legend = [...channels].slice(0, LEGEND_MAX).map((name) => [name, this.colourOf(name)]);
+    const legend: Legend = [...channels]
+      .slice(0, LEGEND_MAX)
+      .map((name) => [name, this.colourOf(name)]);
     return [...legend, ["contact and normal", CONTACT_COLOUR]];
   }
 
@@ -85,7 +114,8 @@ export class View3d implements View {
 
   private colourOf(channel: string): string {
     const count = this.colours.size;
-    const colour = this.colours.get(channel) ?? PALETTE[count] ?? `hsl(${(count * 137) % 360}, 65%, 65%)`;
+    const colour =
+      this.colours.get(channel) ?? PALETTE[count] ?? `hsl(${(count * 137) % 360}, 65%, 65%)`;
     this.colours.set(channel, colour);
     return colour;
   }
@@ -96,7 +126,10 @@ export class View3d implements View {
     const size = point.distanceTo(this.camera.position) / 330;
     const colour = new three.Color(CONTACT_COLOUR);
     this.dots.add(new three.Matrix4().makeScale(size, size, size).setPosition(point), colour);
-    this.lines.add([point, point.clone().addScaledVector(new three.Vector3(...hit.normal), 9 * size)], colour);
+    this.lines.add(
+      [point, point.clone().addScaledVector(new three.Vector3(...hit.normal), 9 * size)],
+      colour,
+    );
   }
 
   private lookAt(bounds: three.Box3): void {

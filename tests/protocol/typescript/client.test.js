@@ -13,8 +13,16 @@ function dropScene(floorResponses = { ball: "block" }) {
   const slab = (height) => ({ type: "box", half_extents: [10, height, 10] });
   return {
     actors: [
-      { name: "floor", position: [0, -0.5, 0], colliders: [{ shape: slab(0.5), responses: floorResponses }] },
-      { name: "gate", position: [0, 2, 0], colliders: [{ shape: slab(0.1), responses: { ball: "overlap" } }] },
+      {
+        name: "floor",
+        position: [0, -0.5, 0],
+        colliders: [{ shape: slab(0.5), responses: floorResponses }],
+      },
+      {
+        name: "gate",
+        position: [0, 2, 0],
+        colliders: [{ shape: slab(0.1), responses: { ball: "overlap" } }],
+      },
       {
         name: "bälle 球",
         position: [0, 4, 0],
@@ -52,7 +60,9 @@ describe("the client", () => {
     const world = await client.createWorld(dropScene({ bal: "block" }));
     const explained = (error) =>
       error instanceof ExpectationError &&
-      /ticks 1 to 50\n.*\n {2}ignored: .* answers ignore to "ball".*penetrate by/.test(error.message);
+      /ticks 1 to 50\n.*\n {2}ignored: .* answers ignore to "ball".*penetrate by/.test(
+        error.message,
+      );
     await assert.rejects(world.expectHit("floor", BALL, { within: 50 }), explained);
     await assert.rejects((await world.close()).expectHit("floor", BALL), explained);
   });
@@ -60,7 +70,10 @@ describe("the client", () => {
   test("a wrong manifold and an unwanted contact are named", async () => {
     const world = await client.createWorld(dropScene());
     await assert.rejects(world.expectNoContact("gate", BALL, 100), /got overlap_begin at tick 31/);
-    await assert.rejects(world.expectHit("floor", BALL, { normal: [1, 0, 0] }), /normal is 0, 1, 0, not 1, 0, 0/);
+    await assert.rejects(
+      world.expectHit("floor", BALL, { normal: [1, 0, 0] }),
+      /normal is 0, 1, 0, not 1, 0, 0/,
+    );
     await assert.rejects(world.expectEvent("goal", 5), /no event "goal"/);
     await assert.rejects(world.actor("nobody"), RangeError);
   });
@@ -71,11 +84,19 @@ describe("the client", () => {
     await world.input({ axes: [1, 0] });
     await world.step(3);
     assert.deepEqual((await world.actor("gate")).position, [6, 2, 0]);
-    const [hit] = await world.query("ray", { origin: [9, 5, 0], direction: [0, -1, 0], max_distance: 9, channel: "ball" });
+    const [hit] = await world.query("ray", {
+      origin: [9, 5, 0],
+      direction: [0, -1, 0],
+      max_distance: 9,
+      channel: "ball",
+    });
     assert.equal(hit.actor, 2);
 
     await world.save("kept");
-    assert.equal((await (await client.restoreWorld("kept")).state()).hash, (await world.state()).hash);
+    assert.equal(
+      (await (await client.restoreWorld("kept")).state()).hash,
+      (await world.state()).hash,
+    );
   });
 
   test("a local replay can be read report by report", async () => {
@@ -108,13 +129,18 @@ describe("the client", () => {
 test("the package installs outside the checkout and runs its example", (t) => {
   const folder = mkdtempSync(join(tmpdir(), "bitstep-package-"));
   t.after(() => rmSync(folder, { recursive: true }));
-  const run = (program, ...words) => execFileSync(program, words, { cwd: folder, encoding: "utf8" });
+  const run = (program, ...words) =>
+    execFileSync(program, words, { cwd: folder, encoding: "utf8" });
 
   writeFileSync(join(folder, "package.json"), "{}");
   const source = fileURLToPath(new URL("../../../protocol/typescript", import.meta.url));
   run("npm", "install", "--offline", "--no-audit", run("npm", "pack", "--silent", source).trim());
-  writeFileSync(join(folder, "drop.mjs"), readFileSync(join(folder, "node_modules/bitstep/examples/drop.mjs")));
+  writeFileSync(
+    join(folder, "drop.mjs"),
+    readFileSync(join(folder, "node_modules/bitstep/examples/drop.mjs")),
+  );
   assert.match(run("node", "drop.mjs"), /^(landed in tick 48, .*\n)\1$/);
-  const engine = 'import("bitstep/node").then((it) => it.loadEngine()).then((it) => console.log(it.about().rules))';
+  const engine =
+    'import("bitstep/node").then((it) => it.loadEngine()).then((it) => console.log(it.about().rules))';
   assert.equal(run("node", "-e", engine), "1\n");
 });

@@ -5,7 +5,10 @@ import { test } from "node:test";
 import { loadEngine, Server, tcp } from "bitstep/node";
 
 const engine = await loadEngine();
-const arena = readFileSync(new URL("../../../games/arena/scenes/demo.json", import.meta.url), "utf8");
+const arena = readFileSync(
+  new URL("../../../games/arena/scenes/demo.json", import.meta.url),
+  "utf8",
+);
 
 test("a local world steps, answers queries and comes back from its snapshot", () => {
   const world = engine.createWorld(arena);
@@ -20,7 +23,10 @@ test("a local world steps, answers queries and comes back from its snapshot", ()
   const down = { origin: [9, 9, 0], direction: [0, -1, 0], max_distance: 20, channel: "shot" };
   assert.deepEqual(world.query("ray", down)[0].point, [9, 0, 0]);
   const floor = world.overlay().filter(({ actor }) => actor === 1);
-  assert.deepEqual(floor.map(({ from }) => Math.abs(from[0])), Array(12).fill(11));
+  assert.deepEqual(
+    floor.map(({ from }) => Math.abs(from[0])),
+    Array(12).fill(11),
+  );
 
   world.destroy();
   assert.throws(() => world.state(), /destroyed/);
@@ -50,6 +56,9 @@ test("a peer plays in lockstep with the server's hashes", { timeout: 120_000 }, 
   });
   assert.ok(peer.confirmed.state().actors[0].position[0] > 0);
   peer.leave();
-  assert.deepEqual([peer.status.state, peer.status.desyncs, peer.confirmed], ["closed", 0, undefined]);
+  assert.deepEqual(
+    [peer.status.state, peer.status.desyncs, peer.confirmed],
+    ["closed", 0, undefined],
+  );
   assert.equal((await client.call("world_report", { world: "w", tick: 100 })).hash, reached.hash);
 });

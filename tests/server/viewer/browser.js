@@ -7,7 +7,8 @@ import { createInterface } from "node:readline";
 import { chromium } from "playwright-core";
 
 export function launchBrowser() {
-  const onPath = () => execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
+  const onPath = () =>
+    execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
   return chromium.launch({
     executablePath: process.env.CHROMIUM ?? onPath(),
     args: ["--enable-unsafe-swiftshader", "--disable-quic"],
@@ -82,5 +83,6 @@ export async function countPixels(page, strongest) {
 
 /** Keeps a picture of the page in the folder that SCREENSHOTS names, if any. */
 export async function keepScreenshot(page, name) {
-  if (process.env.SCREENSHOTS) await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`) });
+  if (process.env.SCREENSHOTS)
+    await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`) });
 }

@@ -1,42 +1,71 @@
 import assert from "node:assert/strict";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, before, describe, test } from "node:test";
 import { fileURLToPath } from "node:url";
 
-import { countPixels, keepScreenshot, launchBrowser, openPage, post, runProgram } from "./browser.js";
+import {
+  countPixels,
+  keepScreenshot,
+  launchBrowser,
+  openPage,
+  post,
+  runProgram,
+} from "./browser.js";
 
 const ADDRESS = /http:\/\/\S+/;
 const MARKUP = "<img src=x><b>bold</b>";
 const TOKEN = "a-token-for-this-test-only";
 
 const golden = (name) => fileURLToPath(new URL(`../../../replays/golden/${name}`, import.meta.url));
-const waitForText = (page, selector, hasText) => page.locator(selector, { hasText }).first().waitFor();
+const waitForText = (page, selector, hasText) =>
+  page.locator(selector, { hasText }).first().waitFor();
 const waitForTick = (page, tick) => waitForText(page, "#tick", new RegExp(`^tick ${tick}$`));
-const field = (page, list, name) => page.locator(`${list} dt:text-is("${name}") + dd`).textContent();
+const field = (page, list, name) =>
+  page.locator(`${list} dt:text-is("${name}") + dd`).textContent();
 
-async function takeSeat(t, browser, game) {
-  const { match: [address] } = await runProgram(t, ["demo", game, "--play"], ADDRESS);
-  const page = await openPage(t, browser, address);
+/** A server with a token, on a data folder that can be given again. */
+async function serve(t, data, port = 0) {
+  const places = ["--listen", "127.0.0.1:0", "--http", `127.0.0.1:${port}`, "--data", data];
+  const words = ["serve", ...places, "--log-level", "off"];
+  const { match, stop } = await runProgram(t, words, /"http_port": (\d+)/, {
+    BITSTEP_TOKEN: TOKEN,
+  });
+  return { address: `http://127.0.0.1:${match[1]}/`, port: match[1], stop };
+}
+
+/** A game's demo scene, in which nobody wins while a test runs. */
+function endlessScene(game) {
+  const text = readFileSync(
+    new URL(`../../../games/${game}/scenes/demo.json`, import.meta.url),
+    "utf8",
+  );
+  const scene = JSON.parse(text.replace(/^\s*\/\/.*/gm, ""));
+  if (scene.vars?.score_to_win) scene.vars.score_to_win = 1e6;
+  return scene;
+}
+
+async function takeSeat(page) {
   await page.click("#take-seat");
   await waitForText(page, "#sync", "in sync");
-  return { page, address };
 }
 
 describe("the viewer", () => {
+  const folder = mkdtempSync(join(tmpdir(), "bitstep-viewer-"));
   let browser;
   before(async () => (browser = await launchBrowser()));
-  after(() => browser.close());
+  after(async () => {
+    await browser.close();
+    rmSync(folder, { recursive: true });
+  });
 
   test("draws, picks and steps a world, keeps names as text, and reconnects", async (t) => {
-    const data = mkdtempSync(join(tmpdir(), "bitstep-viewer-"));
-    const serve = (port) =>
-      runProgram(t, ["serve", "--listen", "127.0.0.1:0", "--http", `127.0.0.1:${port}`, "--data", data, "--log-level", "off"],
-        /"http_port": (\d+)/, { BITSTEP_TOKEN: TOKEN });
-    const server = await serve(0);
-    const address = `http://127.0.0.1:${server.match[1]}/`;
-    const ball = (radius, channel) => [{ shape: { type: "sphere", radius }, channel, responses: { "*": "block" } }];
+    const data = join(folder, "reconnecting");
+    const { address, port, stop } = await serve(t, data);
+    const ball = (radius, channel) => [
+      { shape: { type: "sphere", radius }, channel, responses: { "*": "block" } },
+    ];
     const actors = [
       { name: MARKUP, colliders: ball(4, MARKUP) },
       { position: [3.8, 0, 0], colliders: ball(1, "small") },
@@ -64,10 +93,9 @@ describe("the viewer", () => {
     assert.equal(await field(page, "#fields", "colliders.0.shape.radius"), "4");
     assert.equal(await page.locator("img").count(), 0);
 
-    await server.stop();
+    await stop();
     await waitForText(page, "#connection", "Connection lost");
-    await serve(server.match[1]);
-    t.after(() => rmSync(data, { recursive: true }));
+    await serve(t, data, port);
     await waitForText(page, "#connection", "Connected");
     await post(address, "world_step", { world: "w", ticks: 4 }, TOKEN);
     await page.click("#live");
@@ -75,7 +103,9 @@ describe("the viewer", () => {
   });
 
   test("scrubs through a replay, both ways, and plays it", async (t) => {
-    const { match: [address] } = await runProgram(t, ["view", golden("arena.replay")], ADDRESS);
+    const {
+      match: [address],
+    } = await runProgram(t, ["view", golden("arena.replay")], ADDRESS);
     const page = await openPage(t, browser, address);
     await waitForTick(page, 0);
     for (const tick of [200, 40]) {
@@ -88,40 +118,62 @@ describe("the viewer", () => {
     await waitForTick(page, 39);
     await page.click("#play");
     await waitForText(page, "#tick", /^tick \d{3}/);
-    await page.click("#play");
-    await waitForText(page, "#play", "Play");
     await keepScreenshot(page, "replay");
   });
 
   test("plays 600 ticks beside a native peer, with equal hashes", async (t) => {
-    const { page, address } = await takeSeat(t, browser, "sandbox");
+    const {
+      match: [address],
+    } = await runProgram(t, ["demo", "sandbox", "--play"], ADDRESS);
+    const page = await openPage(t, browser, address);
+    await takeSeat(page);
     const confirmed = async () => (await field(page, "#sync", "confirmed")).split(" ");
     const first = Number((await confirmed())[0]);
     for (let turn = 0; Number((await confirmed())[0]) < first + 600; turn++) {
+      assert.ok(turn < 400, "the peer does not get on");
       await page.keyboard.press(["d", "w", "a", "s"][turn % 4], { delay: 300 });
     }
 
     const [tick, hash] = await confirmed();
     const state = await post(address, "world_state", { world: "demo", tick: Number(tick) });
     assert.equal(hash, state.hash);
-    assert.deepEqual(state.seats.map(({ seat }) => seat), [0, 1]);
+    assert.deepEqual(
+      state.seats.map(({ seat }) => seat),
+      [0, 1],
+    );
     assert.notEqual(state.actors.find(({ name }) => name === "walker").position[0], 0);
     assert.equal(await field(page, "#sync", "desyncs"), "0");
-    assert.match(await (await fetch(new URL("/metrics", address))).text(), /^bitstep_desyncs_total 0$/m);
+    assert.match(
+      await (await fetch(new URL("/metrics", address))).text(),
+      /^bitstep_desyncs_total 0$/m,
+    );
   });
 
-  for (const [game, view] of [["pong", "3d"], ["arena", "3d"], ["platformer", "2d"]]) {
+  for (const [game, view] of [
+    ["pong", "3d"],
+    ["arena", "3d"],
+    ["platformer", "2d"],
+  ]) {
     test(`plays ${game} with the keyboard`, async (t) => {
-      const { page, address } = await takeSeat(t, browser, game);
+      const { address } = await serve(t, join(folder, game));
+      await post(
+        address,
+        "world_create",
+        { world: "w", scene: endlessScene(game), seats: 1 },
+        TOKEN,
+      );
+      const { ticket } = await post(address, "ticket_issue", { world: "w", seat: 0 }, TOKEN);
+      const page = await openPage(t, browser, `${address}#world=w&token=${ticket}`);
+      await takeSeat(page);
+      assert.ok(!page.url().includes("token"));
+
       for (const key of ["d", "s", "j"]) await page.keyboard.down(key);
-      // A match may end, and the next start, at any moment.
-      for (let held; held?.buttons !== 2; await page.waitForTimeout(100)) {
-        await page.locator("#take-seat", { hasText: "Take" }).click({ timeout: 50 }).catch(() => {});
-        const state = await post(address, "world_state", { world: "demo" }).catch(() => undefined);
-        held = state?.seats.find(({ seat }) => seat === 0);
-        if (held?.buttons === 2) assert.deepEqual(held.axes, [1, 1]);
-        else await page.keyboard.down("d").then(() => page.keyboard.down("s")).then(() => page.keyboard.down("j"));
+      let held;
+      for (let tries = 0; tries < 600 && held?.buttons !== 2; tries++) {
+        await page.waitForTimeout(100);
+        [held] = (await post(address, "world_state", { world: "w" }, TOKEN)).seats;
       }
+      assert.deepEqual([held.buttons, held.axes], [2, [1, 1]]);
       assert.ok(await page.isVisible(`#view-${view}`));
       assert.ok((await countPixels(page, "green")) > 50);
       await keepScreenshot(page, game);
