@@ -55,11 +55,11 @@ TEST_CASE("diff finds the tick at which two builds parted, whichever build it ru
     const std::string a = write_tally(folder, "a.replay");
     const std::string b =
         write_tally(folder, "b.replay", {.version = GENERATE(1U, 2U), .drifts_from = 14});
+    const std::string difference = "  actor 1 vars/steps: 40 in " + a + ", 47 in " + b;
     for (const Tick drift : {never, Tick{14}, Tick{2}}) {
         const CliRun run = run_tally({"diff", a, b}, {.drifts_from = drift});
         CHECK(run.lines() ==
-              std::vector<std::string>{"tick 14: the state differs", "  at tick 20:",
-                                       "  actor 1 vars/steps: 40 in " + a + ", 47 in " + b});
+              std::vector<std::string>{"tick 14: the state differs", "  at tick 20:", difference});
     }
     const CliRun without_game = run_cli({"diff", a, b});
     CHECK(without_game.exit == 1);

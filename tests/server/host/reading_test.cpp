@@ -12,7 +12,7 @@ std::vector<std::string> download(Client& client, const char* method, std::strin
     while (true) {
         Json chunk = client.call(method, with("offset", pieces.size() * piece_bytes) +
                                              with("length", piece_bytes) + params);
-        if (pieces.empty() && chunk.contains("tick")) params = with("tick", chunk["tick"]) + params;
+        if (pieces.empty() && chunk.contains("tick")) params.insert(0, with("tick", chunk["tick"]));
         pieces.push_back(chunk["data"]);
         if (chunk["eof"] == true) return pieces;
     }

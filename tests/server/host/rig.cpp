@@ -59,10 +59,10 @@ void Client::pump() {
 }
 
 Json Client::reply(int id) const {
-    for (auto message = inbox.rbegin(); message != inbox.rend(); ++message) {
-        if (message->contains("id") && message->at("id") == id) return *message;
-    }
-    return nullptr;
+    const auto found = std::find_if(inbox.rbegin(), inbox.rend(), [id](const Json& message) {
+        return message.contains("id") && message.at("id") == id;
+    });
+    return found == inbox.rend() ? Json{} : *found;
 }
 
 Json Client::ask(std::string_view method, std::string_view params) {
