@@ -16,7 +16,7 @@ ActorPatch actor_of(const Item& item);
 
 /// The value, or an exception that ends the benchmark.
 template <class T>
-T required(Result<T> result) {
+T required(Result<T>&& result) {
     if (!result) throw std::runtime_error(result.error().text());
     if constexpr (!std::is_void_v<T>) return *std::move(result);
 }
