@@ -113,7 +113,7 @@ TEST_CASE("shapes that creep past one another, and now and then turn, lose no pa
     const Terrain terrain{"huddle", {Vec3{}}, size * 4, size};
     World world = empty_world();
     Mischief mischief{terrain, 6};
-    std::vector<std::pair<ActorId, Vec3>> paths;
+    std::vector<std::pair<ActorId, Vec3>> paths(16);
     for (int i = 0; i < 40; ++i) {
         Collider collider = ball();
         collider.shape = mischief.shape();
@@ -144,8 +144,8 @@ TEST_CASE("a ball that creeps toward a box hits it in the very tick that they me
         return std::pair{spawn_at(world, centre + rotation * Vec3{2.01_fx, 0, 0}, ball()),
                          rotation * Vec3{-0.0002_fx, 0, 0}};
     };
-    std::vector<std::pair<ActorId, Vec3>> paths;
-    for (int i = 0; i < 16; ++i) paths.push_back(start_beside(mischief.vector(1000)));
+    std::vector<std::pair<ActorId, Vec3>> paths(16);
+    for (auto& path : paths) path = start_beside(mischief.vector(1000));
     CHECK(step_against_all_pairs(world) == 0);
     for (int tick = 0; tick < 60; ++tick) {
         for (const auto& [id, step] : paths) world.move_by(id, step);
