@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <cstddef>
+#include <cstring>
 #include <numeric>
 
 #include "collision/broad/broad_phase.hpp"
@@ -43,26 +44,35 @@ inline Verdicts judge_four(const Candidate* pairs, const Proxy* proxies) {
     using Shorts [[gnu::vector_size(16)]] = std::uint16_t;
     using SignedShorts [[gnu::vector_size(16)]] = std::int16_t;
     // The difference of the centres, and the sums of the reaches and of the flags.
-    const auto combined = [proxies](const Candidate& pair) {
+    const auto combine = [proxies](Lanes4& row, const Candidate& pair) {
         constexpr std::uint16_t minus = UINT16_MAX;
-        return reinterpret_cast<Lanes4>(std::bit_cast<Shorts>(proxies[pair.a]) +
-                                        std::bit_cast<Shorts>(proxies[pair.b]) *
-                                            Shorts{minus, minus, minus, 1, 1, 1, 1, 1});
+        Shorts a, b;
+        std::memcpy(&a, &proxies[pair.a], sizeof a);
+        std::memcpy(&b, &proxies[pair.b], sizeof b);
+        row = reinterpret_cast<Lanes4>(a + b * Shorts{minus, minus, minus, 1, 1, 1, 1, 1});
     };
-    const auto within = [](const Lanes4& offsets, const Lanes4& reaches) {
+    Lanes4 within = {-1, -1, -1, -1};
+    const auto keep_within = [&within](const Lanes4& offsets, const Lanes4& reaches) {
         const auto ahead = reinterpret_cast<SignedShorts>(offsets);
         const auto behind = reinterpret_cast<SignedShorts>(-reinterpret_cast<Shorts>(offsets));
         const auto distances = reinterpret_cast<Shorts>(ahead > behind ? ahead : behind);
-        return reinterpret_cast<Lanes4>(distances <= reinterpret_cast<Shorts>(reaches));
+        within &= reinterpret_cast<Lanes4>(distances <= reinterpret_cast<Shorts>(reaches));
     };
     // The two bytes that follow Z are flags, of which the second is `is_stale`.
     static_assert(offsetof(Proxy, is_stale) == 7);
     constexpr auto flags = std::bit_cast<std::int32_t>(std::array<std::int8_t, 4>{0, 0, -1, -1});
     constexpr auto stale = std::bit_cast<std::int32_t>(std::array<std::int8_t, 4>{0, 0, 0, -1});
 
-    const auto [xy, z, reach_xy, reach_z] = transposed(
-        {combined(pairs[0]), combined(pairs[1]), combined(pairs[2]), combined(pairs[3])});
-    const Lanes4 touching = (within(xy, reach_xy) & within(z, reach_z | flags)) == -1;
+    std::array<Lanes4, 4> rows;
+    combine(rows[0], pairs[0]);
+    combine(rows[1], pairs[1]);
+    combine(rows[2], pairs[2]);
+    combine(rows[3], pairs[3]);
+    transpose(rows);
+    const auto& [xy, z, reach_xy, reach_z] = rows;
+    keep_within(xy, reach_xy);
+    keep_within(z, reach_z | flags);
+    const Lanes4 touching = within == -1;
     const Lanes4 is_stale = (z & stale) > 0;
     return {negative_lanes(touching), negative_lanes(is_stale)};
 }

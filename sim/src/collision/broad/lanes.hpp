@@ -43,15 +43,15 @@ inline unsigned negative_lanes(const Lanes4& lanes) {
 }
 
 /// Turns four rows into four columns.
-inline std::array<Lanes4, 4> transposed(const std::array<Lanes4, 4>& rows) {
+inline void transpose(std::array<Lanes4, 4>& rows) {
     const Lanes4 top_left = __builtin_shufflevector(rows[0], rows[1], 0, 4, 1, 5);
     const Lanes4 top_right = __builtin_shufflevector(rows[0], rows[1], 2, 6, 3, 7);
     const Lanes4 bottom_left = __builtin_shufflevector(rows[2], rows[3], 0, 4, 1, 5);
     const Lanes4 bottom_right = __builtin_shufflevector(rows[2], rows[3], 2, 6, 3, 7);
-    return {__builtin_shufflevector(top_left, bottom_left, 0, 1, 4, 5),
-            __builtin_shufflevector(top_left, bottom_left, 2, 3, 6, 7),
-            __builtin_shufflevector(top_right, bottom_right, 0, 1, 4, 5),
-            __builtin_shufflevector(top_right, bottom_right, 2, 3, 6, 7)};
+    rows[0] = __builtin_shufflevector(top_left, bottom_left, 0, 1, 4, 5);
+    rows[1] = __builtin_shufflevector(top_left, bottom_left, 2, 3, 6, 7);
+    rows[2] = __builtin_shufflevector(top_right, bottom_right, 0, 1, 4, 5);
+    rows[3] = __builtin_shufflevector(top_right, bottom_right, 2, 3, 6, 7);
 }
 
 inline std::int32_t least_lane(const Lanes8& lanes) {
