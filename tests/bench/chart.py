@@ -28,7 +28,8 @@ def draw_scene(svg: ElementTree.Element, row: dict[str, Any], y: int, scale: flo
         speed = row[row["peer"].lower() + "_ms"] / ms
         top, length = y + place * BAR, round(speed * scale, 1)
         add(svg, "rect", x=LEFT, y=top, width=length, height=BAR - 2, fill=colour)
-        label = f"{name} {speed:.1f}\N{MULTIPLICATION SIGN}, {ms:.3g} ms"
+        rounded = float(f"{ms:.3g}")
+        label = f"{name} {speed:.1f}\N{MULTIPLICATION SIGN}, {rounded:g} ms"
         add(svg, "text", label, x=round(LEFT + length + 6, 1), y=top + BAR - 4, font_size=11)
     return len(present) * BAR + GAP
 
