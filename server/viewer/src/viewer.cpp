@@ -5,19 +5,19 @@
 #ifdef BITSTEP_VIEWER_DIR
 
 // The assembler takes in megabytes at once, where a compiler is slow to read them as an array.
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a name to declare.
 #define BITSTEP_EMBED(symbol, file)                                                  \
     asm(".pushsection .rodata\n" #symbol ":\n.incbin \"" BITSTEP_VIEWER_DIR "/" file \
         "\"\n1:\n"                                                                   \
         ".balign 4\n" #symbol "_size:\n.4byte 1b - " #symbol "\n.popsection\n");     \
     extern "C" __attribute__((visibility("hidden"))) const char symbol[];            \
     extern "C" __attribute__((visibility("hidden"))) const std::uint32_t symbol##_size
+// NOLINTEND(bugprone-macro-parentheses)
 
-// NOLINTBEGIN(bugprone-macro-parentheses)
 BITSTEP_EMBED(viewer_html, "index.html");
 BITSTEP_EMBED(viewer_css, "viewer.css");
 BITSTEP_EMBED(viewer_js, "viewer.js");
 BITSTEP_EMBED(viewer_wasm, "bitstep.wasm");
-// NOLINTEND(bugprone-macro-parentheses)
 
 namespace bitstep::viewer {
 
