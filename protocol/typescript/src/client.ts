@@ -1,4 +1,5 @@
 import { Connection } from "./connection.js";
+import { toJson, toOneLine } from "./json.js";
 import type { Transport } from "./transport.js";
 import type { WorldInfo } from "./types.js";
 import { Replay, World } from "./worlds.js";
@@ -23,14 +24,18 @@ export class Client extends Connection {
     return client;
   }
 
-  /** A world that moves only when it is stepped. It outlives the client until it is closed. */
-  createWorld(scene: object, options: WorldOptions = {}): Promise<World> {
-    return this.open("world_create", { scene }, options);
+  /**
+   * A world that moves only when it is stepped, from a scene or the text of a scene file. It
+   * outlives the client until it is closed.
+   */
+  async createWorld(scene: object | string, options: WorldOptions = {}): Promise<World> {
+    const text = typeof scene === "string" ? toOneLine(scene) : toJson(scene);
+    return this.open("world_create", `"scene":${text}`, options);
   }
 
   /** The same, from a save on the server. */
   restoreWorld(save: string, options: WorldOptions = {}): Promise<World> {
-    return this.open("world_restore", { name: save }, options);
+    return this.open("world_restore", `"name":${JSON.stringify(save)}`, options);
   }
 
   /** A recording at its start, by its path in the server's data folder. */
@@ -42,9 +47,11 @@ export class Client extends Connection {
     return (await this.call<{ worlds: WorldInfo[] }>("world_list")).worlds;
   }
 
-  private async open(method: string, from: object, options: WorldOptions): Promise<World> {
+  /** `start` is the parameter that the world starts from, as JSON with its key. */
+  private async open(method: string, start: string, options: WorldOptions): Promise<World> {
     const world = options.name ?? `ts-${Math.random().toString(36).slice(2)}`;
-    const params = { ...from, world, pacing: "manual", seats: options.seats };
-    return new World(this, world, (await this.call<{ tick: number }>(method, params)).tick);
+    const hosting = toJson({ world, pacing: "manual", seats: options.seats });
+    const { tick } = await this.request<{ tick: number }>(method, `{${start},${hosting.slice(1)}`);
+    return new World(this, world, tick);
   }
 }

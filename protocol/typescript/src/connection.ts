@@ -1,7 +1,8 @@
+import { toJson } from "./json.js";
 import type { Link, Transport } from "./transport.js";
 import type { Values } from "./types.js";
 
-/** `reason` is one of the protocol's stable words, or `disconnected` or `timeout`. */
+/** `reason` is one of the protocol's stable words, or `disconnected`, `timeout` or `bad_answer`. */
 export class RpcError extends Error {
   override readonly name = "RpcError";
 
@@ -19,6 +20,15 @@ interface Message {
   params?: unknown;
   result?: unknown;
   error?: { message: string; data?: { reason?: string } };
+}
+
+function parseMessage(text: string): Message | undefined {
+  try {
+    const message = JSON.parse(text) as Message & { jsonrpc?: string };
+    return message.jsonrpc === "2.0" ? message : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
 interface Waiting {
@@ -39,6 +49,8 @@ export class Connection {
   private unsent: string[] | undefined = [];
   private lastId = 0;
   private failure: RpcError | undefined;
+  /** Why the server is about to close the connection, if it has said. */
+  private farewell: string | undefined;
   private timer: ReturnType<typeof setTimeout> | undefined;
   private announceClosed!: (cause: string) => void;
 
@@ -49,22 +61,15 @@ export class Connection {
         for (const message of this.unsent ?? []) this.link.send(message);
         this.unsent = undefined;
       },
-      message: (text) => this.receive(JSON.parse(text) as Message),
-      close: (cause) => this.end(new RpcError("disconnected", cause)),
+      message: (text) => this.receive(text),
+      close: (cause) => this.end(new RpcError("disconnected", this.farewell ?? cause)),
     });
+    this.on<{ message: string }>("closing", ({ message }) => (this.farewell = message));
   }
 
   /** Calls any method of the protocol. */
-  call<Result = Values>(method: string, params: object = {}): Promise<Result> {
-    if (this.failure) return Promise.reject(this.failure);
-    const id = ++this.lastId;
-    const message = JSON.stringify({ jsonrpc: "2.0", id, method, params });
-    return new Promise((resolve, reject) => {
-      this.waiting.set(id, { resolve, reject });
-      if (this.waiting.size === 1) this.restartTimer();
-      if (this.unsent) this.unsent.push(message);
-      else this.link.send(message);
-    });
+  async call<Result = Values>(method: string, params: object = {}): Promise<Result> {
+    return this.request(method, toJson(params));
   }
 
   /** Listens to one kind of notification, such as `report`, until the result is called. */
@@ -80,7 +85,27 @@ export class Connection {
     this.end(new RpcError("disconnected", "the connection was closed"));
   }
 
-  private receive(message: Message): void {
+  /** `params` is JSON on one line. */
+  protected request<Result>(method: string, params: string): Promise<Result> {
+    if (this.failure) return Promise.reject(this.failure);
+    const id = ++this.lastId;
+    const name = JSON.stringify(method);
+    const message = `{"jsonrpc":"2.0","id":${id},"method":${name},"params":${params}}`;
+    return new Promise((resolve, reject) => {
+      this.waiting.set(id, { resolve, reject });
+      if (this.waiting.size === 1) this.restartTimer();
+      if (this.unsent) this.unsent.push(message);
+      else this.link.send(message);
+    });
+  }
+
+  private receive(text: string): void {
+    if (this.failure) return;
+    const message = parseMessage(text);
+    if (!message) {
+      const start = JSON.stringify(text.slice(0, 60));
+      return this.end(new RpcError("bad_answer", `expected JSON-RPC, found ${start}`));
+    }
     if (message.method !== undefined) {
       for (const listener of [...this.listeners]) listener(message.method, message.params);
     } else {

@@ -1,3 +1,4 @@
+import { toJson } from "./json.js";
 import { LocalWorld } from "./local-world.js";
 import { Module } from "./module.js";
 import { type Notice, Peer, type PeerConfig } from "./peer.js";
@@ -18,7 +19,7 @@ export class Engine {
 
   /** From a scene, or from the text of a scene file. */
   createWorld(scene: object | string): LocalWorld {
-    const text = typeof scene === "string" ? scene : JSON.stringify(scene);
+    const text = typeof scene === "string" ? scene : toJson(scene);
     return new LocalWorld(this.module, this.module.succeed("world_create", text));
   }
 

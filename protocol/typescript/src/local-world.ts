@@ -1,3 +1,4 @@
+import { toJson } from "./json.js";
 import type { Module } from "./module.js";
 import type { Frame, Input, QueryHit, QueryKind, Report, Vector, WorldState } from "./types.js";
 
@@ -47,7 +48,7 @@ export class WorldView {
   }
 
   query(kind: QueryKind, params: object): QueryHit[] {
-    const request = [`query_${kind}`, JSON.stringify(params)];
+    const request = [`query_${kind}`, toJson(params)];
     return this.module.json<{ hits: QueryHit[] }>("world_query", this.handle(), ...request).hits;
   }
 
@@ -79,7 +80,7 @@ export class LocalWorld extends WorldView {
 
   /** Runs one tick. A frame that is refused throws, and changes nothing. */
   step(frame: Partial<Frame> = {}): Report {
-    const text = JSON.stringify({ tick: this.tick + 1, ...frame });
+    const text = toJson({ tick: this.tick + 1, ...frame });
     this.module.succeed("world_step", this.handle(), text);
     return this.report();
   }

@@ -1,7 +1,7 @@
 // What only Node can do: TCP, files, and starting a server.
-import { type ChildProcess, spawn } from "node:child_process";
+import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
-import { once } from "node:events";
+import { rmSync } from "node:fs";
 import { copyFile, mkdtemp, readFile, rm } from "node:fs/promises";
 import { connect } from "node:net";
 import { tmpdir } from "node:os";
@@ -40,42 +40,53 @@ export async function loadEngine(
   return Engine.load(new Uint8Array(await readFile(file)));
 }
 
+export interface ServerOptions {
+  /** Such as a game's own binary. By default `BITSTEP`, or else `bitstep` on the `PATH`. */
+  program?: string;
+  /** More flags for `serve`. */
+  flags?: string[];
+}
+
 /** `bitstep serve` on free loopback ports, with a token and a data folder of its own. */
 export class Server {
   private constructor(
-    private readonly process: ChildProcess,
+    /** Ends the server and deletes its data folder. */
+    readonly stop: () => Promise<void>,
     readonly data: string,
     readonly token: string,
     readonly port: number,
     readonly httpPort: number,
   ) {}
 
-  /** `program` may be a game's own binary, and `flags` go to `serve`. */
-  static async start(
-    program = process.env.BITSTEP ?? "bitstep",
-    flags: string[] = [],
-  ): Promise<Server> {
+  static async start(options: ServerOptions = {}): Promise<Server> {
+    const { program = process.env.BITSTEP || "bitstep", flags = [] } = options;
     const data = await mkdtemp(join(tmpdir(), "bitstep-"));
     const token = randomUUID();
     const free = "127.0.0.1:0";
-    const child = spawn(
-      program,
-      ["serve", "--listen", free, "--http", free, "--data", data, ...flags],
-      {
-        env: { ...process.env, BITSTEP_TOKEN: token },
-      },
-    );
+    const words = ["serve", "--listen", free, "--http", free, "--data", data, ...flags];
+    const child = spawn(program, words, { env: { ...process.env, BITSTEP_TOKEN: token } });
     let log = "";
     child.stderr.on("data", (chunk: Buffer) => (log = (log + chunk.toString()).slice(-4000)));
     child.on("error", (error) => (log = `${error.message}; set BITSTEP to the path of bitstep`));
     const ended = new Promise((resolve) => child.on("close", resolve));
+    // A validator that throws must not leave a server running.
+    const abandon = () => {
+      child.kill("SIGKILL");
+      rmSync(data, { recursive: true, force: true, maxRetries: 3 });
+    };
+    process.once("exit", abandon);
+    const stop = async () => {
+      child.kill();
+      await ended;
+      process.off("exit", abandon);
+      await rm(data, { recursive: true, force: true });
+    };
 
     for await (const line of createInterface(child.stdout)) {
       const ready = JSON.parse(line) as { port: number; http_port: number };
-      return new Server(child, data, token, ready.port, ready.http_port);
+      return new Server(stop, data, token, ready.port, ready.http_port);
     }
-    await ended;
-    await rm(data, { recursive: true });
+    await stop();
     throw new Error(`the server did not start: ${log}`);
   }
 
@@ -88,11 +99,5 @@ export class Server {
     const path = `replays/ts-${randomUUID()}.1.replay`;
     await copyFile(file, join(this.data, path));
     return path;
-  }
-
-  /** Ends the server and deletes its data folder. */
-  async stop(): Promise<void> {
-    if (this.process.kill()) await once(this.process, "exit");
-    await rm(this.data, { recursive: true, force: true });
   }
 }

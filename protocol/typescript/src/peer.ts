@@ -1,7 +1,8 @@
+import { toJson } from "./json.js";
 import { WorldView } from "./local-world.js";
 import type { Module } from "./module.js";
 import type { Link, Transport } from "./transport.js";
-import type { Input, Values, WorldEvent } from "./types.js";
+import type { Action, Input, Values, WorldEvent } from "./types.js";
 
 /** docs/clients.md explains each. */
 export interface PeerConfig {
@@ -41,7 +42,7 @@ export type Notice =
   | { type: "snapshot" | "desync"; tick: number }
   | { type: "tick"; tick: number; hash: string }
   | { type: "event"; tick: number; certainty: Certainty; event: WorldEvent }
-  | { type: "action_lost"; action: { name: string; args?: Values }; loss: "dropped" | "unknown" }
+  | { type: "action_lost"; action: Action; loss: "dropped" | "unknown" }
   | { type: "overflow"; skipped: number };
 
 const DISCONNECT = 1;
@@ -53,6 +54,7 @@ export class Peer {
   private link: Link | undefined;
   private timer: ReturnType<typeof setTimeout> | undefined;
   private lastStatus: PeerStatus | undefined;
+  private isNotifying = false;
 
   constructor(
     private readonly module: Module,
@@ -61,7 +63,7 @@ export class Peer {
     private readonly onNotice?: (notice: Notice) => void,
   ) {
     const notices = onNotice !== undefined;
-    this.pointer = module.succeed("peer_create", JSON.stringify({ ...config, notices }));
+    this.pointer = module.succeed("peer_create", toJson({ ...config, notices }));
     this.update();
   }
 
@@ -82,7 +84,7 @@ export class Peer {
   /** Buttons and axes are held until the next call, and actions are sent once. */
   setInput(input: Input): void {
     if (this.pointer === 0) return;
-    this.module.succeed("peer_set_input", this.pointer, JSON.stringify(input));
+    this.module.succeed("peer_set_input", this.pointer, toJson(input));
     this.update();
   }
 
@@ -109,9 +111,21 @@ export class Peer {
     clearTimeout(this.timer);
     const wait = this.module.call("peer_wake_at", this.pointer) - performance.now();
     if (Number.isFinite(wait)) this.timer = setTimeout(() => this.update(), Math.max(wait, 0));
-    if (!this.onNotice) return;
-    for (const notice of this.module.json<Notice[]>("peer_notices", this.pointer)) {
-      if (this.pointer !== 0) this.onNotice(notice);
+    // What a listener's own calls cause must wait behind the notices that it has yet to hear.
+    if (!this.onNotice || this.isNotifying) return;
+    this.isNotifying = true;
+    try {
+      for (const notice of this.notices()) if (this.pointer !== 0) this.onNotice(notice);
+    } finally {
+      this.isNotifying = false;
+    }
+  }
+
+  private *notices(): Generator<Notice> {
+    while (this.pointer !== 0) {
+      const waiting = this.module.json<Notice[]>("peer_notices", this.pointer);
+      if (waiting.length === 0) return;
+      yield* waiting;
     }
   }
 

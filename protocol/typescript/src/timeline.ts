@@ -5,16 +5,20 @@ import type * as wire from "./types.js";
 /** An actor's id, or its name. */
 export type ActorRef = number | string;
 
-export interface EventFilter {
+/** The part of the protocol's event filter that the assertions use. */
+export interface Wanted extends wire.EventFilter {
   type: wire.WorldEvent["type"][];
   pair?: [number, number];
   name?: string;
 }
 
-/** What a hit's manifold should be. A number or a vector may be off by `tolerance`. */
-export interface HitExpectation {
-  /** The most ticks to wait. */
+export interface Expectation {
+  /** The most ticks to wait, 600 by default. */
   within?: number;
+}
+
+/** What a hit's manifold should be. A number or a vector may be off by `tolerance`. */
+export interface HitExpectation extends Expectation {
   normal?: wire.Vector;
   point?: wire.Vector;
   depth?: number;
@@ -41,7 +45,7 @@ export abstract class Timeline {
   abstract step(ticks?: number): Promise<void>;
 
   /** Stops at the first tick with matching events and returns them, or none after `ticks`. */
-  protected abstract advanceUntil(filter: EventFilter, ticks: number): Promise<wire.WorldEvent[]>;
+  protected abstract advanceUntil(wanted: Wanted, ticks: number): Promise<wire.WorldEvent[]>;
 
   /** Calls any method that reads a world, by default at this tick. */
   read<Result = wire.Values>(method: string, params: object = {}): Promise<Result> {
@@ -79,7 +83,7 @@ export abstract class Timeline {
   /** Moves to the next tick in which the two block. The normal points from `a` toward `b`. */
   async expectHit(a: ActorRef, b: ActorRef, wanted: HitExpectation = {}): Promise<wire.HitEvent> {
     const pair = await this.pairOf(a, b);
-    let hit = await this.expectPair<wire.HitEvent>("hit", pair, wanted.within);
+    let hit = await this.expectPair<wire.HitEvent>("hit", pair, wanted);
     if (hit.a.actor !== pair.ids[0]) {
       // Subtracting never gives -0.
       const normal = hit.normal.map((part) => 0 - part) as wire.Vector;
@@ -90,16 +94,16 @@ export abstract class Timeline {
     return hit;
   }
 
-  async expectOverlap(a: ActorRef, b: ActorRef, within?: number): Promise<wire.OverlapBegin> {
-    return this.expectPair("overlap_begin", await this.pairOf(a, b), within);
+  async expectOverlap(a: ActorRef, b: ActorRef, wanted?: Expectation): Promise<wire.OverlapBegin> {
+    return this.expectPair("overlap_begin", await this.pairOf(a, b), wanted);
   }
 
-  async expectOverlapEnd(a: ActorRef, b: ActorRef, within?: number): Promise<wire.OverlapEnd> {
-    return this.expectPair("overlap_end", await this.pairOf(a, b), within);
+  async expectOverlapEnd(a: ActorRef, b: ActorRef, wanted?: Expectation): Promise<wire.OverlapEnd> {
+    return this.expectPair("overlap_end", await this.pairOf(a, b), wanted);
   }
 
   /** Moves on by `ticks`, in which the two must neither hit nor begin to overlap. */
-  async expectNoContact(a: ActorRef, b: ActorRef, ticks: number): Promise<void> {
+  async expectNoContact(a: ActorRef, b: ActorRef, { ticks }: { ticks: number }): Promise<void> {
     const pair = await this.pairOf(a, b);
     const last = this.tick + ticks;
     const [event] = await this.advanceUntil(
@@ -113,12 +117,12 @@ export abstract class Timeline {
   }
 
   /** Moves to the next game event of that name, and returns its data. */
-  async expectEvent(name: string, within = WITHIN): Promise<wire.Values> {
-    const first = this.tick + 1;
+  async expectEvent(name: string, { within = WITHIN }: Expectation = {}): Promise<wire.Values> {
+    const start = this.tick;
     const [event] = await this.advanceUntil({ type: ["game"], name }, within);
     if (event) return (event as wire.GameEvent).data;
     throw new ExpectationError(
-      `no event ${JSON.stringify(name)} in ticks ${first} to ${this.tick}`,
+      `expected the event ${JSON.stringify(name)} ${this.inVain(start, within)}`,
     );
   }
 
@@ -137,12 +141,17 @@ export abstract class Timeline {
   private async expectPair<Event extends wire.WorldEvent>(
     type: Event["type"],
     pair: NamedPair,
-    within = WITHIN,
+    { within = WITHIN }: Expectation = {},
   ): Promise<Event> {
-    const first = this.tick + 1;
+    const start = this.tick;
     const [event] = await this.advanceUntil({ type: [type], pair: pair.ids }, within);
     if (event) return event as Event;
-    return this.fail(`no ${type} of ${pair.label} in ticks ${first} to ${this.tick}`, pair);
+    return this.fail(`expected ${type} of ${pair.label} ${this.inVain(start, within)}`, pair);
+  }
+
+  private inVain(start: number, within: number): string {
+    const ended = this.tick < start + within ? ` before the world ends at tick ${this.tick}` : "";
+    return `in ticks ${start + 1} to ${start + within}, but there is none${ended}`;
   }
 
   private async fail(message: string, pair: NamedPair): Promise<never> {

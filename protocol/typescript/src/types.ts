@@ -91,10 +91,25 @@ export type GameEvent = { type: "game"; name: string; data: Values };
 export type CommandFailed = { type: "command_failed"; message: string };
 export type WorldEvent = HitEvent | OverlapBegin | OverlapEnd | GameEvent | CommandFailed;
 
+/** An event matches if it meets every key that is given, and a list if it meets any item. */
+export interface EventFilter {
+  type?: WorldEvent["type"] | WorldEvent["type"][];
+  channel?: string | string[];
+  actor?: number | number[];
+  /** Of a game event. */
+  name?: string | string[];
+  pair?: [number, number];
+}
+
+export interface Action {
+  name: string;
+  args?: Values;
+}
+
 export interface Input {
   buttons?: number;
   axes?: number[];
-  actions?: { name: string; args?: Values }[];
+  actions?: Action[];
 }
 
 export type Command = { op: string } & Values;
@@ -150,6 +165,8 @@ export interface WorldInfo {
   hash: string;
   result?: Values;
   fault?: string;
+  /** For a file, whether it has an end mark. */
+  closed?: boolean;
   /** The rest is there for a live world only. */
   world?: string;
   status?: string;

@@ -1,7 +1,15 @@
 // The two timelines: a world that this client steps, and a recorded one.
 import { type Connection, RpcError } from "./connection.js";
-import { type ActorRef, type EventFilter, Timeline } from "./timeline.js";
-import type { Command, Input, Report, Values, WorldEvent, WorldInfo } from "./types.js";
+import { type ActorRef, Timeline, type Wanted } from "./timeline.js";
+import type {
+  Command,
+  EventFilter,
+  Input,
+  Report,
+  Values,
+  WorldEvent,
+  WorldInfo,
+} from "./types.js";
 
 /** A world with manual pacing. */
 export class World extends Timeline {
@@ -17,8 +25,8 @@ export class World extends Timeline {
     await this.advanceUntil(undefined, ticks);
   }
 
-  /** Steps to the first tick that has events matching a filter of the protocol. */
-  stepUntil(filter: object, within: number): Promise<WorldEvent[]> {
+  /** Steps to the first tick with matching events and returns them, or none after `within`. */
+  stepUntil(filter: EventFilter, { within }: { within: number }): Promise<WorldEvent[]> {
     return this.advanceUntil(filter, within);
   }
 
@@ -51,7 +59,10 @@ export class World extends Timeline {
     return Replay.open(this.connection, (await this.call<{ path: string }>("world_close")).path);
   }
 
-  protected async advanceUntil(until: object | undefined, ticks: number): Promise<WorldEvent[]> {
+  protected async advanceUntil(
+    until: EventFilter | undefined,
+    ticks: number,
+  ): Promise<WorldEvent[]> {
     type Reached = { tick: number; events?: WorldEvent[] };
     try {
       const reached = await this.call<Reached>("world_step", { ticks, until });
@@ -99,9 +110,9 @@ export class Replay extends Timeline {
     return Promise.resolve();
   }
 
-  protected async advanceUntil(filter: EventFilter, ticks: number): Promise<WorldEvent[]> {
+  protected async advanceUntil(wanted: Wanted, ticks: number): Promise<WorldEvent[]> {
     for (const last = Math.min(this.tick + ticks, this.lastTick); this.tick < last;) {
-      const events = (await this.nextReport()).events.filter((event) => matches(event, filter));
+      const events = (await this.nextReport()).events.filter((event) => matches(event, wanted));
       if (events.length > 0) return events;
     }
     return [];
@@ -114,7 +125,7 @@ export class Replay extends Timeline {
   }
 }
 
-function matches(event: WorldEvent, { type, pair, name }: EventFilter): boolean {
+function matches(event: WorldEvent, { type, pair, name }: Wanted): boolean {
   if (!type.includes(event.type)) return false;
   if (!pair) return event.type === "game" && event.name === name;
   return "a" in event && pair.includes(event.a.actor) && pair.includes(event.b.actor);

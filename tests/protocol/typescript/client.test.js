@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { execFileSync, spawnSync } from "node:child_process";
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, before, describe, test } from "node:test";
@@ -44,7 +44,7 @@ describe("the client", () => {
 
   test("the same assertions hold on a world and on its recording", async () => {
     const follow = async (timeline) => {
-      await timeline.expectNoContact("floor", BALL, 20);
+      await timeline.expectNoContact("floor", BALL, { ticks: 20 });
       await timeline.expectOverlap("gate", BALL);
       assert.equal((await timeline.expectOverlapEnd(BALL, "gate")).reason, "separated");
       const hit = await timeline.expectHit(BALL, 1, { normal: [0, -1, 0], maxDepth: 0.15 });
@@ -60,21 +60,24 @@ describe("the client", () => {
     const world = await client.createWorld(dropScene({ bal: "block" }));
     const explained = (error) =>
       error instanceof ExpectationError &&
-      /ticks 1 to 50\n.*\n {2}ignored: .* answers ignore to "ball".*penetrate by/.test(
-        error.message,
-      );
+      /\n {2}ignored: .* answers ignore to "ball".*penetrate by/.test(error.message);
     await assert.rejects(world.expectHit("floor", BALL, { within: 50 }), explained);
-    await assert.rejects((await world.close()).expectHit("floor", BALL), explained);
+    const replay = await world.close();
+    await assert.rejects(replay.expectHit("floor", BALL), explained);
+    await assert.rejects(replay.expectEvent("goal"), /none before the world ends at tick 50/);
   });
 
   test("a wrong manifold and an unwanted contact are named", async () => {
     const world = await client.createWorld(dropScene());
-    await assert.rejects(world.expectNoContact("gate", BALL, 100), /got overlap_begin at tick 31/);
+    await assert.rejects(
+      world.expectNoContact("gate", BALL, { ticks: 100 }),
+      /got overlap_begin at tick 31/,
+    );
     await assert.rejects(
       world.expectHit("floor", BALL, { normal: [1, 0, 0] }),
       /normal is 0, 1, 0, not 1, 0, 0/,
     );
-    await assert.rejects(world.expectEvent("goal", 5), /no event "goal"/);
+    await assert.rejects(world.expectEvent("goal", { within: 5 }), /"goal" in ticks 49 to 53/);
     await assert.rejects(world.actor("nobody"), RangeError);
   });
 
@@ -102,7 +105,7 @@ describe("the client", () => {
   test("a local replay can be read report by report", async () => {
     const golden = new URL("../../../replays/golden/pong.replay", import.meta.url);
     const replay = await client.replay(await server.addReplay(golden));
-    assert.equal((await replay.expectEvent("goal", replay.lastTick)).score, 1);
+    assert.equal((await replay.expectEvent("goal", { within: replay.lastTick })).score, 1);
     let count = replay.tick;
     for await (const report of replay) assert.equal(report.tick, ++count);
     assert.equal(count, replay.lastTick);
@@ -121,9 +124,54 @@ describe("the client", () => {
     await assert.rejects(other.worlds(), { reason: "disconnected" });
   });
 
-  test("a program that is missing is named", async () => {
-    await assert.rejects(Server.start("no-such-bitstep"), /no-such-bitstep.*set BITSTEP/);
+  test("the text of a scene file reaches the server as it was written", async () => {
+    const text = '\uFEFF// a "b\r\n{/* c\r\n*/"actors": [{"name": "é//\\"/*"}]} // d';
+    assert.equal((await (await client.createWorld(text)).actor(1)).name, 'é//"/*');
+    await assert.rejects(client.createWorld('{"seed": 1, "seed": 2}'), /appears twice/);
+    await assert.rejects(client.createWorld('{}, "seats": 1'), SyntaxError);
   });
+
+  test("a number that JSON cannot carry is refused, and unsets nothing", async () => {
+    const world = await client.createWorld({ actors: [{ vars: { speed: 1 } }] });
+    await assert.rejects(world.set(1, { vars: { speed: NaN } }), /at "speed", found NaN/);
+    await assert.rejects(world.step(Infinity), RangeError);
+  });
+
+  test("a program that is missing is named", async () => {
+    await assert.rejects(Server.start({ program: "no-such" }), /no-such.*set BITSTEP/);
+  });
+});
+
+/** A server that says these messages to each request, and then hangs up. */
+const scripted =
+  (...messages) =>
+  (events) => {
+    setImmediate(() => events.open());
+    const send = () => {
+      for (const message of messages) events.message(message);
+      events.close("closed");
+    };
+    return { send, close: () => {} };
+  };
+
+test("a server that speaks no JSON-RPC, or says why it hangs up, fails the call so", async () => {
+  for (const nonsense of ["HTTP/1.1 400 Bad Request", "null", "{}"]) {
+    await assert.rejects(Client.connect(scripted(nonsense)), { reason: "bad_answer" });
+  }
+  const closing = '{"jsonrpc":"2.0","method":"closing","params":{"message":"no room"}}';
+  await assert.rejects(Client.connect(scripted(closing)), { message: "no room" });
+});
+
+test("a program that throws takes its server's folder along", () => {
+  const program = `import { Server } from "bitstep/node";
+    console.log((await Server.start()).data);
+    throw new Error();`;
+  const { stdout } = spawnSync("node", ["--input-type=module", "-e", program], {
+    cwd: new URL(".", import.meta.url),
+    encoding: "utf8",
+  });
+  assert.match(stdout, /bitstep-/);
+  assert.ok(!existsSync(stdout.trim()));
 });
 
 test("the package installs outside the checkout and runs its example", (t) => {

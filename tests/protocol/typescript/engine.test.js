@@ -10,6 +10,11 @@ const arena = readFileSync(
   "utf8",
 );
 
+function withResolver() {
+  let resolve;
+  return { promise: new Promise((settle) => (resolve = settle)), resolve };
+}
+
 test("a local world steps, answers queries and comes back from its snapshot", () => {
   const world = engine.createWorld(arena);
   assert.equal(world.step({ joins: [{ seat: 0 }, { seat: 1 }] }).spawned.length, 2);
@@ -36,6 +41,7 @@ test("bad input throws its cause and changes nothing", () => {
   assert.throws(() => engine.createWorld({ game: "chess" }), /chess/);
   const world = engine.createWorld({});
   assert.throws(() => world.step({ inputs: [{ seat: 999 }] }), /\/inputs\/0\/seat/);
+  assert.throws(() => world.step({ inputs: [{ seat: 0, axes: [NaN] }] }), RangeError);
   assert.equal(world.tick, 0);
 });
 
@@ -61,4 +67,34 @@ test("a peer plays in lockstep with the server's hashes", { timeout: 120_000 }, 
     ["closed", 0, undefined],
   );
   assert.equal((await client.call("world_report", { world: "w", tick: 100 })).hash, reached.hash);
+});
+
+test("notices keep their order when a listener gives input", { timeout: 120_000 }, async (t) => {
+  const server = await Server.start();
+  t.after(() => server.stop());
+  const world = await (await server.connect()).createWorld({}, { seats: 1 });
+
+  // The snapshot is held back until more frames wait than one update steps.
+  const snapshot = withResolver();
+  const slow = (events) =>
+    tcp(server.port)({
+      ...events,
+      message: (text) => {
+        if (text.includes('"eof"')) snapshot.resolve(text);
+        else events.message(text);
+        if (text.includes('"tick":300,')) void snapshot.promise.then(events.message);
+      },
+    });
+  const ticks = [];
+  const done = withResolver();
+  const peer = engine.join(slow, { world: world.name, token: server.token }, (notice) => {
+    if (notice.type !== "tick") return;
+    peer.setInput({ buttons: notice.tick });
+    if (ticks.push(notice.tick) === 300) done.resolve();
+  });
+  t.after(() => peer.leave());
+  await snapshot.promise;
+  await world.step(300);
+  await done.promise;
+  assert.ok(ticks.every((tick, index) => tick === index + 1));
 });
