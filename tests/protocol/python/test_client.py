@@ -1,12 +1,14 @@
 """The connection, worlds and files, against a real server."""
 
 import os
+import socket
 import subprocess
+import sys
 from collections.abc import Callable
 from pathlib import Path
 
 import pytest
-from bitstep import BitstepError, Client, Json, Replay, RpcError, Server, load_scene
+from bitstep import BitstepError, Client, Connection, Json, Replay, RpcError, Server, load_scene
 
 BALL: Json = {
     "colliders": [{"shape": {"type": "sphere", "radius": 1}, "responses": {"*": "block"}}]
@@ -134,8 +136,25 @@ def test_a_server_cleans_up_after_itself() -> None:
         client.call("ping")
 
 
+def test_a_program_that_raises_takes_its_server_along() -> None:
+    program = "import bitstep; print(bitstep.Server().process.pid); raise SystemExit(1)"
+    pid = subprocess.run([sys.executable, "-c", program], stdout=subprocess.PIPE).stdout
+    assert not Path(f"/proc/{int(pid)}").exists()
+
+
+@pytest.mark.parametrize("nonsense", [b"HTTP/1.1 400 Bad Request\r\n", b"null\n", b"\xff\n"])
+def test_an_answer_that_is_no_json_rpc_is_named(nonsense: bytes) -> None:
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        connection = Connection(*listener.getsockname(), timeout=60)
+        with listener.accept()[0] as other:
+            other.sendall(nonsense)
+            with pytest.raises(BitstepError, match="expected JSON-RPC"):
+                connection.call("ping")
+        connection.close()
+
+
 def test_a_server_that_cannot_start_says_why(tmp_path: Path) -> None:
     with pytest.raises(BitstepError, match="cannot find the program"):
         Server(tmp_path / "absent")
     with pytest.raises(BitstepError, match="--no-such-flag"):
-        Server(arguments=["--no-such-flag"])
+        Server(flags=["--no-such-flag"])

@@ -5,11 +5,11 @@ from bitstep.connection import BitstepError, Connection, Notification, RpcError
 from bitstep.model import ColliderRef, Explanation, Json, Manifold, QueryHit, Report, Vector
 from bitstep.scene import load_scene
 from bitstep.server import Server
-from bitstep.timeline import Actor, ExpectationError, Hit, Timeline
+from bitstep.timeline import ActorRef, ExpectationError, Hit, Timeline
 from bitstep.worlds import Replay, Watcher, World
 
 __all__ = [
-    "Actor",
+    "ActorRef",
     "BitstepError",
     "Client",
     "ColliderRef",

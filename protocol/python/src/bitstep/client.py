@@ -50,9 +50,11 @@ class Client(Connection):
         content = dict(scene) if isinstance(scene, Mapping) else load_scene(scene)
         return self._open("world_create", name, scene=content, seats=seats)
 
-    def restore_world(self, save: str, *, name: str | None = None) -> World:
+    def restore_world(
+        self, save: str, *, name: str | None = None, seats: int | None = None
+    ) -> World:
         """A new world with manual pacing, from a save on the server."""
-        return self._open("world_restore", name, name=save)
+        return self._open("world_restore", name, name=save, seats=seats)
 
     def replay(self, path: str) -> Replay:
         """A recording at its start, by its path in the server's data folder."""

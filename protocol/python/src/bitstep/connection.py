@@ -6,6 +6,7 @@ import json
 import socket
 from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from bitstep.model import Json
@@ -89,7 +90,7 @@ class Connection:
         self._socket.sendall(text.encode() + b"\n")
 
     def _receive(self) -> Json:
-        message: Json = json.loads(self._read_line())
+        message = _parse_message(self._read_line())
         method = message.get("method")
         if method == "closing":
             self._farewell = f": {message['params']['message']}"
@@ -108,3 +109,11 @@ class Connection:
         line = self._unread[:end]
         del self._unread[: end + 1]
         return line
+
+
+def _parse_message(line: bytearray) -> Json:
+    with suppress(ValueError):
+        message = json.loads(line)
+        if isinstance(message, dict) and message.get("jsonrpc") == "2.0":
+            return message
+    raise BitstepError(f"expected JSON-RPC from the server, found {bytes(line[:60])!r}")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import json
 import os
 import secrets
@@ -24,11 +25,11 @@ class Server:
     """Runs `bitstep serve` on a free loopback port, with a data folder and a token of its own.
 
     `program` may be a game's own binary. It defaults to the environment's `BITSTEP`, and then to
-    `bitstep` on the `PATH`. `arguments` are more flags for `serve`.
+    `bitstep` on the `PATH`. `flags` go to `serve`.
     """
 
     def __init__(
-        self, program: str | os.PathLike[str] | None = None, arguments: Sequence[str] = ()
+        self, program: str | os.PathLike[str] | None = None, *, flags: Sequence[str] = ()
     ) -> None:
         command = [_find_program(program), "serve", "--listen", "127.0.0.1:0"]
         self.token = secrets.token_hex(16)
@@ -38,7 +39,7 @@ class Server:
             self._log = folder / "log"
             with self._log.open("wb") as log:
                 self.process = subprocess.Popen(
-                    [*command, "--data", str(self.data), *arguments],
+                    [*command, "--data", str(self.data), *flags],
                     stdin=subprocess.DEVNULL,
                     stdout=subprocess.PIPE,
                     stderr=log,
@@ -47,6 +48,9 @@ class Server:
             cleanup.enter_context(self.process)
             cleanup.callback(self._end_process)
             self.port = self._await_port()
+            # A validator that raises must not leave a server running.
+            atexit.register(self.stop)
+            cleanup.callback(atexit.unregister, self.stop)
             self._cleanup = cleanup.pop_all()
 
     def __enter__(self) -> Server:

@@ -9,10 +9,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from bitstep.connection import Connection, RpcError
-from bitstep.model import ColliderRef, Explanation, Json, Manifold, QueryHit, Vector
+from bitstep.model import ColliderRef, Explanation, Json, Manifold, QueryHit, Report, Vector
 
 #: An actor's id, or its name.
-Actor = int | str
+ActorRef = int | str
 
 _WITHIN = 600
 _EXPLANATIONS_MAX = 20
@@ -29,7 +29,7 @@ class Hit(Manifold):
     a: ColliderRef
     b: ColliderRef
     tick: int
-    timeline: Timeline = field(repr=False, compare=False)
+    _timeline: Timeline = field(repr=False, compare=False)
 
     def expect(
         self,
@@ -55,7 +55,7 @@ class Hit(Manifold):
             a, b = self.a.actor, self.b.actor
             raise ExpectationError(
                 f"in the hit of actor {a} and actor {b} at tick {self.tick}, {' and '.join(wrong)}"
-                + self.timeline.explanation_text(a, b, self.tick)
+                + self._timeline._explanation_text(a, b, self.tick)
             )
         return self
 
@@ -83,7 +83,11 @@ class Timeline(ABC):
     def state(self) -> Json:
         return self.read("world_state")
 
-    def actor(self, actor: Actor) -> Json:
+    def report(self) -> Report:
+        """This tick's report, with its frame."""
+        return Report.from_json(self.read("world_report"))
+
+    def actor(self, actor: ActorRef) -> Json:
         """An actor's state. A name must be that of exactly one actor."""
         key = "name" if isinstance(actor, str) else "id"
         actors: list[Json] = self.state()["actors"]
@@ -92,20 +96,20 @@ class Timeline(ABC):
             raise LookupError(f"{len(found)} actors have the {key} {actor!r} at tick {self.tick}")
         return found[0]
 
-    def id_of(self, actor: Actor) -> int:
+    def id_of(self, actor: ActorRef) -> int:
         return int(self.actor(actor)["id"]) if isinstance(actor, str) else actor
 
     def query(self, kind: str, /, **params: Any) -> list[QueryHit]:
         """Runs the query `ray`, `ray_all`, `sphere_cast`, `shape` or `pick`."""
         return [QueryHit.from_json(hit) for hit in self.read(f"query_{kind}", **params)["hits"]]
 
-    def explain_pair(self, a: Actor, b: Actor, tick: int | None = None) -> list[Explanation]:
+    def explain_pair(self, a: ActorRef, b: ActorRef, tick: int | None = None) -> list[Explanation]:
         """For each collider of `a` with each of `b`, whether they pair and why."""
         at = self.tick if tick is None else tick
         answer = self.read("explain_pair", a=self.id_of(a), b=self.id_of(b), tick=at)
         return [Explanation.from_json(pair) for pair in answer["pairs"]]
 
-    def explanation_text(self, a: int, b: int, tick: int) -> str:
+    def _explanation_text(self, a: int, b: int, tick: int) -> str:
         """The lines about a pair that end a failure's message."""
         try:
             pairs = self.explain_pair(a, b, tick)
@@ -117,7 +121,7 @@ class Timeline(ABC):
             lines[_EXPLANATIONS_MAX:] = [f"and {len(lines) - _EXPLANATIONS_MAX} more"]
         return f"\nexplain_pair after tick {tick}:" + "".join(f"\n  {line}" for line in lines)
 
-    def expect_hit(self, a: Actor, b: Actor, *, within: int = _WITHIN) -> Hit:
+    def expect_hit(self, a: ActorRef, b: ActorRef, *, within: int = _WITHIN) -> Hit:
         """Moves on to the next tick in which the two block each other."""
         __tracebackhide__ = True
         first = self.id_of(a)
@@ -129,17 +133,17 @@ class Timeline(ABC):
         normal = manifold.normal if in_order else -manifold.normal
         return Hit(normal, manifold.depth, manifold.point, own, other, self.tick, self)
 
-    def expect_overlap(self, a: Actor, b: Actor, *, within: int = _WITHIN) -> Json:
+    def expect_overlap(self, a: ActorRef, b: ActorRef, *, within: int = _WITHIN) -> Json:
         """Moves on to the next `overlap_begin` of the two, and returns that event."""
         __tracebackhide__ = True
         return self._expect_pair("overlap_begin", a, b, within)
 
-    def expect_overlap_end(self, a: Actor, b: Actor, *, within: int = _WITHIN) -> Json:
+    def expect_overlap_end(self, a: ActorRef, b: ActorRef, *, within: int = _WITHIN) -> Json:
         """Moves on to the next `overlap_end` of the two, and returns that event."""
         __tracebackhide__ = True
         return self._expect_pair("overlap_end", a, b, within)
 
-    def expect_no_contact(self, a: Actor, b: Actor, *, ticks: int) -> None:
+    def expect_no_contact(self, a: ActorRef, b: ActorRef, *, ticks: int) -> None:
         """Moves on by `ticks`, in which the two must neither hit nor begin to overlap."""
         __tracebackhide__ = True
         ids, start = [self.id_of(a), self.id_of(b)], self.tick
@@ -149,7 +153,7 @@ class Timeline(ABC):
             raise ExpectationError(
                 f"expected no contact of {_label(a, ids[0])} and {_label(b, ids[1])} in ticks "
                 f"{start + 1} to {start + ticks}, but {instead} at tick {self.tick}"
-                + self.explanation_text(ids[0], ids[1], self.tick)
+                + self._explanation_text(ids[0], ids[1], self.tick)
             )
 
     def expect_event(self, name: str, *, within: int = _WITHIN) -> Json:
@@ -162,7 +166,7 @@ class Timeline(ABC):
         data: Json = events[0]["data"]
         return data
 
-    def _expect_pair(self, kind: str, a: Actor, b: Actor, within: int) -> Json:
+    def _expect_pair(self, kind: str, a: ActorRef, b: ActorRef, within: int) -> Json:
         __tracebackhide__ = True
         ids, start = [self.id_of(a), self.id_of(b)], self.tick
         events = self._advance_until({"type": [kind], "pair": ids}, within)
@@ -170,7 +174,7 @@ class Timeline(ABC):
             raise ExpectationError(
                 f"expected {kind} of {_label(a, ids[0])} and {_label(b, ids[1])} "
                 + self._in_vain(start, within)
-                + self.explanation_text(ids[0], ids[1], self.tick)
+                + self._explanation_text(ids[0], ids[1], self.tick)
             )
         return events[0]
 
@@ -179,5 +183,5 @@ class Timeline(ABC):
         return f"in ticks {start + 1} to {start + within}, but there is none{ended}"
 
 
-def _label(actor: Actor, actor_id: int) -> str:
+def _label(actor: ActorRef, actor_id: int) -> str:
     return f"{actor!r} (actor {actor_id})" if isinstance(actor, str) else f"actor {actor_id}"

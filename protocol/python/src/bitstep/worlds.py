@@ -11,7 +11,7 @@ from pathlib import Path
 
 from bitstep.connection import BitstepError, Connection, Notification, RpcError
 from bitstep.model import Json, Report
-from bitstep.timeline import Actor, Timeline
+from bitstep.timeline import ActorRef, Timeline
 
 
 class World(Timeline):
@@ -31,15 +31,11 @@ class World(Timeline):
         """
         return self._advance_until(event_filter, within)
 
-    def report(self) -> Report:
-        """The report of the current tick, with its frame."""
-        return Report.from_json(self.read("world_report"))
-
     def command(self, *commands: Json) -> None:
         """Queues commands for the next tick."""
         self._call("world_command", commands=commands)
 
-    def set(self, actor: Actor, /, **fields: object) -> None:
+    def set(self, actor: ActorRef, /, **fields: object) -> None:
         """Queues a change of an actor's fields, such as `position`, for the next tick."""
         self.command({"op": "set", "id": self.id_of(actor), **fields})
 
