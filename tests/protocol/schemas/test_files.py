@@ -41,6 +41,13 @@ def test_what_run_reads_and_prints_is_valid(tmp_path: Path) -> None:
     assert types == {"hit", "overlap_begin", "overlap_end", "command_failed"}
 
 
+def test_a_report_may_have_keys_and_events_of_a_later_release() -> None:
+    report = {"tick": 1, "hash": "0" * 16}
+    assert "additionalProperties" not in json.dumps(DOCUMENTS["report.schema.json"])
+    assert problem_with({**report, "events": [{"type": "rain"}]}, "report.schema.json") is None
+    assert problem_with({**report, "events": [{"type": "hit"}]}, "report.schema.json")
+
+
 def places_in(node: Any, place: tuple[Any, ...] = ()) -> Iterator[tuple[tuple[Any, ...], Any]]:
     """Every value with its place. What the game declares is no matter for a schema."""
     yield place, node
