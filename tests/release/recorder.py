@@ -1,0 +1,66 @@
+"""Writes down steps and the pins of their outcomes, as a script performs them."""
+
+import json
+from collections.abc import Collection
+from typing import Any
+
+from pins import Pins
+from stage import TOKEN, Json, Stage
+
+
+def request(method: str, /, **params: Any) -> Json:
+    return {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}
+
+
+class Recorder:
+    def __init__(self, stage: Stage) -> None:
+        self.stage = stage
+        self.pins = Pins()
+        self.lines: list[str] = []
+
+    def do(self, kind: str, loose: Collection[str] = (), **step: Any) -> Any:
+        """Performs a step of the stage, and returns the pin of what it gives."""
+        pin = self.pins.pin(getattr(self.stage, kind)(**self.pins.fill(step)), loose)
+        line = {"do": kind, **step} | ({} if pin is None else {"gives": pin})
+        self.lines.append(json.dumps(line, ensure_ascii=False, separators=(",", ":")) + "\n")
+        return pin
+
+    def run(self, args: str, code: int = 0, loose: Collection[str] = ()) -> None:
+        assert self.do("run", loose, args=args)["exit"] == code, args
+
+    def connect(self, name: str, token: str = TOKEN) -> "Caller":
+        caller = Caller(self, name)
+        caller.call("hello", loose=["rules"], token=token)
+        return caller
+
+
+class Caller:
+    """A connection. Each request says whether it should work, so that no mishap gets pinned."""
+
+    def __init__(self, recorder: Recorder, name: str) -> None:
+        self.recorder = recorder
+        self.name = name
+
+    def do(self, kind: str, loose: Collection[str] = (), **step: Any) -> Any:
+        return self.recorder.do(kind, loose, on=self.name, **step)
+
+    def call(self, method: str, /, loose: Collection[str] = (), **params: Any) -> Any:
+        answer = self.do("call", loose, send=request(method, **params))
+        assert "result" in answer, f"{method}: {answer}"
+        return answer["result"]
+
+    def refused(self, reason: str, method: str, /, **params: Any) -> None:
+        self.refused_message(reason, request(method, **params))
+
+    def refused_message(self, reason: str, message: Any) -> None:
+        answer = self.do("call", send=message)
+        assert answer.get("error", {}).get("data", {}).get("reason") == reason, (reason, answer)
+
+    def notify(self, method: str, /, **params: Any) -> None:
+        self.do("notify", send={"jsonrpc": "2.0", "method": method, "params": params})
+
+    def hear(self, method: str, loose: Collection[str] = ()) -> None:
+        self.do("hear", loose, method=method)
+
+    def heard(self, method: str, count: int) -> None:
+        assert len(self.do("heard", method=method)) == count, method

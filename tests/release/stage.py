@@ -1,0 +1,163 @@
+"""Performs the steps of a transcript, for the recorder and for the test alike.
+
+It does without the Python client, since a change to both ends of the wire must not go unnoticed.
+"""
+
+import json
+import os
+import re
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+from collections import defaultdict, deque
+from contextlib import suppress
+from http.client import HTTPConnection
+from pathlib import Path
+from typing import Any
+
+PATIENCE_S = 60
+TOKEN = "a-token-for-the-pinned-transcripts"
+
+Json = dict[str, Any]
+
+
+class Peer:
+    """One TCP connection."""
+
+    def __init__(self, port: int) -> None:
+        self.socket = socket.create_connection(("127.0.0.1", port), PATIENCE_S)
+        self.lines = self.socket.makefile("rb")
+        #: By method, so that a later release can add notifications. Answers are under `None`.
+        self.unread: defaultdict[str | None, deque[Any]] = defaultdict(deque)
+
+    def send(self, message: Any) -> None:
+        line = message if isinstance(message, str) else json.dumps(message)
+        self.socket.sendall(line.encode() + b"\n")
+
+    def take(self, method: str | None) -> Any:
+        while not self.unread[method]:
+            line = self.lines.readline()
+            if not line:
+                raise ConnectionError("the server closed the connection")
+            message = json.loads(line)
+            self.unread[None if isinstance(message, list) else message.get("method")].append(
+                message
+            )
+        return self.unread[method].popleft()
+
+    def close(self) -> None:
+        self.lines.close()
+        self.socket.close()
+
+
+class Stage:
+    """A program, and a copy of a release's files for it to work in.
+
+    Each public method but `close` is a kind of step, and returns what the step gives.
+    """
+
+    def __init__(self, program: Path, release: Path, folder: Path) -> None:
+        self.program = program.resolve()
+        self.folder = folder
+        self.server: subprocess.Popen[bytes] | None = None
+        self.ports: Json = {}
+        self.peers: dict[str, Peer] = {}
+        for part in ("inputs", "stored"):
+            shutil.copytree(
+                release / part, folder, copy_function=shutil.copyfile, dirs_exist_ok=True
+            )
+
+    def close(self) -> None:
+        if self.server:
+            self.stop("SIGKILL")
+
+    def run(self, args: str) -> Json:
+        """Its exit code, the files that it made, and its output if that is JSON or JSON Lines."""
+        before = set(self.folder.iterdir())
+        done = self._run(args)
+        made = sorted(file.name for file in set(self.folder.iterdir()) - before)
+        gives: Json = {"exit": done.returncode, "made": made}
+        with suppress(ValueError):
+            gives["stdout"] = [json.loads(line) for line in done.stdout.splitlines()]
+        with suppress(ValueError):
+            gives["stdout"] = [json.loads(done.stdout)]
+        return gives
+
+    def help(self, command: str) -> Json:
+        done = self._run(f"{command} --help")
+        names = re.findall(r"^ +(?:(-\w), *)?(--[\w-]+)", done.stdout, re.MULTILINE)
+        return {"exit": done.returncode, "flags": [flag for pair in names for flag in pair if flag]}
+
+    def serve(self, args: str) -> Json:
+        self.server = subprocess.Popen(
+            [self.program, "serve", "--listen", "127.0.0.1:0", *args.split()],
+            cwd=self.folder,
+            stdout=subprocess.PIPE,
+            env={**os.environ, "BITSTEP_TOKEN": TOKEN},
+        )
+        assert self.server.stdout
+        self.ports = json.loads(self.server.stdout.readline())
+        return self.ports
+
+    def signal(self, name: str) -> None:
+        assert self.server
+        self.server.send_signal(signal.Signals[name])
+
+    def stop(self, name: str | None = None) -> Json:
+        """Waits for the server's end, after a signal if one is named."""
+        assert self.server
+        if name:
+            self.signal(name)
+        for on in list(self.peers):
+            self.hang_up(on)
+        self.server.communicate(timeout=PATIENCE_S)
+        code, self.server = self.server.returncode, None
+        return {"exit": code}
+
+    def call(self, on: str, send: Any) -> Any:
+        """The answer to a message, or to a string that is sent as it is."""
+        self.notify(on, send)
+        return self.peers[on].take(None)
+
+    def notify(self, on: str, send: Any) -> None:
+        if on not in self.peers:
+            self.peers[on] = Peer(self.ports["port"])
+        self.peers[on].send(send)
+
+    def hear(self, on: str, method: str) -> Any:
+        """The next notification of that method."""
+        return self.peers[on].take(method)
+
+    def heard(self, on: str, method: str) -> Any:
+        """All notifications of that method that came before the latest answer."""
+        return list(self.peers[on].unread.pop(method, ()))
+
+    def stop_sending(self, on: str) -> None:
+        self.peers[on].socket.shutdown(socket.SHUT_WR)
+
+    def hang_up(self, on: str) -> None:
+        self.peers.pop(on).close()
+
+    def http(self, path: str, send: Any = None) -> Json:
+        connection = HTTPConnection("127.0.0.1", self.ports["http_port"], timeout=PATIENCE_S)
+        headers = {"Authorization": f"Bearer {TOKEN}"}
+        connection.request("POST" if send else "GET", path, send and json.dumps(send), headers)
+        response = connection.getresponse()
+        body = response.read().decode()
+        connection.close()
+        if path == "/metrics":
+            return {"status": response.status, "metrics": re.findall(r"# TYPE (.*)", body)}
+        return {"status": response.status, **({"body": json.loads(body)} if send and body else {})}
+
+    def _run(self, args: str) -> "subprocess.CompletedProcess[str]":
+        done = subprocess.run(
+            [self.program, *args.split()],
+            cwd=self.folder,
+            capture_output=True,
+            encoding="utf-8",
+            timeout=PATIENCE_S,
+        )
+        sys.stderr.write(done.stderr)
+        return done
