@@ -22,6 +22,8 @@ foreach(list IN LISTS lists)
     cmake_path(GET list PARENT_PATH folder)
     add_subdirectory(${folder})
 endforeach()
+add_subdirectory(limits)
+add_subdirectory(release)
 
 if(BITSTEP_FUZZERS)
     add_subdirectory(fuzz)
