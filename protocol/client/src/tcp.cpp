@@ -6,10 +6,10 @@
 #include <asio/ip/tcp.hpp>
 #include <asio/steady_timer.hpp>
 #include <asio/write.hpp>
-#include <charconv>
 #include <cstdint>
 #include <tuple>
 #include <utility>
+#include "bitstep/internal/plain_text.hpp"
 
 namespace bitstep::client {
 namespace {
@@ -30,9 +30,8 @@ Result<Address> parse_address(std::string_view text) {
     const std::string_view port = text.substr(colon + 1);
     if (host.starts_with('[') && host.ends_with(']')) host = host.substr(1, host.size() - 2);
 
-    std::uint16_t number = 0;
-    const char* const end = std::from_chars(port.data(), port.data() + port.size(), number).ptr;
-    if (host.empty() || number == 0 || end != port.data() + port.size()) return malformed;
+    if (host.empty() || internal::parse_whole<std::uint16_t>(port).value_or(0) == 0)
+        return malformed;
     return Address{std::string{host}, std::string{port}};
 }
 

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
 #include <nlohmann/json.hpp>
 #include <optional>
 
+#include "bitstep/internal/plain_text.hpp"
 #include "bitstep/internal/utf8.hpp"
 #include "decimal.hpp"
 #include "wording.hpp"
@@ -20,15 +20,6 @@ const std::string* string_in(const Tree& tree) {
     return tree.get_ptr<const std::string*>();
 }
 
-template <class Integer>
-std::optional<Integer> parse_digits(const std::string& text, int base = 10) {
-    Integer number = 0;
-    const char* const end = text.data() + text.size();
-    const auto [stop, problem] = std::from_chars(text.data(), end, number, base);
-    if (problem != std::errc{} || stop != end) return std::nullopt;
-    return number;
-}
-
 std::optional<Wide> integer_in(const Tree& tree) {
     if (tree.is_number_unsigned()) return tree.get<std::uint64_t>();
     if (tree.is_number_integer()) return tree.get<std::int64_t>();
@@ -38,9 +29,9 @@ std::optional<Wide> integer_in(const Tree& tree) {
         if (is_exact && std::trunc(number) == number) return static_cast<std::int64_t>(number);
     } else if (const std::string* text = string_in(tree)) {
         // Only what a double cannot carry is a string, so that "3" for 3 stays a mistake.
-        const auto high = parse_digits<std::uint64_t>(*text);
+        const auto high = internal::parse_whole<std::uint64_t>(*text);
         if (high && Wide{*high} > safe_integer_max) return *high;
-        const auto low = parse_digits<std::int64_t>(*text);
+        const auto low = internal::parse_whole<std::int64_t>(*text);
         if (low && *low < -safe_integer_max) return *low;
     }
     return std::nullopt;
@@ -185,7 +176,7 @@ Status read_scalar(const Tree& tree, Glyph& out, const ReadOptions& /*options*/)
 Status read_scalar(const Tree& tree, Hash& out, const ReadOptions& /*options*/) {
     const std::string* text = string_in(tree);
     const bool has_length = text != nullptr && text->size() == 16;
-    const auto number = has_length ? parse_digits<std::uint64_t>(*text, 16) : std::nullopt;
+    const auto number = has_length ? internal::parse_whole<std::uint64_t>(*text, 16) : std::nullopt;
     if (!number) return expected("a string of 16 hex digits", tree);
     out.value = *number;
     return {};

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <charconv>
+#include "bitstep/internal/plain_text.hpp"
 
 namespace bitstep::cli {
 
@@ -59,14 +59,12 @@ Argument& Subcommand::option(std::string names, std::vector<std::string>& target
 Argument& Subcommand::number(std::string names, std::function<void(std::uint64_t)> store,
                              std::string help, std::uint64_t min, std::uint64_t max) {
     const auto take = [store = std::move(store), min, max](const std::string& text) -> Status {
-        std::uint64_t value = 0;
-        const char* const end = text.data() + text.size();
-        const auto [stop, problem] = std::from_chars(text.data(), end, value);
-        if (problem != std::errc{} || stop != end || value < min || value > max) {
+        const auto value = internal::parse_whole<std::uint64_t>(text);
+        if (!value || *value < min || *value > max) {
             return Error{
                 fmt::format("expected a whole number from {} to {}, found \"{}\"", min, max, text)};
         }
-        store(value);
+        store(*value);
         return {};
     };
     return custom(std::move(names), take, std::move(help)).shown_as("N");

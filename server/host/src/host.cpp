@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "bitstep/internal/plain_text.hpp"
 #include "context.hpp"
 #include "room/opening.hpp"
 #include "room/room.hpp"
@@ -11,6 +12,10 @@ namespace bitstep::host {
 
 Result<std::unique_ptr<Host>> Host::start(Settings settings, Games games, Runtime& runtime,
                                           Disk& disk) {
+    const std::string token{internal::trimmed(settings.token)};
+    if (token.empty() && !settings.token.empty()) return Error{"the token is only white space"};
+    settings.token = token;
+
     auto context = std::make_unique<Context>(std::move(settings), std::move(games), runtime, disk);
     if (context->settings.viewed_file.empty()) {
         const auto worlds = context->folder.open();

@@ -1,7 +1,7 @@
 #include "bitstep/net/address.hpp"
 
 #include <asio/ip/address.hpp>
-#include <charconv>
+#include "bitstep/internal/plain_text.hpp"
 
 namespace bitstep::net {
 
@@ -9,12 +9,9 @@ Result<Address> parse_address(std::string_view text) {
     const std::size_t colon = text.rfind(':');
     if (colon == std::string_view::npos) return Error{"expected HOST:PORT, such as 127.0.0.1:7350"};
 
-    Address address;
-    const std::string_view port = text.substr(colon + 1);
-    const auto [end, failure] = std::from_chars(port.begin(), port.end(), address.port);
-    if (failure != std::errc{} || end != port.end()) {
-        return Error{"expected a port from 0 to 65535 after the last colon"};
-    }
+    const auto port = internal::parse_whole<std::uint16_t>(text.substr(colon + 1));
+    if (!port) return Error{"expected a port from 0 to 65535 after the last colon"};
+    Address address{.port = *port};
 
     const std::string_view host = text.substr(0, colon);
     if (host == "localhost") return address;

@@ -63,7 +63,7 @@ private:
         } else if (is_oversized(line)) {
             mode_ = Mode::skipping;
             receiver_->receive_oversized();
-        } else if (line.find_first_not_of(" \t\r") != std::string_view::npos) {
+        } else {
             receiver_->receive(line);
         }
     }

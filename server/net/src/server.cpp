@@ -5,6 +5,7 @@
 #include <thread>
 
 #include "bitstep/host/host.hpp"
+#include "bitstep/internal/plain_text.hpp"
 #include "folder_disk.hpp"
 #include "http/access.hpp"
 #include "http/http.hpp"
@@ -29,7 +30,8 @@ unsigned tick_threads(const ServerOptions& options) {
 
 Status check(const ServerOptions& options) {
     const std::string& token = options.settings.token;
-    if (trimmed(token) != token) return Error{"BITSTEP_TOKEN starts or ends with white space"};
+    if (!token.empty() && internal::trimmed(token).empty())
+        return Error{"BITSTEP_TOKEN is only white space"};
     if (options.data_folder.empty()) return Error{"the data folder has no name"};
     for (const std::optional<Address>& address : {options.listen, options.http}) {
         if (address && token.empty() && !is_loopback(*address)) {

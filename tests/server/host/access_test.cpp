@@ -34,10 +34,27 @@ TEST_CASE("nothing works before a hello with the token") {
          {"hello", "ping", "world_list", "world_state", "file_list", "upload"}) {
         CHECK(client.refusal(method) == "unauthorized");
     }
-    for (const char* wrong : {"", "the-test-tokeN", "the-test-token ", "bt1.", "bt1.w.x.0.9.0"}) {
+    for (const char* wrong :
+         {"", "the-test-tokeN", " ", "the-test -token", "bt1.", "bt1.w.x.0.9.0"}) {
         CHECK(rig.hello_refusal(wrong) == "unauthorized");
     }
     CHECK(rig.guest(test_token).call("world_list")["worlds"].size() == 2);
+}
+
+TEST_CASE("white space around a token or a ticket does not count") {
+    Guarded rig;
+    const std::string ticket = rig.ticket();
+    rig.settings.token += "\r\n";
+    rig.restart();
+    for (const std::string& secret : {std::string{test_token}, ticket}) {
+        CHECK(rig.hello_refusal(secret) == "accepted");
+        CHECK(rig.hello_refusal(" " + secret + "\n") == "accepted");
+        CHECK(rig.connect({.token = " " + secret}).refusal("ping") == "accepted");
+    }
+
+    rig.stop();
+    rig.settings.token = "\n";
+    CHECK_FALSE(rig.start().ok());
 }
 
 TEST_CASE("a connection has a time to say hello, but only if there is a token") {

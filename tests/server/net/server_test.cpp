@@ -62,7 +62,7 @@ TEST_CASE("a server that cannot start says why") {
     const TempFolder data;
     net::ServerOptions options = options_in(data);
     SECTION("its options fail the check") {
-        options.settings.token = "secret\r";
+        options.settings.token = " \r\n";
         CHECK(has(start_error(options), "white space"));
     }
     SECTION("an allowed origin could never match") {

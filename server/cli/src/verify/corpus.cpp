@@ -1,11 +1,11 @@
 #include "verify/corpus.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <filesystem>
 #include <set>
 #include <utility>
 
+#include "bitstep/internal/plain_text.hpp"
 #include "files/open_world.hpp"
 
 namespace bitstep::cli {
@@ -67,11 +67,6 @@ private:
     std::vector<FileCheck> files_;
 };
 
-bool parse_whole(std::string_view text, std::uint32_t& number) {
-    const auto parsed = std::from_chars(text.data(), text.data() + text.size(), number);
-    return parsed.ec == std::errc{} && parsed.ptr == text.data() + text.size();
-}
-
 }  // namespace
 
 std::vector<FileCheck> find_corpus(const std::vector<std::string>& paths) {
@@ -93,13 +88,12 @@ bool would_overwrite_recording(const std::string& path, const std::vector<FileCh
 Result<Shard> parse_shard(const std::string& text) {
     const std::string_view view = text;
     const std::size_t slash = view.find('/');
-    Shard shard;
-    if (slash == std::string_view::npos || !parse_whole(view.substr(0, slash), shard.number) ||
-        !parse_whole(view.substr(slash + 1), shard.count) || shard.number == 0 ||
-        shard.number > shard.count) {
+    const auto number = internal::parse_whole<std::uint32_t>(view.substr(0, slash));
+    const auto count = internal::parse_whole<std::uint32_t>(view.substr(slash + 1));
+    if (slash == std::string_view::npos || !number || !count || *number == 0 || *number > *count) {
         return Error{"expected K/N with K from 1 to N, such as 2/4"};
     }
-    return shard;
+    return Shard{.number = *number, .count = *count};
 }
 
 std::vector<FileCheck> take_shard(std::vector<FileCheck> corpus, Shard shard) {

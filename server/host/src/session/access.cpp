@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <sstream>
 
+#include "bitstep/internal/plain_text.hpp"
 #include "crypto.hpp"
 
 namespace bitstep::host {
@@ -42,6 +43,7 @@ std::string make_ticket(const Grant& grant, std::int64_t expires, std::string_vi
 }
 
 Outcome<Grant> authenticate(std::string_view offered, std::string_view token, std::int64_t now) {
+    offered = internal::trimmed(offered);
     const bool is_ticket = offered.starts_with(ticket_mark);
     if (token.empty() ? !is_ticket : same_secret(offered, token)) return Grant{.role = Role::owner};
 

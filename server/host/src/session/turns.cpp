@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "bitstep/internal/plain_text.hpp"
 #include "context.hpp"
 #include "methods/dispatch.hpp"
 #include "session/session.hpp"
@@ -24,7 +25,7 @@ std::size_t backlog_cost(const std::optional<std::string>& message) {
 
 void Session::receive(std::string_view message) {
     context_.counters.bytes_received.add(message.size());
-    if (!one_shot_ && message.find_first_not_of(" \t\r\n") == std::string_view::npos) return;
+    if (!one_shot_ && internal::trimmed(message).empty()) return;
 
     // The common case runs on the transport's thread, with no copy and no hop.
     std::unique_lock lock{mutex_};

@@ -3,9 +3,9 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cstdint>
 #include <string_view>
+#include "bitstep/internal/plain_text.hpp"
 
 namespace bitstep::host {
 
@@ -47,9 +47,7 @@ constexpr std::string_view name_in(std::string_view file) {
 /// Its N, or 0.
 inline std::uint64_t number_in(std::string_view file) {
     const std::string_view rest = file.substr(std::min(name_in(file).size() + 1, file.size()));
-    std::uint32_t number = 0;
-    std::from_chars(rest.data(), rest.data() + rest.size(), number);
-    return number;
+    return internal::parse_whole<std::uint32_t>(name_in(rest)).value_or(0);
 }
 
 /// Whether it is a plain file name of that kind, which cannot lead to another folder.

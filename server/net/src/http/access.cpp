@@ -60,7 +60,7 @@ std::string bearer_token(const Request& request) {
     constexpr std::string_view scheme = "bearer ";
     const std::string_view authorization = request.header("authorization");
     if (!lower_case(authorization).starts_with(scheme)) return {};
-    return std::string{trimmed(authorization.substr(scheme.size()))};
+    return std::string{authorization.substr(scheme.size())};
 }
 
 }  // namespace bitstep::net

@@ -1,7 +1,7 @@
 #include "http/request.hpp"
 
-#include <algorithm>
 #include <cctype>
+#include "bitstep/internal/plain_text.hpp"
 
 namespace bitstep::net {
 
@@ -71,7 +71,7 @@ int RequestParser::add_to_head(std::string& part, std::string_view text) {
 
 int RequestParser::end_header() {
     const auto [header, is_new] = request_.headers.try_emplace(lower_case(name_));
-    header->second.append(is_new ? "" : ", ").append(trimmed(value_));
+    header->second.append(is_new ? "" : ", ").append(internal::trimmed(value_));
     name_.clear();
     value_.clear();
     return HPE_OK;
@@ -97,12 +97,6 @@ std::string lower_case(std::string_view text) {
         letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
     }
     return lower;
-}
-
-std::string_view trimmed(std::string_view text) {
-    constexpr std::string_view space = " \t\r\n";
-    text.remove_prefix(std::min(text.size(), text.find_first_not_of(space)));
-    return text.substr(0, text.find_last_not_of(space) + 1);
 }
 
 }  // namespace bitstep::net

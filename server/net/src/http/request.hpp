@@ -61,7 +61,5 @@ private:
 };
 
 [[nodiscard]] std::string lower_case(std::string_view text);
-/// Without white space at either end.
-[[nodiscard]] std::string_view trimmed(std::string_view text);
 
 }  // namespace bitstep::net

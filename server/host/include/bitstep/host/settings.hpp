@@ -16,7 +16,7 @@ inline constexpr std::size_t mebibyte = 1024 * kibibyte;
 /// Everything that an operator can choose. An "owner" is a connection that gave the token, or any
 /// connection if there is no token; a "guest" is any other.
 struct Settings {
-    /// Empty for none.
+    /// Empty for none. White space around it does not count.
     std::string token;
     /// If not empty, the host only shows this replay or snapshot of its disk: it has no worlds,
     /// takes no lock and writes nothing.

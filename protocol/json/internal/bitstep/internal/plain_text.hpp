@@ -1,0 +1,29 @@
+// Small pieces of text, as flags, addresses and headers hold them.
+#pragma once
+
+#include <algorithm>
+#include <charconv>
+#include <optional>
+#include <string_view>
+
+namespace bitstep::internal {
+
+/// Nothing unless all of `text` is digits, after a minus if the type is signed, and the number
+/// fits.
+template <class Integer>
+[[nodiscard]] std::optional<Integer> parse_whole(std::string_view text, int base = 10) {
+    Integer number = 0;
+    const char* const end = text.data() + text.size();
+    const auto [stop, problem] = std::from_chars(text.data(), end, number, base);
+    if (problem != std::errc{} || stop != end) return std::nullopt;
+    return number;
+}
+
+/// Without white space at either end.
+[[nodiscard]] constexpr std::string_view trimmed(std::string_view text) {
+    constexpr std::string_view space = " \t\r\n";
+    text.remove_prefix(std::min(text.size(), text.find_first_not_of(space)));
+    return text.substr(0, text.find_last_not_of(space) + 1);
+}
+
+}  // namespace bitstep::internal
