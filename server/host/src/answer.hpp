@@ -27,6 +27,10 @@ inline Refusal bad_parameter(std::string_view key, std::string message) {
     return json::invalid_params({std::move(message), json::pointer_to(key)});
 }
 
+inline Refusal shutdown_refusal() {
+    return refusal("shutdown", "the server is shutting down");
+}
+
 inline Refusal disk_refusal(const Error& error) {
     return refusal("disk_error", "{}", error.text());
 }

@@ -38,7 +38,7 @@ std::shared_ptr<Receiver> Host::connect(std::shared_ptr<Connection> connection,
 
 void Host::stop(Task done) {
     for (const auto& session : context_->sessions.stop()) {
-        session->close(refusal("shutdown", "the server is shutting down"));
+        session->close(shutdown_refusal());
     }
     context_->rooms.stop(std::move(done));
 }

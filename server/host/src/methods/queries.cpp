@@ -1,7 +1,7 @@
 #include <utility>
 
 #include "bitstep/collision/camera.hpp"
-#include "bitstep/host/settings.hpp"
+#include "bitstep/limits.hpp"
 #include "methods/methods.hpp"
 #include "methods/source.hpp"
 

@@ -8,7 +8,7 @@ namespace bitstep::host {
 
 Outcome<void> Rooms::reserve(const std::string& name) {
     const std::scoped_lock lock{mutex_};
-    if (stopping_) return refusal("shutting_down", "the server is shutting down");
+    if (stopping_) return shutdown_refusal();
     if (rooms_.contains(name)) return refusal("world_exists", "world '{}' already exists", name);
     if (rooms_.size() >= count_max_) {
         return refusal("limit", "the server has a limit of {} worlds", count_max_);

@@ -6,7 +6,7 @@ namespace bitstep::host {
 
 Outcome<std::uint64_t> Sessions::add(std::shared_ptr<Session> session) {
     const std::scoped_lock lock{mutex_};
-    if (stopped_) return refusal("shutdown", "the server is shutting down");
+    if (stopped_) return shutdown_refusal();
     if (open_.size() >= count_max_) {
         return refusal("too_many_connections", "the server takes at most {} connections",
                        count_max_);

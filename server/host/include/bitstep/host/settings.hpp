@@ -68,7 +68,6 @@ inline constexpr std::size_t queued_input_bytes_max = mebibyte;
 /// The messages that brought one world's waiting commands, in all, unless there is only one.
 inline constexpr std::size_t queued_command_bytes_max = 64 * mebibyte;
 inline constexpr std::size_t chunk_bytes_max = 4 * mebibyte;
-inline constexpr std::size_t explained_pairs_max = 65'536;
 /// In one world, for each seat and for all who have none.
 inline constexpr std::size_t seat_desync_bundles_max = 8;
 inline constexpr std::size_t watcher_desync_bundles_max = 2;
