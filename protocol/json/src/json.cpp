@@ -1,9 +1,32 @@
 #include "bitstep/json.hpp"
 
+#include <algorithm>
+#include <vector>
 #include "bitstep/internal/json_reader.hpp"
 #include "bitstep/internal/json_writer.hpp"
 
 namespace bitstep::json {
+namespace {
+
+// A frame may give input to a seat that never joined, and that is state too.
+void write_seats(Writer& state, const World& world) {
+    const std::vector<Seat> occupied = world.seats();
+    state.key("seats").begin_array();
+    for (Seat seat = 0; seat < seats_max; ++seat) {
+        const bool joined = std::ranges::binary_search(occupied, seat);
+        const Input held = world.held_input(seat);
+        const Values vars = world.seat_vars(seat);
+        if (!joined && held == Input{.seat = seat} && vars.empty()) continue;
+        state.begin_object()
+            .flattened(held)
+            .field("joined", joined)
+            .field("vars", vars)
+            .end_object();
+    }
+    state.end_array();
+}
+
+}  // namespace
 
 Result<Scene> read_scene(std::string_view text, const Games& known) {
     return read_text<Scene>(text, {.games = &known});
@@ -52,12 +75,7 @@ void write_state(std::string& out, const World& world) {
     state.field("time", world.time()).field("paused", world.paused());
     state.actors_of(world).field("vars", world.vars()).field("overlaps", world.overlaps());
 
-    state.key("seats").begin_array();
-    for (const Seat seat : world.seats()) {
-        state.begin_object().flattened(world.held_input(seat));
-        state.field("vars", world.seat_vars(seat)).end_object();
-    }
-    state.end_array();
+    write_seats(state, world);
 
     if (world.map_height() > 0) state.field("map", world.map());
     if (const std::optional<Solids> solids = world.solids()) state.field("solids", *solids);

@@ -146,7 +146,7 @@ export interface WorldState {
   actors: Actor[];
   vars: Values;
   overlaps: Pair[];
-  seats: (Input & { seat: number; vars?: Values })[];
+  seats: (Input & { seat: number; joined: boolean; vars: Values })[];
   map?: string[];
   solids?: { tile: number; wall: string; oneway?: string };
   result?: Values;

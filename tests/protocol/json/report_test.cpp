@@ -113,7 +113,7 @@ TEST_CASE("a world's state has its tick, hash, actors, variables, overlaps, seat
     const std::string actors = R"("actors":[)" + actor("1") + "," + actor("2") + "]";
     World world = *World::create(
         game<EveryType>(), from_json<Scene>(R"({"map":["#"],"vars":{"wind":1},)" + actors + "}"));
-    REQUIRE(world.step({.joins = {{2, {{"nick", "Al"}}}}}));
+    REQUIRE(world.step({.inputs = {{.seat = 5, .buttons = 1}}, .joins = {{2, {{"nick", "Al"}}}}}));
 
     std::string state;
     json::write_state(state, world);
@@ -121,7 +121,8 @@ TEST_CASE("a world's state has its tick, hash, actors, variables, overlaps, seat
                        R"(","game":"sandbox","tick_rate":60,"time":1,"paused":false,)" + actors +
                        R"(,"vars":{"wind":1},"overlaps":[{"a":{"actor":1,"collider":0,)"
                        R"("channel":"default"},"b":{"actor":2,"collider":0,"channel":"default"}}],)"
-                       R"("seats":[{"seat":2,"vars":{"nick":"Al"}}],"map":["#"]})");
+                       R"("seats":[{"seat":2,"joined":true,"vars":{"nick":"Al"}},)"
+                       R"({"seat":5,"buttons":1,"joined":false,"vars":{}}],"map":["#"]})");
 }
 
 }  // namespace bitstep::test
