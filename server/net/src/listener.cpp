@@ -8,13 +8,16 @@
 namespace bitstep::net {
 namespace {
 
+// Sockets beyond the host's limit: those that are being told of it, and scrapes and page loads.
+constexpr std::size_t spare_streams = 64;
 constexpr std::chrono::milliseconds accept_retry_delay{50};
 
 }  // namespace
 
-Listener::Listener(SystemRuntime& runtime, std::size_t streams_max, MakeProtocol make_protocol)
+Listener::Listener(SystemRuntime& runtime, const ServerOptions& options, MakeProtocol make_protocol)
     : runtime_(runtime),
-      streams_max_(streams_max),
+      streams_max_(options.settings.connections_max + spare_streams),
+      unreachable_timeout_(options.unreachable_timeout),
       make_protocol_(std::move(make_protocol)),
       acceptor_(runtime.ticks().make_serial_executor()),
       retry_timer_(acceptor_.get_executor()) {}
@@ -72,8 +75,8 @@ void Listener::retry_later(std::error_code error) {
 void Listener::admit(asio::ip::tcp::socket socket) {
     const std::lock_guard lock{mutex_};
     if (is_stopped_ || streams_.size() >= streams_max_) return;
-    const auto stream =
-        make_socket_stream(std::move(socket), [this](Stream& gone) { forget(gone); });
+    const auto stream = make_socket_stream(std::move(socket), unreachable_timeout_,
+                                           [this](Stream& gone) { forget(gone); });
     streams_.emplace(stream.get(), stream);
     stream->post([this, stream] { stream->hand_to(make_protocol_(stream)); });
 }

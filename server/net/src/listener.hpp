@@ -8,7 +8,7 @@
 #include <memory>
 #include <mutex>
 
-#include "bitstep/net/address.hpp"
+#include "bitstep/net/server.hpp"
 #include "stream.hpp"
 #include "system_runtime.hpp"
 
@@ -19,8 +19,8 @@ class Listener {
 public:
     using MakeProtocol = std::function<std::shared_ptr<Protocol>(std::shared_ptr<Stream>)>;
 
-    /// Sockets beyond `streams_max` are closed at once.
-    Listener(SystemRuntime& runtime, std::size_t streams_max, MakeProtocol make_protocol);
+    /// Sockets well beyond the limit of connections are closed at once.
+    Listener(SystemRuntime& runtime, const ServerOptions& options, MakeProtocol make_protocol);
 
     /// Takes the port. Clients wait until `start`.
     Status open(const Address& address);
@@ -40,6 +40,7 @@ private:
 
     SystemRuntime& runtime_;
     std::size_t streams_max_;
+    host::Duration unreachable_timeout_;
     MakeProtocol make_protocol_;
     std::uint16_t port_ = 0;
 

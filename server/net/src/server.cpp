@@ -16,8 +16,6 @@
 namespace bitstep::net {
 namespace {
 
-// Sockets beyond the host's limit: those that are being told of it, and scrapes and page loads.
-constexpr std::size_t spare_streams = 64;
 constexpr std::chrono::milliseconds shutdown_grace{500};
 constexpr std::chrono::milliseconds watchdog_period{500};
 
@@ -92,7 +90,6 @@ private:
     }
 
     const ServerOptions options_;
-    const std::size_t streams_max_ = options_.settings.connections_max + spare_streams;
     std::unique_ptr<host::Disk> disk_ = make_folder_disk(options_.data_folder);
     SystemRuntime runtime_{tick_threads(options_), options_.log_level};
     std::unique_ptr<host::Host> host_;
@@ -101,10 +98,10 @@ private:
     std::future<void> host_stopped_ = stopping_host_.get_future();
     std::thread watchdog_;
 
-    Listener lines_{runtime_, streams_max_, [this](std::shared_ptr<Stream> stream) {
+    Listener lines_{runtime_, options_, [this](std::shared_ptr<Stream> stream) {
                         return make_line_protocol(std::move(stream), *host_);
                     }};
-    Listener http_{runtime_, streams_max_, [this](std::shared_ptr<Stream> stream) {
+    Listener http_{runtime_, options_, [this](std::shared_ptr<Stream> stream) {
                        return make_http_protocol(std::move(stream), {*host_, options_});
                    }};
 };

@@ -1,7 +1,5 @@
 #include "socket_stream.hpp"
 
-#include <netinet/tcp.h>
-
 #include <array>
 #include <asio/post.hpp>
 #include <asio/steady_timer.hpp>
@@ -11,6 +9,7 @@
 #include <vector>
 
 #include "bitstep/net/address.hpp"
+#include "liveness.hpp"
 
 namespace bitstep::net {
 namespace {
@@ -18,22 +17,10 @@ namespace {
 using asio::ip::tcp;
 
 constexpr std::chrono::seconds closing_patience{5};
+constexpr int reach_checks_per_timeout = 6;
 constexpr std::size_t read_bytes_max = std::size_t{16} * 1024;
 // Asio passes no more than this to one system call.
 constexpr std::size_t pieces_per_write = 64;
-
-// An option that the system lacks only costs speed or a later notice of a dead client.
-void tune(tcp::socket& socket) {
-    std::error_code ignored;
-    std::ignore = socket.non_blocking(true, ignored);
-    std::ignore = socket.set_option(tcp::no_delay{true}, ignored);
-    std::ignore = socket.set_option(tcp::socket::keep_alive{true}, ignored);
-    // A silent client that answers no probes is noticed within a minute.
-    for (const auto& [option, value] :
-         {std::pair{TCP_KEEPIDLE, 30}, {TCP_KEEPINTVL, 10}, {TCP_KEEPCNT, 3}}) {
-        setsockopt(socket.native_handle(), IPPROTO_TCP, option, &value, sizeof value);
-    }
-}
 
 std::string address_of(const tcp::socket& socket) {
     std::error_code ignored;
@@ -47,12 +34,21 @@ std::string address_of(const tcp::socket& socket) {
 // closing stream ends its own side, and discards input until the client has ended too.
 class SocketStream final : public Stream, public std::enable_shared_from_this<SocketStream> {
 public:
-    SocketStream(tcp::socket socket, std::function<void(Stream&)> forget)
+    SocketStream(tcp::socket socket, host::Duration unreachable_timeout,
+                 std::function<void(Stream&)> forget)
         : executor_(socket.get_executor()),
           address_(address_of(socket)),
+          unreachable_timeout_(unreachable_timeout),
           forget_(std::move(forget)),
           socket_(std::move(socket)) {
-        tune(socket_);
+        std::error_code ignored;
+        std::ignore = socket_.non_blocking(true, ignored);
+        std::ignore = socket_.set_option(tcp::no_delay{true}, ignored);
+        probe_when_idle(socket_.native_handle(), unreachable_timeout_);
+    }
+
+    void start() {
+        post([this] { watch_reach(); });
     }
 
     [[nodiscard]] const std::string& address() const override { return address_; }
@@ -197,6 +193,14 @@ private:
         });
     }
 
+    void watch_reach() {
+        if (phase_ == Phase::gone) return;
+        if (is_unreachable(socket_.native_handle(), unreachable_timeout_)) return disconnect();
+        reach_timer_.expires_after(unreachable_timeout_ / reach_checks_per_timeout);
+        reach_timer_.async_wait(
+            [self = shared_from_this()](std::error_code /*cancelled*/) { self->watch_reach(); });
+    }
+
     void disconnect() {
         if (phase_ == Phase::gone) return;
         {
@@ -208,12 +212,14 @@ private:
             write_some();
         }
         restart_timer(std::nullopt);
+        reach_timer_.cancel();
         if (const auto protocol = std::move(protocol_)) protocol->on_disconnected();
         forget_(*this);
     }
 
     const asio::any_io_executor executor_;
     const std::string address_;
+    const host::Duration unreachable_timeout_;
     Framing framing_;
 
     // Used on the executor alone.
@@ -221,6 +227,7 @@ private:
     std::shared_ptr<Protocol> protocol_;
     asio::steady_timer timer_{executor_};
     std::optional<host::Duration> patience_;
+    asio::steady_timer reach_timer_{executor_};
     std::array<char, read_bytes_max> input_{};
 
     // Changed under the lock.
@@ -239,9 +246,12 @@ private:
 
 }  // namespace
 
-std::shared_ptr<Stream> make_socket_stream(tcp::socket socket,
+std::shared_ptr<Stream> make_socket_stream(tcp::socket socket, host::Duration unreachable_timeout,
                                            std::function<void(Stream&)> forget) {
-    return std::make_shared<SocketStream>(std::move(socket), std::move(forget));
+    auto stream =
+        std::make_shared<SocketStream>(std::move(socket), unreachable_timeout, std::move(forget));
+    stream->start();
+    return stream;
 }
 
 }  // namespace bitstep::net

@@ -1,5 +1,6 @@
 #include "loopback.hpp"
 
+#include <linux/filter.h>
 #include <netinet/in.h>
 #include <poll.h>
 #include <sys/socket.h>
@@ -72,6 +73,14 @@ bool Socket::is_held_back(std::string_view bytes) const {
 
 void Socket::finish_sending() const {
     shutdown(descriptor_, SHUT_WR);
+}
+
+void Socket::vanish() const {
+    sock_filter keep_nothing BPF_STMT(BPF_RET | BPF_K, 0);
+    const sock_fprog filter{1, &keep_nothing};
+    if (setsockopt(descriptor_, SOL_SOCKET, SO_ATTACH_FILTER, &filter, sizeof filter) != 0) {
+        throw std::runtime_error("cannot attach a filter");
+    }
 }
 
 std::string Socket::read(std::size_t count) {

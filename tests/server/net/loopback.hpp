@@ -35,6 +35,8 @@ public:
     /// Sends `bytes` over and over, and tells whether the server stops taking them.
     [[nodiscard]] bool is_held_back(std::string_view bytes) const;
     void finish_sending() const;
+    /// From now on drops all that comes for this socket, as a pulled cable would.
+    void vanish() const;
 
     // These give less if the connection ends first.
     std::string read(std::size_t count);

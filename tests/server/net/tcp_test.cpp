@@ -111,6 +111,24 @@ TEST_CASE("a step stops when its caller goes") {
     CHECK(is_result(next.ask(rpc("world_step", R"("world":"w")"))));
 }
 
+TEST_CASE("a player that vanishes amid reports loses its seat, and one that only idles does not") {
+    const Served served{[](auto& options) {
+        options.unreachable_timeout = options.settings.seat_timeout =
+            std::chrono::milliseconds{300};
+    }};
+    Socket idle{served.server.port()};
+    Socket lost{served.server.port()};
+    REQUIRE(is_result(idle.ask(rpc("world_create", R"("world":"w","scene":{},"seats":2)"))));
+    for (Socket* player : {&idle, &lost}) {
+        REQUIRE(is_result(player->ask(rpc("join", R"("world":"w")"))));
+        REQUIRE(is_result(player->ask(rpc("subscribe", R"("world":"w")"))));
+    }
+    lost.vanish();
+    REQUIRE(eventually([&] { return served.server.statistics().players_dropped > 0; }));
+    CHECK(has(idle.read_through("disconnected"), R"("seat":1,"reason":"disconnected)"));
+    CHECK(served.server.statistics().connections == 1);
+}
+
 TEST_CASE("a connection past the limit is told so, and there is room again when one leaves") {
     const Served served{[](auto& options) { options.settings.connections_max = 1; }};
     {

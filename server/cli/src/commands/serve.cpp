@@ -160,6 +160,8 @@ void add_serve(Program& program) {
     log_option(command, options.log_level);
     add_size_limits(command, options.settings);
     add_time_limits(command, options.settings);
+    seconds_option(command, "--unreachable-timeout", options.unreachable_timeout,
+                   "Disconnect a client whose machine acknowledges nothing for this long", 1);
 }
 
 }  // namespace bitstep::cli

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include <chrono>
 #include "bitstep/host/settings.hpp"
 #include "bitstep/host/statistics.hpp"
 #include "bitstep/net/address.hpp"
@@ -32,6 +33,8 @@ struct ServerOptions {
     std::string data_folder = "bitstep-data";
     /// The threads that run ticks and sockets, or 0 for one a processor.
     unsigned threads = 0;
+    /// A client whose machine acknowledges nothing for this long is disconnected.
+    host::Duration unreachable_timeout = std::chrono::minutes{1};
     /// The least that is logged to stderr, or nothing for no log.
     std::optional<host::LogLevel> log_level = host::LogLevel::info;
 
