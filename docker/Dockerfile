@@ -6,7 +6,8 @@ COPY scripts/setup /src/scripts/setup
 RUN /src/scripts/setup build web package
 COPY . /src
 WORKDIR /src
-RUN scripts/build bitstep && strip build/bitstep
+# scripts/build would go on without a viewer that fails to build.
+RUN scripts/viewer && scripts/build bitstep && strip build/bitstep
 # The names of the libraries' packages differ between releases, so dpkg works them out.
 RUN mkdir debian && touch debian/control \
     && dpkg-shlibdeps -O build/bitstep | sed 's/^shlibs:Depends=//' > /runtime-packages
@@ -16,8 +17,7 @@ COPY --from=build /runtime-packages /tmp/runtime-packages
 RUN apt-get update \
     && apt-get satisfy -y --no-install-recommends "$(cat /tmp/runtime-packages)" \
     && rm -rf /var/lib/apt/lists/* /var/cache/apt/archives/*.deb /tmp/runtime-packages \
-    && useradd --system --uid 10001 --user-group bitstep \
-    && install -d -o bitstep -g bitstep /data
+    && install -d -o 10001 -g 10001 /data
 COPY --from=build /src/build/bitstep /usr/local/bin/bitstep
 COPY docker/healthcheck /usr/local/bin/healthcheck
 
