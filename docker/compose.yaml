@@ -1,3 +1,5 @@
+name: bitstep
+
 services:
   bitstep:
     build:
