@@ -100,6 +100,28 @@ TEST_CASE("a player's ticket is for one seat of one world") {
     CHECK(rig.owner().call("world_info", w)["players"][0].contains("address"));
 }
 
+TEST_CASE("an input in the peers' spelling meets the same checks as any other") {
+    Guarded rig;
+    Client& player = rig.guest(rig.ticket(with("seat", 1)));
+    player.call("join", w);
+    player.call("subscribe", with("frames", true) + w);
+    const auto send = [](Client& client, const std::string& members) {
+        client.wire.write(R"({"jsonrpc":"2.0","method":"input","params":{"world":)" + members +
+                          "}}");
+        client.pump();
+    };
+    send(rig.connect(), R"("w","buttons":1)");
+    send(rig.guest(rig.ticket()), R"("w","buttons":2)");
+    send(rig.owner(), R"("w","buttons":3)");
+    for (const char* members : {R"("other")", R"("")", R"("w","tick":601)", R"("w","buttons":4)"}) {
+        send(player, members);
+    }
+    rig.step();
+    CHECK(rig.host->statistics().errors == 6);
+    CHECK(player.received("input_refused").at(0)["tick"] == 601);
+    CHECK(player.reports().at(0)["frame"]["inputs"] == parse(R"([{"seat": 1, "buttons": 4}])"));
+}
+
 TEST_CASE("a ticket does not resume another seat, even with its secret") {
     Guarded rig;
     const Json secret = rig.guest(rig.ticket(with("seat", 0))).call("join", w)["resume"];

@@ -6,6 +6,7 @@
 
 #include "context.hpp"
 #include "methods/methods.hpp"
+#include "store/paths.hpp"
 
 namespace bitstep::host {
 namespace {
@@ -28,6 +29,9 @@ struct Method {
 
 template <Answer (*method)(const Call&, Room&)>
 Answer in_room(const Call& call) {
+    if (const auto& plain = call->exchange().plain_input())
+        return enter_room(call, plain->world, method);
+
     const std::string name = read_name(call->params(), "world");
     // The other parameters are read in the room, which knows the game.
     if (!is_valid_name(name)) return json::invalid_params(call->params().status().error());

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "context.hpp"
+#include "store/paths.hpp"
 
 namespace bitstep::host {
 

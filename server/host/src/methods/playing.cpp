@@ -113,20 +113,23 @@ Answer resume_seat(const Call& call, Room& room, Tenant& tenant, std::string_vie
     return describe_seat(call, room, secret);
 }
 
-Outcome<Tick> offer_input(const Call& call, Room& room, Tenant& tenant,
-                          std::optional<Tick>& stamp) {
+Outcome<void> read_offer(const Call& call, const Game& game, Offer& offer) {
+    if (const auto& plain = call->exchange().plain_input()) {
+        offer.stamp = plain->tick;
+        offer.input = plain->input;
+        return {};
+    }
     json::ObjectReader& params = call->params();
-    Input sent{.seat = tenant.seat()};
-    params.set_game(room.game());
-    params.optional("tick", stamp);
-    params.optional("buttons", sent.buttons);
-    params.optional("axes", sent.axes, internal::around_zero(position_max));
-    params.optional("actions", sent.actions);
-    if (const Outcome<void> checked = check_params(call); !checked) return checked.error();
-    if (const Status valid = check(sent, room.game()); !valid) {
+    params.set_game(game);
+    params.optional("tick", offer.stamp);
+    params.optional("buttons", offer.input.buttons);
+    params.optional("axes", offer.input.axes, internal::around_zero(position_max));
+    params.optional("actions", offer.input.actions);
+    if (Outcome<void> checked = check_params(call); !checked) return checked;
+    if (const Status valid = check(offer.input, game); !valid) {
         return json::invalid_params(valid.error());
     }
-    return room.queue_input(tenant, {std::move(sent), stamp, call->exchange().request_bytes()});
+    return {};
 }
 
 }  // namespace
@@ -163,8 +166,11 @@ Answer input(const Call& call, Room& room) {
     Tenant* tenant = room.seats().held_by(*call);
     if (tenant == nullptr) return not_seated(room);
 
-    std::optional<Tick> stamp;
-    const Outcome<Tick> tick = offer_input(call, room, *tenant, stamp);
+    Offer offer{.bytes = call->exchange().request_bytes()};
+    const Outcome<void> read = read_offer(call, room.game(), offer);
+    offer.input.seat = tenant->seat();
+    const std::optional<Tick> stamp = offer.stamp;
+    const Outcome<Tick> tick = read ? room.queue_input(*tenant, std::move(offer)) : read.error();
     const bool is_notification = call->exchange().is_notification();
     if (!tick) {
         if (is_notification) {

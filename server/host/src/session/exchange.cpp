@@ -3,26 +3,37 @@
 #include <utility>
 
 #include "bitstep/host/settings.hpp"
+#include "store/paths.hpp"
 
 namespace bitstep::host {
 
 void Exchange::begin(std::string_view message) {
+    plain_input_ = json::read_plain_input(message);
+    if (plain_input_ && !is_valid_name(plain_input_->world)) plain_input_.reset();
+    if (!plain_input_) {
+        if (const Outcome<void> parsed = parse(message); !parsed)
+            return refuse_message(parsed.error());
+    }
+    message_bytes_ = message.size();
+    count_ = batch_.empty() ? 1 : batch_.size();
+    answered_ = 0;
+}
+
+Outcome<void> Exchange::parse(std::string_view message) {
     auto parsed = json::parse(message);
-    if (!parsed) return refuse_message(json::parse_error(parsed.error()));
+    if (!parsed) return json::parse_error(parsed.error());
 
     if (auto batch = json::items(**parsed)) {
         if (batch->empty() || batch->size() > batch_requests_max) {
-            return refuse_message(
-                {.code = json::rpc_code::invalid_request,
-                 .reason = "invalid_request",
-                 .message = fmt::format("a batch holds 1 to {} requests", batch_requests_max)});
+            return Refusal{
+                .code = json::rpc_code::invalid_request,
+                .reason = "invalid_request",
+                .message = fmt::format("a batch holds 1 to {} requests", batch_requests_max)};
         }
         batch_ = *std::move(batch);
     }
     message_ = *std::move(parsed);
-    message_bytes_ = message.size();
-    count_ = batch_.empty() ? 1 : batch_.size();
-    answered_ = 0;
+    return {};
 }
 
 void Exchange::refuse_message(const Refusal& cause) {
@@ -30,6 +41,10 @@ void Exchange::refuse_message(const Refusal& cause) {
 }
 
 Outcome<void> Exchange::next_request() {
+    if (plain_input_) {
+        request_ = {.method = "input"};
+        return {};
+    }
     auto request = json::read_request(batch_.empty() ? *message_ : *batch_[answered_]);
     if (!request) {
         request_ = {.id = request.error().id};

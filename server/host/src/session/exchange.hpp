@@ -8,6 +8,7 @@
 
 #include "answer.hpp"
 #include "bitstep/internal/json_reader.hpp"
+#include "bitstep/internal/plain_input.hpp"
 
 namespace bitstep::host {
 
@@ -25,6 +26,10 @@ public:
     void answer(const Answer& answer);
 
     [[nodiscard]] const std::string& method() const { return request_.method; }
+    /// If the request is one of these, it has no `params`.
+    [[nodiscard]] const std::optional<json::PlainInput>& plain_input() const {
+        return plain_input_;
+    }
     [[nodiscard]] json::ObjectReader& params() { return *params_; }
     [[nodiscard]] bool is_notification() const { return request_.id.empty(); }
     /// The request's length as text, by which queues count what they hold of it.
@@ -35,6 +40,10 @@ public:
     std::string take_reply();
 
 private:
+    Outcome<void> parse(std::string_view message);
+
+    /// The message is one of these two.
+    std::optional<json::PlainInput> plain_input_;
     json::Document message_;
     std::size_t message_bytes_ = 0;
     /// Empty unless it is a batch.

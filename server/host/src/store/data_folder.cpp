@@ -19,11 +19,6 @@ Status write_and_sync(File& file, std::span<const std::byte> bytes) {
 
 }  // namespace
 
-bool is_valid_name(std::string_view name) {
-    return !name.empty() && name.size() <= name_length_max &&
-           std::ranges::all_of(name, is_name_character);
-}
-
 Result<std::vector<std::string>> DataFolder::open() {
     if (const Status locked = disk_.lock(); !locked) return locked.error();
     for (const std::string_view folder : {worlds_folder, set_aside_folder, desync_files.folder,

@@ -19,9 +19,6 @@ namespace bitstep::host {
 
 struct FileKind;
 
-/// Whether `name` will do for a world or a save.
-[[nodiscard]] bool is_valid_name(std::string_view name);
-
 /// A file that clients may list, read and delete.
 struct StoredFile {
     std::string path;

@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdint>
 #include <string_view>
+#include "bitstep/host/settings.hpp"
 #include "bitstep/internal/plain_text.hpp"
 
 namespace bitstep::host {
@@ -29,6 +30,12 @@ inline constexpr std::array stored_kinds{desync_files, replay_files, save_files}
 constexpr bool is_name_character(char c) {
     return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' ||
            c == '-';
+}
+
+/// Whether `name` will do for a world or a save.
+constexpr bool is_valid_name(std::string_view name) {
+    return !name.empty() && name.size() <= name_length_max &&
+           std::ranges::all_of(name, is_name_character);
 }
 
 constexpr std::string_view folder_of(std::string_view path) {
