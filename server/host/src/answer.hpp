@@ -7,6 +7,7 @@
 #include <string>
 #include <utility>
 
+#include <new>
 #include "bitstep/internal/json_rpc.hpp"
 #include "bitstep/internal/json_writer.hpp"
 
@@ -33,6 +34,16 @@ inline Refusal shutdown_refusal() {
 
 inline Refusal disk_refusal(const Error& error) {
     return refusal("disk_error", "{}", error.text());
+}
+
+/// What `work` returns, or a refusal if memory runs out in it.
+template <class Work>
+auto within_memory(const Work& work) -> decltype(work()) {
+    try {
+        return work();
+    } catch (const std::bad_alloc&) {
+        return refusal("limit", "the server is out of memory");
+    }
 }
 
 /// Builds the text of one JSON object.

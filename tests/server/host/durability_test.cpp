@@ -1,5 +1,7 @@
 // Restarts, crashes, power failures and disks that fail.
+#include <new>
 #include "bitstep/games.hpp"
+#include "bitstep/replays/match.hpp"
 #include "rig.hpp"
 
 namespace bitstep::test {
@@ -352,6 +354,37 @@ TEST_CASE("junk at the end of a replay is set aside, and its world resumes") {
     CHECK(rig.disk.bytes("set-aside/w.2.tail") == junk);
     rig.step();
     rig.close_and_verify();
+}
+
+TEST_CASE("a request in which memory runs out is refused, and can be made again") {
+    Rig rig;
+    rig.create();
+    const auto [method, params] =
+        GENERATE(std::pair{"world_create", R"("world": "new", "scene": {})"},
+                 std::pair{"world_save", R"("world": "w", "name": "s")"},
+                 std::pair{"world_report", R"("world": "w")"}, std::pair{"file_list", ""});
+    rig.disk.fail_when([](auto, auto) -> bool { throw std::bad_alloc{}; });
+    CHECK(rig.owner().refusal(method, params) == "limit");
+    rig.disk.fail_when({});
+    CHECK(rig.owner().refusal(method, params) == "accepted");
+}
+
+TEST_CASE("a world that runs out of memory stops, and the next start resumes it") {
+    Rig rig;
+    rig.create();
+    // The next tick starts with a keyframe, which is the most that a recording allocates.
+    const Tick last = RecordOptions{}.keyframe_interval;
+    rig.step(last);
+    rig.owner().call("subscribe", w);
+    rig.disk.fail_when([](std::string_view operation, auto) {
+        if (operation == "append") throw std::bad_alloc{};
+        return false;
+    });
+    CHECK(rig.owner().refusal("world_step", w) == "world_stopped");
+    CHECK(ticks_of(rig.owner().reports()) == Ticks{last});
+    rig.disk.fail_when({});
+    rig.restart();
+    CHECK(rig.step()["tick"] == last + 1);
 }
 
 }  // namespace bitstep::test

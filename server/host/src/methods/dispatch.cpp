@@ -104,7 +104,7 @@ Answer run_method(const Call& call) {
 }  // namespace
 
 void dispatch(const Call& call) {
-    conclude(call, run_method(call));
+    conclude(call, [&call] { return run_method(call); });
 }
 
 }  // namespace bitstep::host

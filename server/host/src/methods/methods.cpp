@@ -7,13 +7,9 @@
 
 namespace bitstep::host {
 
-void conclude(const Call& call, const Answer& answer) {
-    if (!answer || !answer->empty()) call->finish(answer);
-}
-
 Answer continue_on(Lane lane, const Call& call, std::function<Answer()> work) {
     post_to(lane, call->context().runtime,
-            [call, work = std::move(work)] { conclude(call, work()); });
+            [call, work = std::move(work)] { conclude(call, work); });
     return later();
 }
 
@@ -57,7 +53,7 @@ Answer enter_room(const Call& call, const std::string& name, RoomMethod method) 
     room->post([call, room, method = std::move(method)] {
         if (room->is_gone()) return call->finish(room->check_running().error());
         room->touch();
-        conclude(call, method(call, *room));
+        conclude(call, [&] { return method(call, *room); });
     });
     return later();
 }

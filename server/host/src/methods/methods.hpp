@@ -5,6 +5,7 @@
 #include <memory>
 #include <string>
 
+#include <cstdint>
 #include "room/room.hpp"
 #include "session/session.hpp"
 
@@ -20,8 +21,15 @@ inline Answer nothing() {
     return std::string{"{}"};
 }
 
-/// Finishes the call, unless `answer` is `later()`.
-void conclude(const Call& call, const Answer& answer);
+/// Finishes the call with what `work` returns, unless that is `later()`.
+template <class Work>
+void conclude(const Call& call, const Work& work) {
+    const std::uint64_t finished = call->finished_count();
+    const Answer answer = within_memory(work);
+    // Memory may have run out only after `work` had finished the call.
+    if (answer ? !answer->empty() : call->finished_count() == finished) call->finish(answer);
+}
+
 /// Answers with what `work` returns on that lane.
 Answer continue_on(Lane lane, const Call& call, std::function<Answer()> work);
 

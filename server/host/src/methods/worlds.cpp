@@ -34,29 +34,35 @@ Answer host_world(Context& context, const Opening& opening, World world) {
         .awaits_seats = opening.seats.has_value()};
     std::string result = Object{}.tick_and_hash(world.tick(), world.hash()).text();
     if (const Status opened = open_room(context, setup, std::move(world)); !opened) {
-        context.rooms.release(opening.name);
         context.counters.disk_failures.add();
         return disk_refusal(opened.error());
     }
     return result;
 }
 
+/// Goes on with opening a world on that lane, and frees its name if that fails.
+Answer continue_opening(Lane lane, const Call& call, const std::string& name,
+                        std::function<Answer()> work) {
+    return continue_on(lane, call, [&rooms = call->context().rooms, name, work = std::move(work)] {
+        Answer answer = within_memory(work);
+        if (!answer) rooms.release(name);
+        return answer;
+    });
+}
+
 /// Holds the name, makes the world on a worker, and then its files on the disk's lane.
 Answer open_world(const Call& call, const Opening& opening, std::function<Outcome<World>()> make) {
-    Context& context = call->context();
-    if (const Outcome<void> held = context.rooms.reserve(opening.name); !held) return held.error();
-    return continue_on(
-        Lane::work, call, [&context, call, opening, make = std::move(make)]() -> Answer {
-            Outcome<World> made = make();
-            if (!made) {
-                context.rooms.release(opening.name);
-                return made.error();
-            }
-            return continue_on(Lane::disk, call,
-                               [&context, opening, world = *std::move(made)]() mutable {
-                                   return host_world(context, opening, std::move(world));
-                               });
-        });
+    if (const Outcome<void> held = call->context().rooms.reserve(opening.name); !held)
+        return held.error();
+    auto make_and_host = [call, opening, make = std::move(make)]() -> Answer {
+        Outcome<World> made = make();
+        if (!made) return made.error();
+        auto host = [call, opening, world = *std::move(made)]() mutable {
+            return host_world(call->context(), opening, std::move(world));
+        };
+        return continue_opening(Lane::disk, call, opening.name, std::move(host));
+    };
+    return continue_opening(Lane::work, call, opening.name, std::move(make_and_host));
 }
 
 Outcome<World> load_scene(const json::Tree& tree, const Games& games) {
@@ -73,6 +79,15 @@ Outcome<World> load_upload(const Call& call, const Piece& piece) {
     auto world = open_snapshot(*bytes, call->context().games);
     if (!world) return file_refusal("the uploaded data", world.error());
     return *std::move(world);
+}
+
+Answer write_save(Context& context, const std::string& path, const World& world) {
+    if (const Status saved = context.folder.replace(path, save_snapshot(world)); !saved) {
+        context.counters.disk_failures.add();
+        context.log.error("cannot save {}", saved.error().text());
+        return disk_refusal(saved.error());
+    }
+    return Object{}.tick_and_hash(world.tick(), world.hash()).field("path", path).text();
 }
 
 }  // namespace
@@ -123,13 +138,7 @@ Answer world_save(const Call& call, Room& room) {
 
     // Only the copy is made on the tick's path.
     room.post_to_disk([call, path, world = room.world()] {
-        Context& context = call->context();
-        if (const Status saved = context.folder.replace(path, save_snapshot(world)); !saved) {
-            context.counters.disk_failures.add();
-            context.log.error("cannot save {}", saved.error().text());
-            return call->finish(disk_refusal(saved.error()));
-        }
-        call->finish(Object{}.tick_and_hash(world.tick(), world.hash()).field("path", path).text());
+        conclude(call, [&] { return write_save(call->context(), path, world); });
     });
     return later();
 }

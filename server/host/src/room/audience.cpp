@@ -60,16 +60,25 @@ void Audience::publish(const Moment& moment) {
     for (const auto& subscription : subscriptions_) {
         const bool is_due = moment.report.tick >= subscription->next_tick || moment.report.closed;
         if (!is_live(subscription) || !is_due) continue;
-        Feed& feed = *subscription->feed;
-        if (!feed.current) {
-            feed.current = report_message(world_name_, moment, feed.view, feed.last_size);
-            feed.last_size = feed.current->size();
-        }
-        subscription->session->stream(feed.current);
-        subscription->session->flush();
+        const Outcome<void> sent = within_memory([&] {
+            send(*subscription, moment);
+            return Outcome<void>{};
+        });
+        // Its stream would have a gap.
+        if (!sent) subscription->session->close(sent.error());
     }
     for (const auto& subscription : subscriptions_) subscription->feed->current.reset();
     if (moment.report.closed) std::erase_if(subscriptions_, is_live);
+}
+
+void Audience::send(const Subscription& subscription, const Moment& moment) const {
+    Feed& feed = *subscription.feed;
+    if (!feed.current) {
+        feed.current = report_message(world_name_, moment, feed.view, feed.last_size);
+        feed.last_size = feed.current->size();
+    }
+    subscription.session->stream(feed.current);
+    subscription.session->flush();
 }
 
 void Audience::notify(std::string_view method, std::string_view params) const {

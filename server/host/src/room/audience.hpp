@@ -67,6 +67,7 @@ public:
 
 private:
     [[nodiscard]] std::shared_ptr<Feed> feed_for(const View& view) const;
+    void send(const Subscription& subscription, const Moment& moment) const;
 
     const std::string world_name_;
     std::vector<std::shared_ptr<Subscription>> subscriptions_;

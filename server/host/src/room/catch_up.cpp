@@ -61,7 +61,8 @@ bool deliver(const Room& room, Subscription& subscription,
 /// On a worker.
 void make_trip(const std::shared_ptr<Room>& room, const std::shared_ptr<Subscription>& subscription,
                Tick last_tick) {
-    room->post([room, subscription, reports = replay_reports(*room, *subscription, last_tick)] {
+    const auto read = [&] { return replay_reports(*room, *subscription, last_tick); };
+    room->post([room, subscription, reports = within_memory(read)] {
         if (deliver(*room, *subscription, reports)) catch_up(room, subscription);
     });
 }

@@ -98,7 +98,7 @@ void Room::run_tick(Instant now) {
 
     Match& match = recording_->match();
     board_.begin_tick(now);
-    const Status stepped = match.step(frame_);
+    const Status stepped = recording_->step(frame_);
     board_.end_tick(tick(), hash());
     if (!stepped) {
         // Every part of the frame was checked when it was queued, so this is not expected.

@@ -11,8 +11,8 @@ void Exchange::begin(std::string_view message) {
     plain_input_ = json::read_plain_input(message);
     if (plain_input_ && !is_valid_name(plain_input_->world)) plain_input_.reset();
     if (!plain_input_) {
-        if (const Outcome<void> parsed = parse(message); !parsed)
-            return refuse_message(parsed.error());
+        const Outcome<void> parsed = within_memory([&] { return parse(message); });
+        if (!parsed) return refuse_message(parsed.error());
     }
     message_bytes_ = message.size();
     count_ = batch_.empty() ? 1 : batch_.size();

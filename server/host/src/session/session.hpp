@@ -11,6 +11,7 @@
 #include <utility>
 #include <vector>
 
+#include <cstdint>
 #include "answer.hpp"
 #include "bitstep/host/connection.hpp"
 #include "bitstep/internal/json_reader.hpp"
@@ -81,6 +82,8 @@ public:
     [[nodiscard]] const std::string& address() const { return address_; }
     [[nodiscard]] bool is_one_shot() const { return one_shot_; }
     [[nodiscard]] bool is_gone() const { return gone_; }
+    /// How many requests have been finished.
+    [[nodiscard]] std::uint64_t finished_count() const { return finished_count_; }
 
     /// Queues a report, or cuts the client off if it is too far behind.
     void stream(const Message& report);
@@ -132,6 +135,7 @@ private:
     std::uint64_t number_ = 0;
     std::atomic<Role> role_;
     std::atomic<bool> gone_{false};
+    std::atomic<std::uint64_t> finished_count_{0};
     std::atomic<std::size_t> answer_bytes_{0};
     std::atomic<std::size_t> bytes_after_answer_{0};
 

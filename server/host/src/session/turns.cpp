@@ -130,7 +130,13 @@ void Session::run_request() {
 
 void Session::finish(const Answer& answer) {
     if (!answer) context_.counters.errors.add();
-    exchange_.answer(answer);
+    ++finished_count_;
+    const Outcome<void> added = within_memory([&] {
+        exchange_.answer(answer);
+        return Outcome<void>{};
+    });
+    // Half an answer cannot be sent.
+    if (!added) return close(added.error());
     next_probe_.reset();
     if (exchange_.is_done()) return pass_turn();
     schedule_turn();

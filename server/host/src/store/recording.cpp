@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include <new>
 #include "context.hpp"
 #include "store/file_source.hpp"
 
@@ -73,6 +74,16 @@ Result<Recording::Owner> Recording::resume(Context& context, std::string_view wo
     recording->match_ = Match::resume(*std::move(recovery), *recording);
     context.folder.mark_in_use(path, true);
     return recording;
+}
+
+Status Recording::step(const Frame& frame) {
+    try {
+        return match_->step(frame);
+    } catch (const std::bad_alloc&) {
+        const Error cause{"the server is out of memory"};
+        match_->abandon(cause.message);
+        return cause;
+    }
 }
 
 Status Recording::write(std::span<const std::byte> bytes) {

@@ -29,6 +29,9 @@ public:
     [[nodiscard]] const std::string& path() const { return path_; }
     [[nodiscard]] Tick first_tick() const { return first_tick_; }
 
+    /// As the match does it. Running out of memory stops it, as a failing disk would.
+    Status step(const Frame& frame);
+
     /// These two may run on another thread than the match.
     Status sync();
     /// Deletes the replay of a world that never started.
