@@ -5,3 +5,9 @@ target_link_libraries(bitstep_fuzz PRIVATE
     bitstep::games bitstep::host bitstep::levels bitstep::replays bitstep_json_internal)
 target_link_options(bitstep_fuzz PRIVATE -fsanitize=fuzzer)
 bitstep_configure(bitstep_fuzz)
+
+# These alone guide a quick run, which shares its build with the tests: counters in the simulation
+# would make those several times slower.
+foreach(name fuzz json levels replays)
+    target_compile_options(bitstep_${name} PRIVATE -fsanitize-coverage=inline-8bit-counters,pc-table)
+endforeach()
