@@ -4,6 +4,7 @@
 #include <compare>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -38,7 +39,9 @@ public:
     [[nodiscard]] bool empty() const { return bytes_.back() == 0; }
 
     friend bool operator==(const Text& a, const Text& b) {
-        return a.is_shared() ? a.view() == b.view() : a.bytes_ == b.bytes_;
+        if (a.is_shared()) return a.view() == b.view();
+        // This is inlined, where comparing the arrays would be a call.
+        return std::memcmp(a.bytes_.data(), b.bytes_.data(), sizeof a.bytes_) == 0;
     }
     /// By unsigned bytes, on every platform.
     friend std::strong_ordering operator<=>(const Text& a, const Text& b) {

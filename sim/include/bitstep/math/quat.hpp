@@ -35,7 +35,11 @@ public:
         return Quat{{-raw_[0], -raw_[1], -raw_[2], raw_[3]}};
     }
 
-    constexpr bool operator==(const Quat&) const = default;
+    constexpr bool operator==(const Quat& other) const {
+        // Comparing the arrays would call the C library.
+        return ((raw_[0] ^ other.raw_[0]) | (raw_[1] ^ other.raw_[1]) | (raw_[2] ^ other.raw_[2]) |
+                (raw_[3] ^ other.raw_[3])) == 0;
+    }
 
 private:
     constexpr explicit Quat(const std::array<std::int32_t, 4>& raw) : raw_(raw) {}
