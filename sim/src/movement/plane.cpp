@@ -110,10 +110,6 @@ void Plane::set_map(std::span<const std::u32string> rows, const std::optional<So
     stage_.tiles = {rows, solids};
 }
 
-const std::optional<Solids>& Plane::solids() const {
-    return stage_.tiles.solids();
-}
-
 std::int32_t Plane::map_width() const {
     return stage_.tiles.width();
 }

@@ -36,9 +36,8 @@ public:
     /// Does nothing unless the slot holds a trigger. The ids ascend, and may name nothing.
     void set_occupants(Slot slot, std::span<const ActorId> ids);
 
-    /// The rows all have the same length.
+    /// Short rows are padded with empty cells.
     void set_map(std::span<const std::u32string> rows, const std::optional<Solids>& solids);
-    [[nodiscard]] const std::optional<Solids>& solids() const;
     [[nodiscard]] std::int32_t map_width() const;
     [[nodiscard]] std::int32_t map_height() const;
     /// These two take a place inside the map.

@@ -12,9 +12,9 @@ template <class Chunk>
 class SharedChunks {
 public:
     SharedChunks() = default;
-    explicit SharedChunks(std::size_t count) : table_(std::make_shared<Table>(count)) {
-        for (auto& chunk : *table_) chunk = std::make_shared<Chunk>();
-    }
+    /// All start as one shared `blank`, so a chunk that is never written takes no memory.
+    SharedChunks(std::size_t count, const Chunk& blank)
+        : table_(std::make_shared<Table>(count, std::make_shared<Chunk>(blank))) {}
 
     [[nodiscard]] const Chunk& operator[](std::size_t index) const { return *(*table_)[index]; }
     [[nodiscard]] Chunk& to_write(std::size_t index) { return unshared(unshared(table_)[index]); }

@@ -4,6 +4,15 @@
 #include <bit>
 
 namespace bitstep::movement {
+namespace {
+
+std::int32_t longest_of(std::span<const std::u32string> rows) {
+    std::size_t longest = 0;
+    for (const std::u32string& row : rows) longest = std::max(longest, row.size());
+    return static_cast<std::int32_t>(longest);
+}
+
+}  // namespace
 
 void TileMap::Lines::set(std::int32_t line, std::int32_t place, bool solid) {
     const std::uint64_t bit = std::uint64_t{1} << place;
@@ -29,18 +38,19 @@ std::uint64_t TileMap::Lines::unite(std::int64_t first, std::int64_t last) const
 
 TileMap::TileMap(std::span<const std::u32string> rows, const std::optional<Solids>& solids)
     : solids_(solids),
-      size_{rows.empty() ? 0 : static_cast<std::int32_t>(rows.front().size()),
-            static_cast<std::int32_t>(rows.size())},
+      size_{longest_of(rows), static_cast<std::int32_t>(rows.size())},
       chunks_wide_((width() + chunk_side - 1) / chunk_side) {
     const std::size_t chunks = chunk_index(0, (height() + chunk_side - 1) / chunk_side);
-    glyphs_ = SharedChunks<Glyphs>{chunks};
+    Glyphs blank;
+    for (auto& row : blank) row.fill(empty_glyph);
+    glyphs_ = {chunks, blank};
     if (solids) {
         const auto tile = static_cast<std::uint32_t>(solids->tile);
         if (std::has_single_bit(tile)) tile_shift_ = std::countr_zero(tile);
-        for (auto& mask : masks_) mask = SharedChunks<Lines>{chunks};
+        for (auto& mask : masks_) mask = {chunks, Lines{}};
     }
     for (std::int32_t y = 0; y < height(); ++y) {
-        for (std::int32_t x = 0; x < width(); x += chunk_side) {
+        for (std::int32_t x = 0; x < std::ssize(rows[y]); x += chunk_side) {
             write(x, y, std::u32string_view{rows[y]}.substr(x, chunk_side));
         }
     }

@@ -19,10 +19,9 @@ namespace bitstep::movement {
 class TileMap {
 public:
     TileMap() = default;
-    /// The rows all have the same length.
+    /// Short rows are padded with empty cells.
     TileMap(std::span<const std::u32string> rows, const std::optional<Solids>& solids);
 
-    [[nodiscard]] const std::optional<Solids>& solids() const { return solids_; }
     [[nodiscard]] std::int32_t width() const { return size_[x_axis]; }
     [[nodiscard]] std::int32_t height() const { return size_[y_axis]; }
     [[nodiscard]] Glyph cell(std::int32_t x, std::int32_t y) const;
