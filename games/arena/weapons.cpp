@@ -74,7 +74,7 @@ void Arena::hurt(World& world, ActorId victim, std::int64_t damage, std::int64_t
     // A rocket can outlast its player, whose empty seat then scores nothing.
     const std::optional<Seat> scorer = fighting_seat(attacker);
     if (scorer && world.has(*scorer, fighter_)) {
-        world.set(*scorer, score_, world.get(*scorer, score_) + 1);
+        world.set(*scorer, score_, std::min(world.get(*scorer, score_), INT64_MAX - 1) + 1);
     }
 }
 

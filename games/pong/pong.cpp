@@ -58,7 +58,7 @@ public:
         if (!goal || world.result()) return;
         const Seat loser = world.get(goal->self.actor, goal_of_) == 0 ? 0 : 1;
         const Seat scorer = 1 - loser;
-        const std::int64_t score = world.get(scorer, score_) + 1;
+        const std::int64_t score = std::min(world.get(scorer, score_), INT64_MAX - 1) + 1;
         world.set(scorer, score_, score);
         world.raise("goal", {{"seat", scorer}, {"score", score}});
         serve_soon(world, loser);
