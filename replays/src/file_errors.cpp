@@ -1,5 +1,7 @@
 #include "file_errors.hpp"
 
+#include "bitstep/internal/wording.hpp"
+
 namespace bitstep::replays {
 namespace {
 
@@ -19,12 +21,8 @@ FileStatus check_version(const char* of_what, std::uint32_t version, std::uint32
 
 FileResult<const Game*> game_for(const Games& known, const Text& name, std::uint32_t version) {
     if (const auto game = find_game(known, name.view())) return *game;
-    std::string names;
-    for (const Game* game : known) {
-        names += names.empty() ? "only " : ", ";
-        names += game->name().view();
-    }
-    return needs(game_and_version(name, version), names.empty() ? "no game" : names);
+    return needs(game_and_version(name, version),
+                 known.empty() ? "no game" : "only " + internal::joined_names(known, &Game::name));
 }
 
 FileStatus check_game_version(std::uint32_t version, const Game& game) {

@@ -8,6 +8,7 @@ Result<Bytes> read_all(const ByteSource& source) {
     const auto size = source.size();
     if (!size) return size.error();
     Bytes bytes;
+    if (*size > UINT32_MAX) return Error{"is too large: the limit is 4 GiB"};
     if (*size > bytes.max_size()) return Error{"is too large to read"};
     bytes.resize(static_cast<std::size_t>(*size));
     const auto count = source.read(0, bytes);

@@ -3,6 +3,7 @@
 #include <optional>
 #include <utility>
 
+#include "bitstep/internal/report_fields.hpp"
 #include "checkpoint.hpp"
 #include "writer.hpp"
 

@@ -1,5 +1,6 @@
 #include "playback.hpp"
 
+#include "bitstep/internal/report_fields.hpp"
 #include "bitstep/replays/player.hpp"
 #include "file_errors.hpp"
 

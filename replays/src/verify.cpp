@@ -50,7 +50,7 @@ public:
         if (found_.divergence) return;
         World attempt = world_;
         const Status stepped = attempt.step(fault.frame);
-        if (attempt.fault() != fault.cause) {
+        if (attempt.fault().empty()) {
             diverge(fault.frame.tick, Divergence::Kind::fault,
                     "it was recorded to fault with \"" + fault.cause.str() + "\", but now " +
                         (stepped ? "it runs whole" : stepped.error().text()));

@@ -68,6 +68,12 @@ TEST_CASE("a fault must come at the same tick as it was recorded") {
     }
 }
 
+TEST_CASE("a fault may be worded otherwise than it was recorded") {
+    const Bytes replay = faulted_replay(Tally{{.faults_at = 6}});
+    const Tally reworded{{.faults_at = 6, .fault = "the same quirk in other words"}};
+    CHECK(verified(replay, reworded).outcome() == Outcome::passed);
+}
+
 TEST_CASE("a static counter passes a plain verification and fails the sync test") {
     const Tally game{{.leaks_from = 12}};
     Tally::reset_leak();

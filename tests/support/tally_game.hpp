@@ -22,6 +22,7 @@ struct Quirks {
     /// From this tick on, a static counter leaks into the state.
     Tick leaks_from = never;
     Tick faults_at = never;
+    const char* fault = "a quirk";
 };
 
 /// Actor 1 counts its steps and follows seat 0's first axis. Buttons fault the world mid-tick.
@@ -48,7 +49,7 @@ public:
         if (tick >= quirks_.leaks_from) stride += ++leak;
         world.set(ActorId{1}, steps_, world.get(ActorId{1}, steps_) + stride);
         world.raise(tick == quirks_.misreports_at ? "tock" : "tick");
-        if (tick == quirks_.faults_at) world.fail("a quirk");
+        if (tick == quirks_.faults_at) world.fail(quirks_.fault);
     }
 
 private:

@@ -2,6 +2,7 @@
 #include <nlohmann/json.hpp>
 #include <utility>
 
+#include "bitstep/internal/declarations.hpp"
 #include "scalars.hpp"
 #include "wording.hpp"
 
@@ -91,7 +92,7 @@ Error undeclared(const std::vector<Declaration>& declared) {
 
 Result<Value> variable_in(const Tree& tree, std::string_view name, const ReadOptions& options) {
     if (options.declared == nullptr) return inferred_value(tree);
-    const Declaration* declaration = find_declaration(*options.declared, name);
+    const Declaration* declaration = internal::find_declaration(*options.declared, name);
     if (declaration != nullptr) return declared_value(tree, declaration->type);
     return options.lenient ? inferred_value(tree) : undeclared(*options.declared);
 }

@@ -26,6 +26,10 @@ inline constexpr std::int32_t map_side_max = 1 << 16;
 inline constexpr std::int64_t map_cells_max = 1 << 26;
 
 inline constexpr std::size_t actors_max = 1'000'000;
+/// The 3D colliders of all actors together.
+inline constexpr std::size_t colliders_max = 4'000'000;
+/// The bytes in all actors' names and kinds, and their colliders' names, channels and responses.
+inline constexpr std::size_t name_bytes_max = std::size_t{1} << 28;
 inline constexpr std::size_t timers_max = 1'000'000;
 /// The number of different channels that a world's colliders can be on at one time.
 inline constexpr std::size_t channels_max = 256;

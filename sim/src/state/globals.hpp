@@ -42,6 +42,7 @@ struct SeatState {
     Axes axes{};
     Values vars;
     bool operator==(const SeatState&) const = default;
+    [[nodiscard]] bool is_unused() const { return *this == SeatState{seat}; }
 };
 
 struct PendingTimer : Timer {

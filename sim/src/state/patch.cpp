@@ -31,14 +31,16 @@ struct FieldPatcher {
 
 }  // namespace
 
-void merge_values(Values& values, const Values& changes) {
-    for (const auto& [name, value] : changes) {
-        if (value.empty()) {
-            values.erase(name.view());
-        } else {
-            values.set(name, value);
-        }
+void store_value(Values& values, const Text& name, Value value) {
+    if (value.empty()) {
+        values.erase(name.view());
+    } else {
+        values.set(name, std::move(value));
     }
+}
+
+void merge_values(Values& values, const Values& changes) {
+    for (const auto& [name, value] : changes) store_value(values, name, value);
 }
 
 void apply_patch(Actor& actor, const ActorPatch& patch) {

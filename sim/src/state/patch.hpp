@@ -4,7 +4,9 @@
 
 namespace bitstep {
 
-/// Sets the entries of `changes`, and unsets those whose value is empty.
+/// Sets a variable, or unsets it if `value` is empty.
+void store_value(Values& values, const Text& name, Value value);
+/// The same for each of `changes`.
 void merge_values(Values& values, const Values& changes);
 
 /// Gives `actor` every field that `patch` has, and the 2D position that its components need.

@@ -2,22 +2,6 @@
 
 namespace bitstep::internal {
 
-std::string step_to(std::string_view name) {
-    std::string step = "/";
-    for (const char letter : name) {
-        if (letter == '~' || letter == '/') {
-            step += letter == '~' ? "~0" : "~1";
-        } else {
-            step += letter;
-        }
-    }
-    return step;
-}
-
-std::string step_to(std::size_t index) {
-    return "/" + std::to_string(index);
-}
-
 Status check_integer(std::int64_t value, Range range) {
     if (value >= range.min && value <= range.max) return {};
     return Error{"expected an integer from " + std::to_string(range.min) + " to " +

@@ -7,14 +7,11 @@
 
 #include "bitstep/internal/fields.hpp"
 #include "bitstep/internal/utf8.hpp"
+#include "bitstep/internal/wording.hpp"
 #include "bitstep/result.hpp"
 #include "bitstep/world/frame.hpp"
 
 namespace bitstep::internal {
-
-/// One step of a JSON pointer, with its slash.
-[[nodiscard]] std::string step_to(std::string_view name);
-[[nodiscard]] std::string step_to(std::size_t index);
 
 /// `status`, with its error's place now starting at that field, key or index.
 template <class Step>

@@ -13,7 +13,11 @@ public:
     template <class T>
     void add(const T& value) {
         if constexpr (internal::Described<T>) {
-            const auto add_field = [this](const internal::Field& /*field*/, const auto& member) {
+            const auto add_field = [this]<class Member>(const internal::Field& field,
+                                                        const Member& member) {
+                if constexpr (std::is_same_v<Member, Text>) {
+                    if (field.is_wording) return this->word(member.empty() ? 0 : 1);
+                }
                 this->add(member);
             };
             internal::Describe<T>::fields(add_field, value);

@@ -70,7 +70,7 @@ Result<World> read_world(ByteReader& in, const Game& game, const SnapshotInfo& i
     const std::uint64_t actor_count = in.varint();
     if (in.failed() || actor_count > actors_max) return malformed;
 
-    Restorer restorer{game, info.rules};
+    Restorer restorer{game, info.rules, info.game_version};
     if (Status begun = restorer.begin(globals); !begun) return impossible(begun.error());
     for (std::uint64_t i = 0; i < actor_count; ++i) {
         Actor actor;
@@ -81,6 +81,10 @@ Result<World> read_world(ByteReader& in, const Game& game, const SnapshotInfo& i
     if (in.remaining() != 0) return malformed;
     Result<World> world = restorer.finish(globals);
     if (!world) return impossible(world.error());
+    if (world->tick() != info.tick) return damaged_snapshot("its header has another tick");
+    if (!restorer.has_upgraded() && world->hash() != info.hash) {
+        return damaged_snapshot("its state does not have the hash that its header gives");
+    }
     return world;
 }
 
@@ -135,14 +139,7 @@ Result<World> load_snapshot(std::span<const std::byte> snapshot, const Games& kn
                      " of an " + game.error().message};
     }
 
-    Result<World> world = read_world(in, **game, *info);
-    if (!world) return world;
-    if (world->tick() != info->tick) return damaged_snapshot("its header has another tick");
-    if (world->hash() != info->hash) {
-        return damaged_snapshot("its state has the hash " + std::to_string(world->hash()) +
-                                " and its header " + std::to_string(info->hash));
-    }
-    return world;
+    return read_world(in, **game, *info);
 }
 
 }  // namespace bitstep

@@ -16,6 +16,7 @@ Status check_values(const Values& values, std::span<const Declaration> declared,
 
 /// Refuses a list that holds a list or an empty value, which no file could store.
 Status check_storable(const Value& value);
+Status check_storable(const Values& values);
 
 /// Checks the fields that a patch has, each by itself.
 Status check_patch(const ActorPatch& patch, const Game& game);

@@ -11,22 +11,17 @@ namespace {
 using internal::at;
 
 Status check_action(const Action& action, const Game& game) {
-    std::string names;
-    for (const ActionDeclaration& declared : game.schema().actions) {
-        if (declared.name == action.name) {
-            return at("args", check_values(action.args, declared.args, Unsetting::refused));
-        }
-    }
-    for (const ActionDeclaration& declared : game.schema().actions) {
-        names += (names.empty() ? "" : ", ") + declared.name.str();
+    const std::vector<ActionDeclaration>& actions = game.schema().actions;
+    const auto declared = std::ranges::find(actions, action.name, &ActionDeclaration::name);
+    if (declared != actions.end()) {
+        return at("args", check_values(action.args, declared->args, Unsetting::refused));
     }
     return at("name", Error{"unknown action \"" + action.name.str() + "\"; the game declares " +
-                            (names.empty() ? "none" : names)});
+                            internal::joined_names(actions, &ActionDeclaration::name)});
 }
 
 Error too_many_actions() {
-    return {"more than the limit of " + std::to_string(actions_max) +
-            " actions for one seat in one tick"};
+    return {internal::over_limit(actions_max, "actions for one seat in one tick")};
 }
 
 Status check_action_counts(const std::vector<Input>& inputs) {
@@ -85,8 +80,7 @@ Status check(const Join& join, const Game& game) {
 
 Status check(const Frame& frame, const Game& game) {
     if (frame.commands.size() > commands_max) {
-        return at("commands", Error{"more than the limit of " + std::to_string(commands_max) +
-                                    " commands in one tick"});
+        return at("commands", Error{internal::over_limit(commands_max, "commands in one tick")});
     }
     const auto check_all = [&game](const auto& items) {
         return internal::check_each(items, [&game](const auto& item) { return check(item, game); });

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "bitstep/internal/declarations.hpp"
 #include "state/ranges.hpp"
 #include "world/check.hpp"
 
@@ -7,12 +8,7 @@ namespace bitstep {
 namespace {
 
 using internal::at;
-
-std::string joined_names(const auto& items, const auto& name_of) {
-    std::string names;
-    for (const auto& item : items) names += (names.empty() ? "" : ", ") + name_of(item).str();
-    return names;
-}
+using internal::joined_names;
 
 template <class T>
 Status expect_type(const Value& value, const char* description) {
@@ -49,9 +45,7 @@ Status check_item(const Value& value, const ValueType& type) {
 }
 
 Error undeclared(std::span<const Declaration> declared) {
-    if (declared.empty()) return {"unknown name; the game declares none here"};
-    return {"unknown name; the game declares " +
-            joined_names(declared, [](const Declaration& known) { return known.name; })};
+    return {"unknown name; the game declares " + joined_names(declared, &Declaration::name)};
 }
 
 }  // namespace
@@ -66,11 +60,12 @@ Status check_value(const Value& value, const ValueType& type) {
 Status check_values(const Values& values, std::span<const Declaration> declared,
                     Unsetting unsetting) {
     for (const auto& [name, value] : values) {
-        const Declaration* const declaration = find_declaration(declared, name.view());
+        const Declaration* const declaration = internal::find_declaration(declared, name.view());
         if (declaration == nullptr) return at(name.view(), undeclared(declared));
         if (value.empty() && unsetting == Unsetting::allowed) continue;
-        if (Status fits = at(name.view(), check_value(value, declaration->type)); !fits)
+        if (Status fits = at(name.view(), check_value(value, declaration->type)); !fits) {
             return fits;
+        }
     }
     return {};
 }
@@ -82,6 +77,13 @@ Status check_storable(const Value& value) {
         if (!item.empty() && item.get_if<Value::List>() == nullptr) return {};
         return Error{"a list can hold neither a list nor an empty value"};
     });
+}
+
+Status check_storable(const Values& values) {
+    for (const auto& [name, value] : values) {
+        if (Status storable = at(name.view(), check_storable(value)); !storable) return storable;
+    }
+    return {};
 }
 
 }  // namespace bitstep

@@ -28,10 +28,19 @@ Status add_scene_actor(WorldState& state, const ActorPatch& patch) {
     return {};
 }
 
+// Before any actor is built, so that the refusal is quick and needs no memory.
+Status check_scene_size(const Scene& scene) {
+    if (scene.actors.size() > actors_max) return Error{internal::over_limit(actors_max, "actors")};
+    if (scene.templates.empty()) return {};
+    Bulk total;
+    return internal::check_each(scene.actors, [&](const ActorPatch& patch) {
+        total = total + bulk_of(instantiate(patch, scene.templates));
+        return check_bulk(total);
+    });
+}
+
 Status load_scene(WorldState& state, const Scene& scene) {
-    if (scene.actors.size() > actors_max) {
-        return at("actors", Error{"more than the limit of " + std::to_string(actors_max)});
-    }
+    if (Status size = check_scene_size(scene); !size) return at("actors", size);
     Status status = load_setup(
         state, {scene.tick_rate, scene.max_pairs, scene.templates, scene.solids}, scene.map);
     if (!status) return status;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "state/ranges.hpp"
+#include "bitstep/internal/wording.hpp"
 
 namespace bitstep {
 namespace {
@@ -16,8 +16,34 @@ void write_vars(WorldState& state, Slot slot, const Values& vars) {
     }
 }
 
+Bulk bulk_in(const WorldState& state, Slot slot) {
+    Bulk bulk = bulk_of_names(state.roster[slot].name, state.roster[slot].kind);
+    for (std::uint32_t index = 0; index < state.space.collider_count(slot); ++index) {
+        bulk = bulk + bulk_of(state.space.collider(slot, index));
+    }
+    return bulk;
+}
+
+/// Calls `replace`, which fails if the channels run out, unless `added` in place of `removed` is
+/// too much. It returns whether all went well, and otherwise the world has faulted.
+bool replace_within_limits(WorldState& state, const Bulk& removed, const Bulk& added,
+                           const auto& replace) {
+    const Bulk total = state.bulk - removed + added;
+    if (Status fits = check_bulk(total); !fits) {
+        state.fail(fits.error().message);
+        return false;
+    }
+    if (!replace()) {
+        state.fail(internal::over_limit(channels_max, "channels in use"));
+        return false;
+    }
+    state.bulk = total;
+    return true;
+}
+
 void write_makeup(WorldState& state, Slot slot, const Actor& actor) {
-    if (!state.space.set_colliders(slot, actor.colliders)) return fail_on_channels(state);
+    const auto replace = [&] { return state.space.set_colliders(slot, actor.colliders); };
+    if (!replace_within_limits(state, bulk_in(state, slot), bulk_of(actor), replace)) return;
     state.space.set_scale(slot, actor.scale);
     state.roster.set_names(slot, actor.name, actor.kind);
     if (actor.destroyed) destroy_actor(state, slot);
@@ -25,13 +51,9 @@ void write_makeup(WorldState& state, Slot slot, const Actor& actor) {
 
 }  // namespace
 
-void fail_on_channels(WorldState& state) {
-    state.fail("more than the limit of " + std::to_string(channels_max) + " channels in use");
-}
-
 void add_actor(WorldState& state, const Actor& actor) {
     if (state.roster.size() == actors_max) {
-        return state.fail("more than the limit of " + std::to_string(actors_max) + " actors");
+        return state.fail(internal::over_limit(actors_max, "actors"));
     }
     const Slot slot = state.roster.add(actor.id);
     state.space.add(slot, actor.id, actor.position, actor.rotation, actor.scale);
@@ -80,6 +102,15 @@ void write_actor(WorldState& state, Slot slot, Parts parts, const Actor& actor) 
     if ((parts & only(Part::makeup)) != 0) write_makeup(state, slot, actor);
 }
 
+void write_collider(WorldState& state, Slot slot, std::uint32_t index, const Collider& collider) {
+    const bool is_new = index == state.space.collider_count(slot);
+    const Bulk old = is_new ? Bulk{} : bulk_of(state.space.collider(slot, index));
+    const auto replace = [&] { return state.space.set_collider(slot, index, collider); };
+    if (replace_within_limits(state, old, bulk_of(collider), replace)) {
+        state.hashes.mark(slot, only(Part::makeup));
+    }
+}
+
 void write_planar(WorldState& state, Slot slot, const Planar& planar) {
     const ActorRecord& record = state.roster[slot];
     state.plane.set(slot, record.id, !record.destroyed, planar);
@@ -98,33 +129,11 @@ void destroy_actor(WorldState& state, Slot slot) {
 }
 
 void remove_actor(WorldState& state, Slot slot) {
+    state.bulk = state.bulk - bulk_in(state, slot);
     write_planar(state, slot, {});
     state.space.remove(slot);
     state.roster.remove(slot);
     state.hashes.mark(slot, every_part);
-}
-
-Status load_map(WorldState& state, std::span<const Text> rows) {
-    std::vector<std::u32string> glyphs;
-    std::size_t width = 0;
-    const auto too_large = [&] {
-        const auto side = static_cast<std::size_t>(map_side_max);
-        return rows.size() > side || width > side ||
-               std::cmp_greater(std::uint64_t{width} * rows.size(), map_cells_max);
-    };
-    for (std::size_t y = 0; y < rows.size() && !too_large(); ++y) {
-        std::optional<std::u32string> row = internal::to_glyphs(rows[y].view());
-        if (!row) return internal::at(y, Error{"expected UTF-8 text with no null character"});
-        width = std::max(width, row->size());
-        glyphs.push_back(std::move(*row));
-    }
-    if (too_large()) {
-        return Error{"larger than the limit of " + std::to_string(map_side_max) +
-                     " cells a side and " + std::to_string(map_cells_max) + " in all"};
-    }
-    for (std::u32string& row : glyphs) row.resize(width, empty_glyph);
-    state.plane.set_map(glyphs, state.setup->solids);
-    return {};
 }
 
 }  // namespace bitstep

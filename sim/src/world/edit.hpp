@@ -17,13 +17,10 @@ Result<ActorId> spawn_actor(WorldState& state, Actor actor);
 [[nodiscard]] Parts parts_in(const ActorPatch& patch);
 
 void write_actor(WorldState& state, Slot slot, Parts parts, const Actor& actor);
+/// Replaces a collider, or adds one if `index` is the count.
+void write_collider(WorldState& state, Slot slot, std::uint32_t index, const Collider& collider);
 void write_planar(WorldState& state, Slot slot, const Planar& planar);
 void destroy_actor(WorldState& state, Slot slot);
 void remove_actor(WorldState& state, Slot slot);
-
-void fail_on_channels(WorldState& state);
-
-/// Pads the rows to one length and makes them the map.
-Status load_map(WorldState& state, std::span<const Text> rows);
 
 }  // namespace bitstep

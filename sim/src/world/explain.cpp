@@ -1,6 +1,7 @@
 // Says why two actors' colliders pair, or why they do not.
 #include <algorithm>
 
+#include "bitstep/internal/wording.hpp"
 #include "world/world_state.hpp"
 
 namespace bitstep {
@@ -63,8 +64,8 @@ Result<std::vector<PairExplanation>> World::explain_pair(ActorId a, ActorId b) c
                      id == a ? "/a" : "/b"};
     }
     if (std::uint64_t{collider_count(a)} * collider_count(b) > explained_pairs_max) {
-        return Error{"these actors have more than the limit of " +
-                     std::to_string(explained_pairs_max) + " pairs of colliders to explain"};
+        return Error{"these actors have " +
+                     internal::over_limit(explained_pairs_max, "pairs of colliders to explain")};
     }
 
     std::vector<PairExplanation> explanations;

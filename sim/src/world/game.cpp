@@ -2,7 +2,14 @@
 
 #include <algorithm>
 
+#include "bitstep/internal/declarations.hpp"
+#include "bitstep/internal/wording.hpp"
+
 namespace bitstep {
+
+Game::Game(Text name, std::uint32_t version) : name_(std::move(name)), version_(version) {
+    BITSTEP_ASSERT(!name_.empty());
+}
 
 Text Game::action(const Text& name) {
     for (const ActionDeclaration& other : schema_.actions) BITSTEP_ASSERT(other.name != name);
@@ -11,7 +18,8 @@ Text Game::action(const Text& name) {
 }
 
 std::uint32_t Game::append(std::vector<Declaration>& list, Declaration declaration) {
-    const bool name_is_unique = find_declaration(list, declaration.name.view()) == nullptr;
+    const bool name_is_unique =
+        internal::find_declaration(list, declaration.name.view()) == nullptr;
     BITSTEP_ASSERT(name_is_unique);
     const bool only_an_enum_has_choices =
         (declaration.type.kind == ValueKind::enumeration) == !declaration.type.choices.empty();
@@ -27,20 +35,11 @@ std::vector<Declaration>& Game::args_of(const Text& action_name) {
 }
 
 Result<const Game*> find_game(const Games& known, std::string_view name) {
-    std::string names;
     for (const Game* game : known) {
         if (game->name().view() == name) return game;
-        names += (names.empty() ? "" : ", ") + game->name().str();
     }
     return Error{"unknown game \"" + std::string{name} + "\"; this program has " +
-                 (names.empty() ? "none" : names)};
-}
-
-const Declaration* find_declaration(std::span<const Declaration> list, std::string_view name) {
-    for (const Declaration& declaration : list) {
-        if (declaration.name.view() == name) return &declaration;
-    }
-    return nullptr;
+                 internal::joined_names(known, &Game::name)};
 }
 
 }  // namespace bitstep

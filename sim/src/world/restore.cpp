@@ -18,11 +18,24 @@ Status require(bool holds, const char* otherwise) {
     return Error{otherwise};
 }
 
+// Padding short rows here would let a small file fill the largest map.
+Status check_padded(const std::vector<Text>& rows) {
+    const auto width_of = [](const Text& row) {
+        return internal::to_glyphs(row.view()).value_or(U"").size();
+    };
+    const std::size_t width = rows.empty() ? 0 : width_of(rows.front());
+    return internal::check_each(rows, [&](const Text& row) {
+        return require(width_of(row) == width, "is not as wide as the first row");
+    });
+}
+
 Status restore_seat(WorldState& state, const SeatState& seat) {
     const auto& declared = state.game->schema().seat_vars;
     Status status = at("vars", check_values(seat.vars, declared, Unsetting::refused));
     if (status) status = require(state.seats.first_from(seat.seat) == nullptr, "out of order");
-    if (status) status = require(seat.controlled || !seat.joined, "joined but not controlled");
+    const bool needs_controller = seat.joined || seat.buttons != 0 || seat.axes != Axes{};
+    if (status) status = require(seat.controlled || !needs_controller, "is not controlled");
+    if (status) status = require(!seat.is_unused(), "holds nothing");
     if (status) state.seats.edit(seat.seat, [&seat](SeatState& record) { record = seat; });
     return status;
 }
@@ -33,12 +46,18 @@ Status check_restored(const Actor& actor, const Game& game) {
     if (status) {
         status = at("vars", check_values(actor.vars, game.schema().actor_vars, Unsetting::refused));
     }
+    const bool is_trigger = actor.collider2d && actor.collider2d->is_trigger;
+    if (status) status = require(is_trigger || actor.occupants.empty(), "is no trigger");
     if (!status) return status;
     return require(actor.position2d || !(actor.body || actor.collider2d), "has no 2D position");
 }
 
 Status restore_timers(WorldState& state, const std::vector<PendingTimer>& timers) {
-    if (timers.size() > timers_max) return Error{"more than the limit"};
+    if (timers.size() > timers_max) return Error{internal::over_limit(timers_max, "timers")};
+    const auto firing_order = [](const PendingTimer& timer) {
+        return std::pair{timer.due, timer.serial};
+    };
+    if (!std::ranges::is_sorted(timers, {}, firing_order)) return Error{"out of order"};
     std::set<std::uint64_t> serials;
     return internal::check_each(timers, [&](const PendingTimer& timer) {
         const bool is_new =
@@ -66,14 +85,17 @@ Status check_overlaps(const WorldState& state, const std::vector<Pair>& overlaps
 
 }  // namespace
 
-Status Restorer::begin(const Globals& globals) {
+Status Restorer::begin(Globals& globals) {
     WorldState& state = state_of(world_);
     const auto& declared = state.game->schema().world_vars;
     const auto add_seat = [&state](const SeatState& seat) { return restore_seat(state, seat); };
 
+    upgrader_.upgrade(state, globals);
+    if (state.is_faulted()) return Error{state.fault.str()};
     Status status = internal::check_range(globals);
     if (status) status = at("time", require(globals.time <= globals.tick, "is past the tick"));
     if (status) status = at("vars", check_values(globals.vars, declared, Unsetting::refused));
+    if (status) status = at("map", check_padded(globals.map));
     if (status) status = load_setup(state, static_cast<const Setup&>(globals), globals.map);
     if (status) status = at("seats", internal::check_each(globals.seats, add_seat));
     state.counters = static_cast<const Counters&>(globals);
@@ -81,11 +103,12 @@ Status Restorer::begin(const Globals& globals) {
     return status;
 }
 
-Status Restorer::add(const Actor& actor) {
+Status Restorer::add(Actor& actor) {
     WorldState& state = state_of(world_);
     const bool is_next = actor.id > last_id_ && number(actor.id) < state.counters.next_id;
     last_id_ = actor.id;
 
+    upgrader_.upgrade(state, Scope::actor, actor.vars);
     Status status = require(is_next, "its id is out of order");
     if (status) status = check_restored(actor, *state.game);
     if (status) add_actor(state, actor);

@@ -29,7 +29,7 @@ public:
         auto found = std::ranges::lower_bound(seats_, seat, {}, &SeatState::seat);
         if (found == seats_.end() || found->seat != seat) found = seats_.insert(found, {seat});
         change(*found);
-        if (*found == SeatState{seat}) seats_.erase(found);
+        if (found->is_unused()) seats_.erase(found);
         digest_.reset();
     }
 

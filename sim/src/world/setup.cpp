@@ -1,8 +1,10 @@
 #include "world/setup.hpp"
 
+#include <algorithm>
+#include <utility>
+
 #include "state/ranges.hpp"
 #include "world/check.hpp"
-#include "world/edit.hpp"
 
 namespace bitstep {
 namespace {
@@ -21,16 +23,41 @@ Status check_solids(const Solids& solids) {
 
 Status check_templates(const NameMap<ActorPatch>& templates, const Game& game) {
     if (templates.size() > commands_max) {
-        return Error{"more than the limit of " + std::to_string(commands_max) + " templates"};
+        return Error{internal::over_limit(commands_max, "templates")};
     }
     for (const auto& [kind, patch] : templates) {
         Status status = check_patch(patch, game);
         if (patch.id) status = at("id", Error{"a template has no id"});
+        if (patch.occupants && !patch.occupants->empty()) {
+            status = at("occupants", Error{"a template has no occupants"});
+        }
         if (patch.kind && *patch.kind != kind) {
             status = at("kind", Error{"a template cannot start from another"});
         }
         if (!status) return at(kind.view(), status);
     }
+    return {};
+}
+
+Status load_map(WorldState& state, std::span<const Text> rows) {
+    std::vector<std::u32string> glyphs;
+    std::size_t width = 0;
+    const auto too_large = [&] {
+        const auto side = static_cast<std::size_t>(map_side_max);
+        return rows.size() > side || width > side ||
+               std::cmp_greater(std::uint64_t{width} * rows.size(), map_cells_max);
+    };
+    for (std::size_t y = 0; y < rows.size() && !too_large(); ++y) {
+        std::optional<std::u32string> row = internal::to_glyphs(rows[y].view());
+        if (!row) return at(y, Error{"expected UTF-8 text with no null character"});
+        width = std::max(width, row->size());
+        glyphs.push_back(std::move(*row));
+    }
+    if (too_large()) {
+        return Error{"larger than the limit of " + std::to_string(map_side_max) +
+                     " cells a side and " + std::to_string(map_cells_max) + " in all"};
+    }
+    state.plane.set_map(glyphs, state.setup->solids);
     return {};
 }
 

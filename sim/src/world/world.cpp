@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "bitstep/internal/wording.hpp"
 #include "bitstep/math/random.hpp"
 #include "world/check.hpp"
 #include "world/world_state.hpp"
@@ -64,10 +65,8 @@ const std::optional<Values>& World::result() const {
 
 void World::finish(Values result) {
     if (state_->match.result) return;
-    for (const Values::Entry& entry : result) {
-        if (Status storable = check_storable(entry.value); !storable) {
-            return fail("finish: " + storable.error().message);
-        }
+    if (Status storable = check_storable(result); !storable) {
+        return fail("finish: " + storable.error().text());
     }
     if (state_->scratch.phase != TickPhase::between_ticks) state_->scratch.report.result = result;
     state_->match.result = std::move(result);
@@ -76,6 +75,9 @@ void World::finish(Values result) {
 
 void World::raise(Text name, Values data) {
     if (state_->scratch.phase == TickPhase::between_ticks) return;
+    if (Status storable = check_storable(data); !storable) {
+        return fail("raise: " + storable.error().text());
+    }
     state_->scratch.raised.push_back({std::move(name), std::move(data)});
 }
 
@@ -97,7 +99,7 @@ void World::start_timer(std::uint32_t ticks, Timer timer) {
         return fail("start_timer: " + storable.error().message);
     }
     if (state.timers.size() == timers_max) {
-        return fail("more than the limit of " + std::to_string(timers_max) + " timers");
+        return fail(internal::over_limit(timers_max, "timers"));
     }
     const PendingTimer pending{std::move(timer), time() + std::max(ticks, 1U),
                                state.counters.next_timer++};

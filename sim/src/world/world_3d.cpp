@@ -83,10 +83,7 @@ std::optional<PlacedShape> World::placed(ActorId id, std::uint32_t index) const 
 void World::set_collider(ActorId id, std::uint32_t index, const Collider& collider) {
     const Slot slot = state_->roster.find(id);
     if (slot == no_slot || index > state_->space.collider_count(slot)) return;
-    if (!state_->space.set_collider(slot, index, internal::clamped(collider))) {
-        return fail_on_channels(*state_);
-    }
-    state_->hashes.mark(slot, only(Part::makeup));
+    write_collider(*state_, slot, index, internal::clamped(collider));
 }
 
 void World::set_collider_enabled(ActorId id, std::uint32_t index, bool enabled) {

@@ -7,6 +7,7 @@
 #include "bitstep/world/world.hpp"
 #include "collision/space.hpp"
 #include "movement/plane.hpp"
+#include "world/bulk.hpp"
 #include "world/hash_cache.hpp"
 #include "world/overlaps.hpp"
 #include "world/roster.hpp"
@@ -68,6 +69,8 @@ struct WorldState {
     /// The actors that are destroyed and have not left.
     std::vector<ActorId> doomed;
 
+    /// Of all the actors.
+    Bulk bulk;
     Text fault;
     HashCache hashes;
     mutable Scratch scratch;

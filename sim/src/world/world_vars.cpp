@@ -1,42 +1,34 @@
 // The world's interface to a game's variables.
+#include "state/patch.hpp"
 #include "world/check.hpp"
+#include "world/game_access.hpp"
 #include "world/world_state.hpp"
 
 namespace bitstep {
 namespace {
 
-const Declaration& declaration_of(const Game& game, Scope scope, std::uint32_t index) {
+const Declaration& declaration_of(const Game& game, Scope scope, detail::VarKey key) {
     const Schema& schema = game.schema();
     const std::vector<Declaration>& declared = scope == Scope::actor  ? schema.actor_vars
                                                : scope == Scope::seat ? schema.seat_vars
                                                                       : schema.world_vars;
-    const bool handle_is_of_this_game = index < declared.size();
-    BITSTEP_ASSERT(handle_is_of_this_game);
-    return declared[index];
-}
-
-void store_value(Values& values, const Text& name, Value value) {
-    if (value.empty()) {
-        values.erase(name.view());
-    } else {
-        values.set(name, std::move(value));
-    }
+    return declared[GameAccess::index_of(game, key)];
 }
 
 }  // namespace
 
-const Value* World::read(Scope scope, std::uint32_t owner, std::uint32_t index) const {
+const Value* World::read(Scope scope, std::uint32_t owner, detail::VarKey key) const {
     const WorldState& state = *state_;
-    const Text& name = declaration_of(*state.game, scope, index).name;
+    const Text& name = declaration_of(*state.game, scope, key).name;
     if (scope == Scope::world) return find_value(state.match.vars, name);
     if (scope == Scope::seat) return find_value(state.seats[owner].vars, name);
     const Slot slot = state.roster.find(ActorId{owner});
     return slot == no_slot ? nullptr : find_value(state.roster[slot].vars, name);
 }
 
-void World::write(Scope scope, std::uint32_t owner, std::uint32_t index, Value value) {
+void World::write(Scope scope, std::uint32_t owner, detail::VarKey key, Value value) {
     WorldState& state = *state_;
-    const Declaration& declared = declaration_of(*state.game, scope, index);
+    const Declaration& declared = declaration_of(*state.game, scope, key);
     // The handle's type vouches for everything but an enum's range.
     if (declared.type.kind == ValueKind::enumeration && !value.empty()) {
         if (Status fits = check_value(value, declared.type); !fits) {
@@ -46,7 +38,7 @@ void World::write(Scope scope, std::uint32_t owner, std::uint32_t index, Value v
 
     if (scope == Scope::actor) {
         const Slot slot = state.roster.find(ActorId{owner});
-        if (slot != no_slot && state.roster.set_var(slot, index, std::move(value))) {
+        if (slot != no_slot && state.roster.set_var(slot, key.index, std::move(value))) {
             state.hashes.mark(slot, only(Part::variables));
         }
     } else if (scope == Scope::world) {
@@ -59,8 +51,8 @@ void World::write(Scope scope, std::uint32_t owner, std::uint32_t index, Value v
     }
 }
 
-void World::visit_holders(std::uint32_t index, const std::function<void(ActorId)>& visit) const {
-    declaration_of(game(), Scope::actor, index);
+void World::visit_holders(detail::VarKey key, const std::function<void(ActorId)>& visit) const {
+    const std::uint32_t index = GameAccess::index_of(game(), key);
     Roster& roster = state_->roster;
     walk(*state_, roster.holders(index), [&](ActorId id) {
         if (roster.is_holder(id, index)) visit(id);

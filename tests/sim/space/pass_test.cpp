@@ -1,4 +1,5 @@
 #include "bitstep/cpu.hpp"
+#include "bitstep/internal/report_fields.hpp"
 #include "support/catch.hpp"
 #include "worlds.hpp"
 

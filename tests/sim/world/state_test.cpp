@@ -1,6 +1,7 @@
 #include <set>
 
 #include "bitstep/internal/bytes.hpp"
+#include "bitstep/internal/report_fields.hpp"
 #include "sim/world/scripted.hpp"
 
 namespace bitstep::testing {
@@ -145,6 +146,9 @@ TEST_CASE("a report's hash sees each of its fields") {
         {.spawned = {ActorId{1}}},
         {.removed = {ActorId{1}}},
         {.result = Values{}},
+        {.closed = true},
+        {.fault = "stuck"},
+        {.events = {CommandFailed{"no such actor"}}},
         {.events = {OverlapBegin{pair}}},
         {.events = {OverlapBegin{renamed}}},
         {.events = {OverlapEnd{pair}}},
@@ -158,6 +162,11 @@ TEST_CASE("a report's hash sees each of its fields") {
     };
     std::set<std::uint64_t> hashes;
     for (const Report& report : reports) CHECK(hashes.insert(hash_of(report)).second);
+}
+
+TEST_CASE("a report's hash does not see how a failure is worded") {
+    CHECK(hash_of({.events = {CommandFailed{"one way"}}, .fault = "a"}) ==
+          hash_of({.events = {CommandFailed{"quite another way"}}, .fault = "b"}));
 }
 
 }  // namespace bitstep::testing

@@ -10,6 +10,7 @@
 
 namespace bitstep {
 
+/// Takes bytes that are only ever appended.
 class ByteSink {
 public:
     virtual ~ByteSink() = default;
@@ -29,8 +30,10 @@ public:
                                                    std::span<std::byte> into) const = 0;
 };
 
+/// Refuses 4 GiB or more before it reads any, since no snapshot or record is that large.
 Result<Bytes> read_all(const ByteSource& source);
 
+/// A file that is held in memory.
 class MemoryFile final : public ByteSink, public ByteSource {
 public:
     explicit MemoryFile(Bytes bytes = {}) : bytes_(std::move(bytes)) {}

@@ -32,6 +32,7 @@ struct FileError {
     std::string message;
 };
 
+/// A failure of a source or a sink, as an error about its file.
 inline FileError io_error(const Error& error) {
     return {FileError::Kind::io, error.text()};
 }
@@ -85,10 +86,11 @@ struct None {};
 
 }  // namespace record
 
+/// A later release may add alternatives at the end, so give a visitor a default case.
 using Record =
     std::variant<record::None, record::Keyframe, record::Step, record::Fault, record::End>;
 
-/// A point between two records.
+/// A point between two records. Take one from a reader: it means nothing in another file.
 struct ReplayMark {
     /// The bytes of the file before it.
     std::uint64_t offset = 0;

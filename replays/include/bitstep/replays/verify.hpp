@@ -20,7 +20,7 @@ struct Divergence {
         events,
         /// Every hash agreed, yet a keyframe's bytes or the hash from scratch do not.
         keyframe,
-        /// The tick faults or is refused only here, only in the recording, or for another cause.
+        /// The tick faults or is refused only here, or faults only in the recording.
         fault,
         /// In a sync test, a world restored from bytes went another way.
         hidden_state,

@@ -25,6 +25,7 @@ struct Capsule {
     bool operator==(const Capsule&) const = default;
 };
 
+/// A later release may add alternatives at the end, so give a visitor a default case.
 using Shape = std::variant<Box, Sphere, Capsule>;
 
 /// A shape at its final size, somewhere in the world. Sizes outside the limits saturate.

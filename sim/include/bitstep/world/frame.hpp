@@ -12,8 +12,6 @@
 
 namespace bitstep {
 
-class Game;
-
 /// A one-shot order that the game declares. It is never held or repeated.
 struct Action {
     Text name;

@@ -1,11 +1,10 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <functional>
 #include <optional>
-#include <span>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "bitstep/result.hpp"
@@ -46,6 +45,15 @@ struct Schema {
     /// The seat variables that a join's `data` may set.
     std::vector<Declaration> join_data;
     std::vector<ActionDeclaration> actions;
+};
+
+/// A variable as an earlier version of a game saved it. See `Game::upgrade`.
+struct SavedVar {
+    /// The version of the game that saved it.
+    std::uint32_t version = 0;
+    Scope scope = Scope::world;
+    Text name;
+    Value value;
 };
 
 /// What `bitstep demo` needs to show a game.
@@ -91,6 +99,11 @@ public:
     virtual void on_overlap_end(World& /*world*/, const OverlapEnd& /*end*/) const {}
     virtual void tick_mode(World& /*world*/) const {}
 
+    /// Called while a snapshot of an earlier version loads, for each variable that is set in it,
+    /// those of templates included. Change the name to rename it, change the value to convert it,
+    /// or empty the value to drop it. What is left must fit this version's declarations.
+    virtual void upgrade(SavedVar& /*var*/) const {}
+
     // These two are no part of a tick, and change no result.
 
     [[nodiscard]] virtual std::optional<Demo> demo() const { return std::nullopt; }
@@ -100,7 +113,8 @@ public:
     }
 
 protected:
-    Game(Text name, std::uint32_t version) : name_(std::move(name)), version_(version) {}
+    /// The name goes into every file, and cannot be empty.
+    Game(Text name, std::uint32_t version);
 
     // Call the rest from member initialisers or the constructor. Names are unique in their scope.
 
@@ -134,14 +148,14 @@ protected:
     /// Calls `tick_actor` only for actors that have one of the variables named this way.
     template <class T>
     void tick_actors_with(const ActorVar<T>& var) {
-        ticking_vars_.push_back(var.index_);
+        ticking_vars_.push_back(index_of(var.key_));
     }
 
     /// Adds a component system: `run` is called for each living actor that has `var`, by ascending
     /// id. Systems run after the actors' ticks, in the order in which they were added.
     template <class T, class Derived>
     void add_system(const ActorVar<T>& var, void (Derived::*run)(World&, ActorId) const) {
-        systems_.push_back({var.index_, [this, run](World& world, ActorId id) {
+        systems_.push_back({index_of(var.key_), [this, run](World& world, ActorId id) {
                                 (static_cast<const Derived*>(this)->*run)(world, id);
                             }});
     }
@@ -155,12 +169,17 @@ private:
     };
 
     template <Scope scope, class T>
-    static Var<scope, T> declare(std::vector<Declaration>& list, const Text& name,
-                                 const VarOptions<T>& options) {
+    Var<scope, T> declare(std::vector<Declaration>& list, const Text& name,
+                          const VarOptions<T>& options) {
         const ValueType type{detail::kind_of<T>(), detail::is_list<T>, options.choices};
-        return {append(list, {name, type}), name, options};
+        return {{this, append(list, {name, type})}, name, options};
     }
     static std::uint32_t append(std::vector<Declaration>& list, Declaration declaration);
+    [[nodiscard]] std::uint32_t index_of(detail::VarKey key) const {
+        const bool handle_is_of_this_game = key.game == this;
+        BITSTEP_ASSERT(handle_is_of_this_game);
+        return key.index;
+    }
     std::vector<Declaration>& args_of(const Text& action_name);
 
     Text name_;
@@ -187,9 +206,5 @@ Games games() {
 
 /// The game of that name, or an error that lists the known ones.
 Result<const Game*> find_game(const Games& known, std::string_view name);
-
-/// The declaration of that name, or null.
-[[nodiscard]] const Declaration* find_declaration(std::span<const Declaration> list,
-                                                  std::string_view name);
 
 }  // namespace bitstep

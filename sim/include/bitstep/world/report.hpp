@@ -55,6 +55,8 @@ struct OverlapEnd : Pair {
 
 /// A command, a join or a leave could not apply, and changed nothing.
 struct CommandFailed {
+    /// Its place in the frame, such as `/commands/2/id`, and then the cause. The wording is for
+    /// people: it is in no hash, and a later release may change it.
     Text message;
     bool operator==(const CommandFailed&) const = default;
 };
@@ -79,13 +81,10 @@ struct Report {
     std::optional<Values> result;
     /// True in a world's last report, which repeats the last tick's number.
     bool closed = false;
-    /// In a closing report, what faulted the world.
+    /// In a closing report, what faulted the world. Its wording is in no hash either.
     Text fault;
 
     bool operator==(const Report&) const = default;
 };
-
-/// A hash of everything in a report, the same on every platform.
-[[nodiscard]] std::uint64_t hash_of(const Report& report);
 
 }  // namespace bitstep

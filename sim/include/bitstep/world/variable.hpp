@@ -9,7 +9,15 @@
 
 namespace bitstep {
 
+class Game;
+
 namespace detail {
+
+/// Which declaration a handle stands for.
+struct VarKey {
+    const Game* game = nullptr;
+    std::uint32_t index = 0;
+};
 
 template <class T>
 inline constexpr bool is_list = false;
@@ -102,7 +110,7 @@ struct VarOptions {
 };
 
 /// A typed handle to a variable that a game declared. The world holds the values. Using it on
-/// a world of another game is a bug.
+/// the world of another `Game` object is a bug, and stops the program.
 template <Scope scope, class T>
 class Var {
 public:
@@ -116,8 +124,8 @@ private:
     friend class World;
     friend struct Action;
 
-    Var(std::uint32_t index, Text name, VarOptions<T> options)
-        : index_(index), name_(std::move(name)), options_(std::move(options)) {}
+    Var(detail::VarKey key, Text name, VarOptions<T> options)
+        : key_(key), name_(std::move(name)), options_(std::move(options)) {}
 
     [[nodiscard]] Value wrap(const T& value) const {
         return detail::to_value(value, options_.choices);
@@ -127,7 +135,7 @@ private:
         return detail::from_value(*value, options_.choices, options_.fallback);
     }
 
-    std::uint32_t index_;
+    detail::VarKey key_;
     Text name_;
     VarOptions<T> options_;
 };

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <type_traits>
@@ -39,7 +40,8 @@ public:
     /// no more, but its actors keep the half-done work: step an earlier copy forward to see the
     /// last whole tick.
     Status step(const Frame& frame = {});
-    /// The report of the last step. A copy of the world starts with an empty one.
+    /// The report of the last step, which the next one overwrites. A copy of the world starts with
+    /// an empty one.
     [[nodiscard]] const Report& report() const;
     /// The last report that closing the world now gives: the end of every open overlap, and what
     /// their handlers raise. The handlers run on a copy.
@@ -64,7 +66,7 @@ public:
     /// Called before the actors' ticks, it already holds for this tick; otherwise from the next.
     void set_paused(bool paused);
 
-    /// What faulted the world, or empty.
+    /// What faulted the world, or empty. It is for people, and its wording is in no hash.
     [[nodiscard]] const Text& fault() const;
     /// Faults the world. The first cause stays.
     void fail(const Text& cause);
@@ -73,7 +75,7 @@ public:
     /// Declares the match over, which lets a host close the world. The first result stays.
     void finish(Values result);
 
-    /// Adds a `game` event to this tick's report.
+    /// Adds a `game` event to this tick's report. Outside a tick it does nothing.
     void raise(Text name, Values data = {});
 
     /// Draws from the world's generator, with both ends included.
@@ -121,54 +123,54 @@ public:
 
     template <class T>
     [[nodiscard]] T get(const WorldVar<T>& var) const {
-        return var.unwrap(read(Scope::world, 0, var.index_));
+        return var.unwrap(read(Scope::world, 0, var.key_));
     }
     template <class T>
     [[nodiscard]] T get(Seat seat, const SeatVar<T>& var) const {
-        return var.unwrap(read(Scope::seat, seat, var.index_));
+        return var.unwrap(read(Scope::seat, seat, var.key_));
     }
     template <class T>
     [[nodiscard]] T get(ActorId id, const ActorVar<T>& var) const {
-        return var.unwrap(read(Scope::actor, number(id), var.index_));
+        return var.unwrap(read(Scope::actor, number(id), var.key_));
     }
 
     template <class T>
     void set(const WorldVar<T>& var, const std::type_identity_t<T>& value) {
-        write(Scope::world, 0, var.index_, var.wrap(value));
+        write(Scope::world, 0, var.key_, var.wrap(value));
     }
     template <class T>
     void set(Seat seat, const SeatVar<T>& var, const std::type_identity_t<T>& value) {
-        write(Scope::seat, seat, var.index_, var.wrap(value));
+        write(Scope::seat, seat, var.key_, var.wrap(value));
     }
     template <class T>
     void set(ActorId id, const ActorVar<T>& var, const std::type_identity_t<T>& value) {
-        write(Scope::actor, number(id), var.index_, var.wrap(value));
+        write(Scope::actor, number(id), var.key_, var.wrap(value));
     }
 
     template <class T>
     [[nodiscard]] bool has(const WorldVar<T>& var) const {
-        return read(Scope::world, 0, var.index_) != nullptr;
+        return read(Scope::world, 0, var.key_) != nullptr;
     }
     template <class T>
     [[nodiscard]] bool has(Seat seat, const SeatVar<T>& var) const {
-        return read(Scope::seat, seat, var.index_) != nullptr;
+        return read(Scope::seat, seat, var.key_) != nullptr;
     }
     template <class T>
     [[nodiscard]] bool has(ActorId id, const ActorVar<T>& var) const {
-        return read(Scope::actor, number(id), var.index_) != nullptr;
+        return read(Scope::actor, number(id), var.key_) != nullptr;
     }
 
     template <class T>
     void unset(const WorldVar<T>& var) {
-        write(Scope::world, 0, var.index_, {});
+        write(Scope::world, 0, var.key_, {});
     }
     template <class T>
     void unset(Seat seat, const SeatVar<T>& var) {
-        write(Scope::seat, seat, var.index_, {});
+        write(Scope::seat, seat, var.key_, {});
     }
     template <class T>
     void unset(ActorId id, const ActorVar<T>& var) {
-        write(Scope::actor, number(id), var.index_, {});
+        write(Scope::actor, number(id), var.key_, {});
     }
 
     /// The living actors that have the variable set, by ascending id.
@@ -181,7 +183,7 @@ public:
     /// Visits the same actors without allocating. `visit` may change the world.
     template <class T, class Visit>
     void for_each_with(const ActorVar<T>& var, Visit visit) const {
-        visit_holders(var.index_, std::ref(visit));
+        visit_holders(var.key_, std::ref(visit));
     }
 
     /// The variables that are set, by name.
@@ -265,9 +267,9 @@ private:
 
     explicit World(std::unique_ptr<State> state);
 
-    [[nodiscard]] const Value* read(Scope scope, std::uint32_t owner, std::uint32_t index) const;
-    void write(Scope scope, std::uint32_t owner, std::uint32_t index, Value value);
-    void visit_holders(std::uint32_t index, const std::function<void(ActorId)>& visit) const;
+    [[nodiscard]] const Value* read(Scope scope, std::uint32_t owner, detail::VarKey key) const;
+    void write(Scope scope, std::uint32_t owner, detail::VarKey key, Value value);
+    void visit_holders(detail::VarKey key, const std::function<void(ActorId)>& visit) const;
 
     std::unique_ptr<State> state_;
 };

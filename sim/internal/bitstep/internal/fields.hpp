@@ -46,6 +46,8 @@ struct Field {
     std::string_view name;
     Presence presence = Presence::optional;
     Range range{};
+    /// Text for people. A report's hash only sees whether there is any, so it can be reworded.
+    bool is_wording = false;
 };
 
 /// Specialised for each described struct T, with:

@@ -64,7 +64,9 @@ template <>
 struct Describe<CommandFailed> {
     static constexpr std::string_view name = "command_failed";
     static void fields(auto&& visit, auto&... failed) {
-        visit(Field{1, "message", Presence::required}, failed.message...);
+        visit(
+            Field{.tag = 1, .name = "message", .presence = Presence::required, .is_wording = true},
+            failed.message...);
     }
 };
 
@@ -91,8 +93,15 @@ struct Describe<Report> {
         visit(Field{4, "removed"}, report.removed...);
         visit(Field{5, "result"}, report.result...);
         visit(Field{6, "closed"}, report.closed...);
-        visit(Field{7, "fault"}, report.fault...);
+        visit(Field{.tag = 7, .name = "fault", .is_wording = true}, report.fault...);
     }
 };
 
 }  // namespace bitstep::internal
+
+namespace bitstep {
+
+/// What a replay keeps of a report. docs/snapshot-format.md spells it out.
+[[nodiscard]] std::uint64_t hash_of(const Report& report);
+
+}  // namespace bitstep

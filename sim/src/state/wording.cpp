@@ -1,0 +1,25 @@
+#include "bitstep/internal/wording.hpp"
+
+namespace bitstep::internal {
+
+std::string step_to(std::string_view name) {
+    std::string step = "/";
+    for (const char letter : name) {
+        if (letter == '~' || letter == '/') {
+            step += letter == '~' ? "~0" : "~1";
+        } else {
+            step += letter;
+        }
+    }
+    return step;
+}
+
+std::string step_to(std::size_t index) {
+    return "/" + std::to_string(index);
+}
+
+std::string over_limit(std::size_t limit, std::string_view of_what) {
+    return "more than the limit of " + std::to_string(limit) + " " + std::string{of_what};
+}
+
+}  // namespace bitstep::internal
