@@ -5,6 +5,7 @@
 #include <ctime>
 #include <numeric>
 
+#include <optional>
 #include "benchmark.hpp"
 #include "bitstep/json.hpp"
 #include "bitstep/net/server.hpp"
@@ -114,16 +115,23 @@ Outcome against_relay(const Peers& /*peers*/) {
                         {"lateness_p99_ms", worst.lateness_p99_ms}}};
 }
 
-// A server holds its rooms while it loses no tick, and 99% start less than a tick late.
+// A server holds its rooms while it loses no tick, and 99% start less than a tick late. Their
+// number is doubled until it does not, and then bisected.
 Outcome most_rooms(const Peers& /*peers*/) {
-    constexpr int step = 50;
-    constexpr int rooms_max = 1000;
+    constexpr int precision = 5;
+    constexpr int rooms_max = 800;
     int held = 0;
+    std::optional<int> too_many;
     Load last_held;
-    for (; held < rooms_max; held += step) {
-        const Load load = load_server(held + step);
-        if (load.ticks_lost > 0 || load.lateness_p99_ms * room_tick_rate > 1e3) break;
-        last_held = load;
+    for (int rooms = usual_rooms; too_many.value_or(rooms_max) - held > precision;
+         rooms = too_many ? (held + *too_many) / 2 : 2 * held) {
+        const Load load = load_server(rooms);
+        if (load.ticks_lost > 0 || load.lateness_p99_ms * room_tick_rate > 1e3) {
+            too_many = rooms;
+        } else {
+            held = rooms;
+            last_held = load;
+        }
     }
     return {.ratio = static_cast<double>(held) / usual_rooms,
             .figures = {{"rooms", static_cast<double>(held)},
