@@ -16,7 +16,7 @@ FROM ${BASE}
 COPY --from=build /runtime-packages /tmp/runtime-packages
 RUN apt-get update \
     && apt-get satisfy -y --no-install-recommends "$(cat /tmp/runtime-packages)" \
-    && rm -rf /var/lib/apt/lists/* /var/cache/apt/archives/*.deb /tmp/runtime-packages \
+    && rm -rf /var/lib/apt/lists/* /var/cache/apt/* /tmp/runtime-packages \
     && install -d -o 10001 -g 10001 /data
 COPY --from=build /src/build/bitstep /usr/local/bin/bitstep
 COPY docker/healthcheck /usr/local/bin/healthcheck
