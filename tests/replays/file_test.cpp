@@ -33,6 +33,13 @@ TEST_CASE("a file is cut, appended to and read at any offset") {
     CHECK(*file.read(99, bytes) == 0);
 }
 
+TEST_CASE("a file that is too large for a snapshot is refused unread") {
+    const TempFolder folder;
+    const std::string path = folder.write("huge", "\211BSSNAP\n");
+    std::filesystem::resize_file(path, std::uint64_t{1} << 32);
+    CHECK(mentions(verify(*File::open(path), {}).error->message, "the limit is 4 GiB"));
+}
+
 TEST_CASE("file errors give their cause, and create_new never overwrites") {
     const TempFolder folder;
     CHECK(mentions(File::open(folder / "gone").error().message, "No such file"));

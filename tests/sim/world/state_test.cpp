@@ -1,4 +1,5 @@
 #include <set>
+#include <string>
 
 #include "bitstep/internal/bytes.hpp"
 #include "bitstep/internal/report_fields.hpp"
@@ -134,6 +135,43 @@ TEST_CASE("no cut or changed snapshot loads as another world, even with a sound 
         const Result<World> loaded = load_snapshot(with_sound_checksum(changed), {&game});
         if (loaded) REQUIRE(diff(*loaded, world).empty());
     }
+}
+
+TEST_CASE("a snapshot of a state that no run reaches is refused, naming the place") {
+    Scripted game;
+    World world = varied_world(game);
+    world.start_timer(9, {.name = "later"});
+    const Bytes snapshot = save_snapshot(world);
+    const auto refusal_with = [&](const std::string& sound, const std::string& forged) {
+        std::string text{reinterpret_cast<const char*>(snapshot.data()), snapshot.size()};
+        text.replace(text.find(sound), sound.size(), forged);
+        const auto bytes = std::as_bytes(std::span{text});
+        const Error error =
+            load_snapshot(with_sound_checksum({bytes.begin(), bytes.end()}), {&game}).error();
+        return error.message.substr(error.message.find(": ") + 2);
+    };
+    // Each string is tags and values, as docs/snapshot-format.md lists them.
+    CHECK(refusal_with("\3#  ", "\1#") == "/map/1: is not as wide as the first row");
+    CHECK(refusal_with("later\5\12", "later\5\2") == "/timers: out of order");
+    CHECK(refusal_with("\2\1\3\1\4\1", "\4\1") == "/seats/0: is not controlled");
+    CHECK(refusal_with("\1\22\2\22\5\1", "\1\22\2\22") == "actor 3: is no trigger");
+}
+
+TEST_CASE("short rows of a map read as empty cells, and a write changes one cell") {
+    const Scripted game;
+    World world = game.start({.map = {std::string(200, '#'), "", "#"}, .solids = Solids{8, U'#'}});
+    world.set_cell(70, 1, U'#');
+    std::string written(200, ' ');
+    written[70] = '#';
+    CHECK(world.map() ==
+          std::vector<Text>{std::string(200, '#'), written, "#" + std::string(199, ' ')});
+
+    std::vector<Text> rows(200);
+    rows[0] = std::string(200, '.');
+    world = game.start({.map = rows});
+    world.set_cell(70, 70, U'#');
+    CHECK(world.cell(70, 70) == U'#');
+    CHECK(world.cell(134, 70) == empty_glyph);
 }
 
 TEST_CASE("a report's hash sees each of its fields") {
