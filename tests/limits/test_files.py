@@ -62,6 +62,17 @@ def test_short_rows_count_as_the_cells_that_they_are_padded_to(bitstep, rows):
     assert_refused(bitstep("run scene --ticks 1", scene=scene), str(2**26))
 
 
+@pytest.mark.parametrize(
+    ("template", "fit", "limit"),
+    [({"colliders": [sphere()] * 2000}, 2000, "4000000"), ({"name": "a" * 2**20}, 255, str(2**28))],
+    ids=["colliders", "names"],
+)
+def test_what_a_template_multiplies_is_counted_before_it_is_built(bitstep, template, fit, limit):
+    for copies in (fit + 1, 50_000):
+        scene = {"templates": {"a": template}, "actors": [{"kind": "a"}] * copies}
+        assert_refused(bitstep("run scene --ticks 1", scene=scene), limit)
+
+
 def test_nesting_far_past_the_limit_does_not_overflow_the_stack(bitstep, tmp_path):
     (tmp_path / "deep").write_text('{"a":' * 1_000_000)
     for args in ("run deep", "run scene --inputs deep"):
