@@ -1,4 +1,6 @@
 // Pacing, seats and inputs.
+#include <set>
+#include <utility>
 #include "rig.hpp"
 
 namespace bitstep::test {
@@ -40,6 +42,26 @@ std::string adding(int amount) {
 }
 
 }  // namespace
+
+TEST_CASE("worlds that start at odd moments tick in a few groups, and none of them early") {
+    Rig rig;
+    constexpr int worlds = 40;
+    constexpr std::chrono::microseconds gap{250};
+    for (int index = 0; index < worlds; ++index) {
+        rig.create(R"("pacing": "realtime")", R"({"tick_rate": 50})", std::to_string(index));
+        rig.runtime.advance(gap);
+    }
+    std::set<std::uint64_t> counts;
+    for (int step = 0; step < 100; ++step) {
+        // Only the worlds that were made a whole period ago can have ticked.
+        const std::uint64_t ticks = rig.host->statistics().ticks;
+        CHECK(std::cmp_less_equal(ticks, std::max(0, step - 39)));
+        counts.insert(ticks);
+        rig.runtime.advance(gap);
+    }
+    CHECK(*counts.rbegin() == worlds);
+    CHECK(counts.size() <= 7);
+}
 
 TEST_CASE("realtime ticks do not drift") {
     Rig rig;

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <cstdint>
 
+#include <algorithm>
 #include "bitstep/host/runtime.hpp"
 
 namespace bitstep::host {
@@ -11,8 +12,8 @@ namespace bitstep::host {
 /// tick before, so neither rounding nor lateness adds up.
 class TickClock {
 public:
-    /// The first tick is due one period after `now`.
-    TickClock(std::uint32_t rate, Instant now) : rate_(rate), origin_(now) {}
+    /// The first tick is due one period after the next beat.
+    TickClock(std::uint32_t rate, Instant now) : rate_(rate), origin_(next_beat(now)) {}
 
     [[nodiscard]] Instant due() const { return origin_ + length_of(count_); }
 
@@ -36,6 +37,16 @@ public:
 
 private:
     static constexpr Duration second = std::chrono::seconds{1};
+    static constexpr std::int64_t beats_per_second = 500;
+
+    /// Waking a thread costs about as much as a small world's tick. So worlds of one rate share a
+    /// few evenly spaced beats in each period, and one waking serves all that are on a beat.
+    [[nodiscard]] Instant next_beat(Instant now) const {
+        const std::int64_t beats = rate_ * std::max<std::int64_t>(1, beats_per_second / rate_);
+        const Duration past = now.time_since_epoch() % second;
+        const std::int64_t beat = (past * beats + second - Duration{1}) / second;
+        return now - past + beat * second / beats;
+    }
 
     [[nodiscard]] Duration length_of(std::int64_t ticks) const { return ticks * second / rate_; }
 
