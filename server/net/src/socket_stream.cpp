@@ -145,11 +145,12 @@ private:
     }
 
     void write_once() {
-        const std::size_t count = outbox_.gather(pieces_);
-        buffers_.clear();
-        for (std::size_t at = 0; at < count; ++at) buffers_.push_back(asio::buffer(pieces_[at]));
+        std::array<std::string_view, pieces_per_write> pieces;
+        std::array<asio::const_buffer, pieces_per_write> buffers;
+        const std::size_t count = outbox_.gather(pieces);
+        for (std::size_t at = 0; at < count; ++at) buffers[at] = asio::buffer(pieces[at]);
         std::error_code error;
-        outbox_.drop_written(socket_.write_some(std::span{buffers_}, error));
+        outbox_.drop_written(socket_.write_some(std::span{buffers}.first(count), error));
         if (!error) return;
         is_blocked_ = true;
         if (error != asio::error::would_block) return abort();
@@ -228,20 +229,20 @@ private:
     asio::steady_timer timer_{executor_};
     std::optional<host::Duration> patience_;
     asio::steady_timer reach_timer_{executor_};
-    std::array<char, read_bytes_max> input_{};
 
     // Changed under the lock.
     mutable std::mutex mutex_;
     std::atomic<Phase> phase_ = Phase::open;
     tcp::socket socket_;
     Outbox outbox_;
-    std::array<std::string_view, pieces_per_write> pieces_;
-    std::vector<asio::const_buffer> buffers_;
     std::vector<host::Task> drain_waiters_;
     bool wants_input_ = true;
     bool is_reading_ = false;
     bool input_ended_ = false;
     bool is_blocked_ = false;
+
+    // Last, so that all that a short message touches lies close together.
+    std::array<char, read_bytes_max> input_{};
 };
 
 }  // namespace

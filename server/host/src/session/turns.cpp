@@ -11,7 +11,7 @@ namespace bitstep::host {
 namespace {
 
 /// A longer message is parsed on a worker, where it delays no tick.
-constexpr std::size_t short_message_bytes = 64 * kibibyte;
+constexpr std::size_t short_message_bytes = 4 * kibibyte;
 /// Reading pauses while more than this waits.
 constexpr std::size_t backlog_bytes_max = 256 * kibibyte;
 /// A guest may be this far ahead of its steady rate.
