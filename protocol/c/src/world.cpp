@@ -1,6 +1,7 @@
 #include <string>
 #include <utility>
 
+#include "bitstep/internal/json_query.hpp"
 #include "bitstep/internal/json_writer.hpp"
 #include "bitstep/json.hpp"
 #include "bitstep/state/snapshot.hpp"
@@ -93,9 +94,27 @@ const char* bitstep_world_state(const BitstepWorld* world) {
 }
 
 const char* bitstep_world_bot_input(const BitstepWorld* world, uint32_t seat) {
+    if (seat >= seats_max) {
+        c::remember("no world has that seat");
+        return nullptr;
+    }
     return text_of(world, [seat](std::string& out, const World& it) {
         json::Writer{out}.value(it.game().bot(it, seat));
     });
+}
+
+const char* bitstep_world_query(const BitstepWorld* world, const char* method,
+                                const char* params_json) {
+    const auto work = [&]() -> Result<const char*> {
+        const Result<json::Document> document = json::parse(params_json);
+        if (!document) return document.error();
+        json::ObjectReader params{**document};
+        const Result<json::Query> query = json::read_query(method, params);
+        if (!query) return query.error();
+        if (const Status status = params.finish(); !status) return status.error();
+        return c::hand_over((*query)(world_of(world)));
+    };
+    return guarded<const char*>(work, world, method, params_json);
 }
 
 const uint8_t* bitstep_world_snapshot(const BitstepWorld* world, size_t* size) {

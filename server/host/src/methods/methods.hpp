@@ -75,11 +75,8 @@ Answer world_report(const Call& call);
 Answer world_snapshot(const Call& call);
 
 // queries.cpp
-Answer query_ray(const Call& call);
-Answer query_ray_all(const Call& call);
-Answer query_sphere_cast(const Call& call);
-Answer query_pick(const Call& call);
-Answer query_shape(const Call& call);
+/// Any of the `query_*` methods.
+Answer query(const Call& call);
 Answer explain_pair(const Call& call);
 
 // playing.cpp
