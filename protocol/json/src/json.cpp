@@ -36,22 +36,6 @@ Result<Frame> read_frame(std::string_view text, const Game& game) {
     return read_text<Frame>(text, {.game = &game});
 }
 
-Result<Command> read_command(std::string_view text, const Game& game) {
-    return read_text<Command>(text, {.game = &game});
-}
-
-Result<Input> read_input(std::string_view text, const Game& game) {
-    return read_text<Input>(text, {.game = &game});
-}
-
-Result<Join> read_join(std::string_view text, const Game& game) {
-    return read_text<Join>(text, {.game = &game});
-}
-
-Result<EventFilter> read_event_filter(std::string_view text) {
-    return read_text<EventFilter>(text);
-}
-
 Result<FullReport> read_report(std::string_view text, const Game* game) {
     return read_text<FullReport>(text, {.game = game, .lenient = true});
 }
@@ -62,10 +46,6 @@ void write_scene(std::string& out, const Scene& scene) {
 
 void write_frame(std::string& out, const Frame& frame) {
     Writer{out}.value(frame);
-}
-
-void write_actor(std::string& out, const Actor& actor) {
-    Writer{out}.value(actor);
 }
 
 void write_state(std::string& out, const World& world) {

@@ -7,6 +7,7 @@
 
 #include "bitstep/internal/frame_fields.hpp"
 #include "bitstep/internal/scene_fields.hpp"
+#include "bitstep/internal/wording.hpp"
 #include "query_fields.hpp"
 #include "scalars.hpp"
 #include "wording.hpp"
@@ -168,11 +169,18 @@ bool is_unknown_event(const Tree& event) {
 template <class T>
 Status read_list(const Tree& tree, std::vector<T>& out, const ReadOptions& options) {
     if (!tree.is_array()) return expected("a list", tree);
+    // These take a hundred times the memory of their shortest text, so they are counted first.
+    if (std::is_same_v<T, ActorPatch> && tree.size() > actors_max) {
+        return Error{internal::over_limit(actors_max, "actors")};
+    }
+    if (std::is_same_v<T, Command> && tree.size() > commands_max) {
+        return Error{internal::over_limit(commands_max, "commands in one tick")};
+    }
     out.clear();
     for (std::size_t i = 0; i < tree.size(); ++i) {
         if (std::is_same_v<T, Event> && options.lenient && is_unknown_event(tree[i])) continue;
         const Status status = read(tree[i], out.emplace_back(), options);
-        if (!status) return status.error().within(pointer_to_item(i));
+        if (!status) return status.error().within(internal::step_to(i));
     }
     return {};
 }

@@ -8,6 +8,7 @@
 
 #include "bitstep/internal/plain_text.hpp"
 #include "bitstep/internal/utf8.hpp"
+#include "bitstep/internal/wording.hpp"
 #include "decimal.hpp"
 #include "wording.hpp"
 
@@ -66,7 +67,7 @@ std::string fixed_wanted(internal::Range range) {
 Status read_numbers(const Tree& list, std::span<Fixed> out, const ReadOptions& options) {
     for (std::size_t i = 0; i < list.size(); ++i) {
         const Status status = read_scalar(list[i], out[i], options);
-        if (!status) return status.error().within(pointer_to_item(i));
+        if (!status) return status.error().within(internal::step_to(i));
     }
     return {};
 }
@@ -80,7 +81,7 @@ public:
         Proportions result;
         for (std::size_t i = 0; i < count; ++i) {
             if (!tree[i].is_number()) {
-                return expected("a number", tree[i]).within(pointer_to_item(i));
+                return expected("a number", tree[i]).within(internal::step_to(i));
             }
             result.parts_[i] = tree[i].template get<double>();
             result.largest_ = std::max(result.largest_, std::abs(result.parts_[i]));

@@ -4,6 +4,8 @@
 #include <utility>
 
 #include "bitstep/internal/json_tree.hpp"
+#include "bitstep/internal/plain_text.hpp"
+#include "bitstep/internal/wording.hpp"
 #include "wording.hpp"
 
 namespace bitstep::json {
@@ -39,6 +41,27 @@ bool closes_after_comma(std::string_view text, std::size_t offset) {
     return last != std::string_view::npos && text[last] == ',';
 }
 
+void empty_from_the_leaves(Tree& tree) {
+    if (auto* list = tree.get_ptr<Tree::array_t*>()) {
+        for (Tree& item : *list) empty_from_the_leaves(item);
+        list->clear();
+    } else if (auto* object = tree.get_ptr<Tree::object_t*>()) {
+        for (auto& [key, value] : *object) empty_from_the_leaves(value);
+        object->clear();
+    }
+}
+
+// nlohmann allocates to destroy a tree that is not empty, which ends the process if the tree is
+// being destroyed because memory has run out.
+struct OwnedTree {
+    OwnedTree() = default;
+    OwnedTree(const OwnedTree&) = delete;
+    OwnedTree& operator=(const OwnedTree&) = delete;
+    ~OwnedTree() { empty_from_the_leaves(root); }
+
+    Tree root;
+};
+
 // Builds the tree from the parser's events. nlohmann's own builder would let a duplicate key
 // through, and tells what went wrong only by throwing.
 class TreeBuilder {
@@ -53,7 +76,7 @@ public:
     bool number_integer(std::int64_t value) { return put(value); }
     bool number_unsigned(std::uint64_t value) { return put(value); }
     bool number_float(double value, const std::string& /*digits*/) { return put(value); }
-    bool string(std::string& value) { return put(value); }
+    bool string(std::string& value) { return has_slot() && put(value); }
     bool binary(Tree::binary_t& /*bytes*/) { return false; }
     bool start_object(std::size_t /*size*/) { return open(Tree::value_t::object); }
     bool start_array(std::size_t /*size*/) { return open(Tree::value_t::array); }
@@ -61,6 +84,7 @@ public:
     bool end_array() { return close(); }
 
     bool key(std::string& name) {
+        if (!has_room()) return false;
         Level& level = open_.back();
         const auto [entry, is_new] = level.tree->get_ref<Tree::object_t&>().try_emplace(name);
         level.key = entry->first;
@@ -82,9 +106,18 @@ private:
         std::string_view key;
     };
 
-    Tree& slot() {
-        if (open_.empty() || open_.back().tree->is_object()) return *next_;
-        return open_.back().tree->emplace_back();
+    [[nodiscard]] bool is_in_list() const {
+        return !open_.empty() && open_.back().tree->is_array();
+    }
+
+    Tree& slot() { return is_in_list() ? open_.back().tree->emplace_back() : *next_; }
+
+    bool has_slot() { return !is_in_list() || has_room(); }
+
+    bool has_room() {
+        if (open_.back().tree->size() < items_max) return true;
+        open_.pop_back();
+        return refuse(internal::over_limit(items_max, "items"));
     }
 
     bool put(Tree value) {
@@ -93,6 +126,7 @@ private:
     }
 
     bool open(Tree::value_t kind) {
+        if (!has_slot()) return false;
         Tree& tree = slot();
         if (open_.size() == nesting_max) {
             return refuse("the nesting is deeper than the limit of " + std::to_string(nesting_max));
@@ -111,7 +145,7 @@ private:
         error_.message = std::move(message);
         for (const Level& level : open_) {
             error_.place += level.tree->is_object() ? pointer_to(level.key)
-                                                    : pointer_to_item(level.tree->size() - 1);
+                                                    : internal::step_to(level.tree->size() - 1);
         }
         return false;
     }
@@ -126,18 +160,21 @@ private:
 }  // namespace
 
 Result<Document> parse(std::string_view text, std::size_t first_line) {
+    if (internal::trimmed(text).empty()) {
+        return Error{"not JSON: it is empty", line_and_column(text, 0, first_line)};
+    }
     // The parser would take a zero byte for the end, and ignore the rest.
     if (const std::size_t zero = text.find('\0'); zero != std::string_view::npos) {
         return Error{"not JSON: expected UTF-8 text, found a zero byte",
                      line_and_column(text, zero, first_line)};
     }
-    auto root = std::make_shared<Tree>();
-    TreeBuilder builder{*root, text, first_line};
+    const auto owner = std::make_shared<OwnedTree>();
+    TreeBuilder builder{owner->root, text, first_line};
     if (!Tree::sax_parse(text.data(), text.data() + text.size(), &builder,
                          Tree::input_format_t::json, /*strict=*/true, /*ignore_comments=*/true)) {
         return builder.error();
     }
-    return Document{std::move(root)};
+    return Document{owner, &owner->root};
 }
 
 const Tree* member(const Tree& object, std::string_view key) {
@@ -160,17 +197,7 @@ std::string dump(const Tree& tree) {
 }
 
 std::string pointer_to(std::string_view key) {
-    std::string step = "/";
-    for (const char byte : shortened(key)) {
-        if (byte == '~') {
-            step += "~0";
-        } else if (byte == '/') {
-            step += "~1";
-        } else {
-            step += byte;
-        }
-    }
-    return step;
+    return internal::step_to(shortened(key));
 }
 
 }  // namespace bitstep::json

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "bitstep/internal/declarations.hpp"
+#include "bitstep/internal/wording.hpp"
 #include "scalars.hpp"
 #include "wording.hpp"
 
@@ -54,7 +55,7 @@ Result<Value> list_in(const Tree& tree, ReadItem read_item) {
     list.reserve(tree.size());
     for (const Tree& item : tree) {
         Result<Value> value = read_item(item);
-        if (!value) return value.error().within(pointer_to_item(list.size()));
+        if (!value) return value.error().within(internal::step_to(list.size()));
         list.push_back(std::move(*value));
     }
     return Value{std::move(list)};

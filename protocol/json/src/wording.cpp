@@ -38,8 +38,4 @@ Error expected(std::string_view wanted, const Tree& found) {
     return {"expected " + std::string{wanted} + ", found " + describe(found)};
 }
 
-std::string pointer_to_item(std::size_t index) {
-    return "/" + std::to_string(index);
-}
-
 }  // namespace bitstep::json

@@ -1,7 +1,6 @@
 // The pieces that error messages are made of.
 #pragma once
 
-#include <cstddef>
 #include <span>
 #include <string>
 #include <string_view>
@@ -25,7 +24,5 @@ constexpr bool starts_character(char byte) {
 
 /// Such as `expected a list, found "abc"`.
 [[nodiscard]] Error expected(std::string_view wanted, const Tree& found);
-
-[[nodiscard]] std::string pointer_to_item(std::size_t index);
 
 }  // namespace bitstep::json

@@ -115,15 +115,12 @@ TEST_CASE("a frame is written as documented") {
 
 TEST_CASE("the parts of a frame are typed by the game") {
     const Game& typed = game<EveryType>();
-    CHECK(json::read_join(R"({"seat": 1, "data": {"nick": "7"}})", typed)->data ==
-          Values{{"nick", "7"}});
-    CHECK(json::read_input(R"({"seat": 0, "actions": [{"name": "throw", "args": {"power": 2}}]})",
-                           typed)
+    CHECK(try_json<Join>(R"({"seat": 1, "data": {"nick": "7"}})")->data == Values{{"nick", "7"}});
+    CHECK(try_json<Input>(R"({"seat": 0, "actions": [{"name": "throw", "args": {"power": 2}}]})")
               ->actions.at(0)
               .args == Values{{"power", Fixed{2}}});
-    CHECK(
-        json::read_command(R"({"op": "set_vars", "vars": {"wind": true}})", typed).error().place ==
-        "/vars/wind");
+    CHECK(try_json<Command>(R"({"op": "set_vars", "vars": {"wind": true}})").error().place ==
+          "/vars/wind");
     CHECK(json::read_frame(R"({"tick": 1, "inputs": [{"seat": 0, "axes": [1,2,3,4,5,6,7,8,9]}]})",
                            typed)
               .error()

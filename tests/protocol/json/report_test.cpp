@@ -100,10 +100,10 @@ TEST_CASE("a filter picks the events that are written") {
 }
 
 TEST_CASE("a filter that could never match is refused") {
-    CHECK(json::read_event_filter(R"({"type": "hits"})").error().place == "/type");
-    CHECK(json::read_event_filter(R"({"channel": []})").error().place == "/channel");
-    CHECK(json::read_event_filter(R"({"pair": [1]})").error().place == "/pair");
-    CHECK(json::read_event_filter(R"({"actors": 1})").error().place == "/actors");
+    CHECK(try_json<EventFilter>(R"({"type": "hits"})").error().place == "/type");
+    CHECK(try_json<EventFilter>(R"({"channel": []})").error().place == "/channel");
+    CHECK(try_json<EventFilter>(R"({"pair": [1]})").error().place == "/pair");
+    CHECK(try_json<EventFilter>(R"({"actors": 1})").error().place == "/actors");
 }
 
 TEST_CASE("a world's state has its tick, hash, actors, variables, overlaps, seats and map") {

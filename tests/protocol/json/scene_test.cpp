@@ -109,7 +109,7 @@ TEST_CASE("a duplicate key is refused") {
 TEST_CASE("bad syntax is refused with its line and column") {
     CHECK(
         refusal_of<Scene>("{\n \"é\": 1,\n \"éé\": ]}").starts_with("line 3, column 8: not JSON"));
-    CHECK(refusal_of<Scene>("").starts_with("line 1, column 1: not JSON: unexpected end"));
+    CHECK(refusal_of<Scene>(GENERATE("", "\r\n")) == "line 1, column 1: not JSON: it is empty");
     CHECK(refusal_of<Scene>("{\"seed\": 1,\n}") ==
           "line 2, column 1: not JSON: remove the comma after the last item");
     CHECK(refusal_of<Scene>("{'seed': 1}").ends_with("text in double quotes"));
@@ -118,6 +118,12 @@ TEST_CASE("bad syntax is refused with its line and column") {
           "line 1, column 14: the number 1e999 is too large");
     CHECK(refusal_of<Scene>("{\"game\": \"caf\xE9\"}").find("UTF-8") != std::string::npos);
     CHECK(refusal_of<Scene>({"{}\0x", 4}).find("zero byte") != std::string::npos);
+}
+
+TEST_CASE("too many actors are refused before any is read") {
+    std::string scene = R"({"actors": [0)";
+    for (std::size_t i = 0; i < actors_max; ++i) scene += ",0";
+    CHECK(refusal_of<Scene>(scene + "]}") == "/actors: more than the limit of 1000000 actors");
 }
 
 TEST_CASE("nesting stops at 64") {
@@ -146,8 +152,7 @@ TEST_CASE("the state of an actor pastes into a scene") {
     Scene pasted = scene;
     pasted.actors.clear();
     for (const ActorId id : world.actors()) {
-        std::string state;
-        json::write_actor(state, *world.actor(id));
+        const std::string state = to_json(*world.actor(id));
         CHECK(from_json<Actor>(state) == world.actor(id));
         pasted.actors.push_back(from_json<ActorPatch>(state));
     }

@@ -18,10 +18,6 @@ namespace bitstep::json {
 /// Variables are typed by the game that the scene names.
 Result<Scene> read_scene(std::string_view text, const Games& known);
 Result<Frame> read_frame(std::string_view text, const Game& game);
-Result<Command> read_command(std::string_view text, const Game& game);
-Result<Input> read_input(std::string_view text, const Game& game);
-Result<Join> read_join(std::string_view text, const Game& game);
-Result<EventFilter> read_event_filter(std::string_view text);
 
 /// Reads JSON Lines, checks each frame against the game, and returns them by ascending tick. Two
 /// frames for one tick are an error. An error's place starts with its line.
@@ -48,7 +44,6 @@ Result<FullReport> read_report(std::string_view text, const Game* game = nullptr
 
 void write_scene(std::string& out, const Scene& scene);
 void write_frame(std::string& out, const Frame& frame);
-void write_actor(std::string& out, const Actor& actor);
 /// The tick, the hash, every actor, the variables, the seats, the map and the open overlaps.
 void write_state(std::string& out, const World& world);
 

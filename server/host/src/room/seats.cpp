@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "bitstep/internal/json_reader.hpp"
 #include "crypto.hpp"
 
 namespace bitstep::host {
@@ -35,7 +36,7 @@ Seats::Seats(std::uint32_t count, const std::vector<Tenancy>& tenancies, const W
 }
 
 void Seats::rejoin(const Tenancy& tenancy, const Game& game, Instant now) {
-    const Result<Join> join = json::read_join(tenancy.join, game);
+    const Result<Join> join = json::read_text<Join>(tenancy.join, {.game = &game});
     // Another version of the game may no longer take the same data.
     const bool keeps_data = join && check(*join, game);
     queue_join(add(tenancy, now), {tenancy.seat, keeps_data ? join->data : Values{}});

@@ -18,8 +18,10 @@ using Tree = nlohmann::json;
 using Document = std::shared_ptr<const Tree>;
 
 inline constexpr std::size_t nesting_max = 64;
+/// Of one list or object. Numbers, which take little memory, may go on beyond it.
+inline constexpr std::size_t items_max = std::size_t{1} << 22;
 
-/// Takes a byte order mark and comments. Refuses duplicate keys and nesting past `nesting_max`.
+/// Takes a byte order mark and comments. Refuses duplicate keys, and what is past either limit.
 /// Syntax errors count lines from `first_line`.
 Result<Document> parse(std::string_view text, std::size_t first_line = 1);
 
