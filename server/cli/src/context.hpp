@@ -1,7 +1,6 @@
 // What every subcommand runs with.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 #include <ostream>
 #include <string>
@@ -40,10 +39,5 @@ struct Context {
 
 /// The text with its control characters spelled out, so that it stays one line in a terminal.
 [[nodiscard]] std::string printable(std::string_view text);
-
-inline constexpr std::size_t file_bytes_max = std::size_t{1} << 30;
-
-/// The whole of a file or a pipe. An error does not repeat the path.
-Result<std::string> read_file(const std::string& path);
 
 }  // namespace bitstep::cli

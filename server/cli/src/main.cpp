@@ -1,8 +1,6 @@
 #include "bitstep/main.hpp"
 
 #include <fcntl.h>
-#include <spdlog/sinks/stdout_color_sinks.h>
-#include <spdlog/spdlog.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -51,8 +49,6 @@ int main(int argc, const char* const* argv, const Games& games) {
     // A closed pipe or a file size limit should fail a write, not kill a run that is recording.
     std::signal(SIGPIPE, SIG_IGN);
     std::signal(SIGXFSZ, SIG_IGN);
-    spdlog::set_default_logger(std::make_shared<spdlog::logger>(
-        "", std::make_shared<spdlog::sinks::stderr_color_sink_mt>()));
 
     StandardOutput output;
     std::ostream out{&output};

@@ -58,6 +58,10 @@ TEST_CASE("demo says what it lacks") {
     const CliRun unknown = run_cli({"demo", "chess"});
     CHECK(unknown.exit == 2);
     CHECK(unknown.says("sandbox"));
+    const TempFolder folder;
+    const CliRun unsaved = run_cli({"demo", "--record", folder / "absent/a.replay"});
+    CHECK(unsaved.says("cannot save"));
+    CHECK(unsaved.out.empty());
     const Tally plain;
     CHECK(run_cli({"demo"}, {&plain}).says("no game has a demo"));
     CHECK(run_cli({"demo", "tally"}, {&plain}).says("tally has no demo"));

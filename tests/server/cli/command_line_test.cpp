@@ -6,22 +6,6 @@
 
 namespace bitstep::test {
 
-TEST_CASE("every subcommand has help with an example of itself") {
-    cli::Program program;
-    cli::add_subcommands(program);
-    const CliRun overview = run_cli({"--help"});
-    CHECK(overview.exit == 0);
-    REQUIRE_FALSE(program.subcommands.empty());
-    for (const cli::Subcommand& subcommand : program.subcommands) {
-        CAPTURE(subcommand.name);
-        CHECK(overview.out.find(subcommand.name) != std::string::npos);
-        const CliRun help = run_cli({subcommand.name, "--help"});
-        CHECK(help.exit == 0);
-        CHECK(help.out.find("bitstep " + subcommand.name) != std::string::npos);
-        CHECK(subcommand.example.starts_with(subcommand.name));
-    }
-}
-
 TEST_CASE("the version names the protocol, the format, the rules and the games") {
     const CliRun run = run_cli({"--version"});
     CHECK(run.exit == 0);

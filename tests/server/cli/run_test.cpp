@@ -53,6 +53,24 @@ TEST_CASE("run prints a report a tick, and then the closing one") {
     CHECK_FALSE(reports.back().report.events.empty());
 }
 
+TEST_CASE("run warns of a file of frames that has none") {
+    const RunFiles files;
+    const std::string empty = files.folder.write("empty.jsonl", "// to come\n");
+    const CliRun run = run_cli({"run", files.scene, "--ticks", "1", "--inputs", empty});
+    CHECK(run.exit == 0);
+    CHECK(run.says("holds no frames"));
+}
+
+TEST_CASE("a file over the limit is refused by its name and size") {
+    const RunFiles files;
+    const std::string huge = files.folder.write("huge", "");
+    std::filesystem::resize_file(huge, std::uint64_t{1} << 36);
+    const std::string limit = "huge: it is larger than the limit of ";
+    CHECK(run_cli({"run", huge, "--ticks", "1"}).says(limit + "1024 MiB"));
+    CHECK(run_cli({"run", files.scene, "--ticks", "1", "--inputs", huge}).says(limit + "1024 MiB"));
+    CHECK(run_cli({"render", files.scene, "-o", "-", "--over", huge}).says(limit + "64 MiB"));
+}
+
 TEST_CASE("run with no ticks prints only the closing report") {
     const RunFiles files;
     const std::vector reports =

@@ -1,9 +1,11 @@
 #include "bots/team.hpp"
 
 #include <algorithm>
+#include <chrono>
 #include <utility>
 
 #include "bitstep/json.hpp"
+#include "bots/interruption.hpp"
 
 namespace bitstep::cli {
 namespace {
@@ -39,7 +41,13 @@ Status Team::add(PeerConfig config, PeerListener* listener) {
 }
 
 Status Team::play_for(PeerTime duration) {
-    network_.run_for(duration);
+    constexpr PeerTime slice = std::chrono::milliseconds{250};
+    const auto end = std::chrono::steady_clock::now() + duration;
+    for (PeerTime left = duration; left > PeerTime{};) {
+        if (Interruption::has_come()) return Error{"interrupted"};
+        network_.run_for(std::min(left, slice));
+        left = std::chrono::duration_cast<PeerTime>(end - std::chrono::steady_clock::now());
+    }
     for (const Peer& bot : bots_) {
         const PeerStatus status = bot.status();
         if (status.state == SyncState::failed) return Error{"a bot failed: " + status.problem};

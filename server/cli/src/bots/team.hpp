@@ -28,7 +28,7 @@ public:
     [[nodiscard]] const std::deque<Peer>& bots() const { return bots_; }
 
     Status add(PeerConfig config, PeerListener* listener = nullptr);
-    /// Fails if a bot has.
+    /// Fails if a bot has, or if an `Interruption` comes.
     Status play_for(PeerTime duration);
     /// Whether every bot has a seat, or has seen its world close.
     [[nodiscard]] bool is_seated() const;

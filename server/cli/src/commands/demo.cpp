@@ -1,16 +1,16 @@
 #include <fmt/core.h>
 
-#include <csignal>
 #include <optional>
 #include <string>
 #include <utility>
 
-#include "bitstep/net/process.hpp"
 #include "bitstep/replays/file.hpp"
 #include "bitstep/viewer.hpp"
 #include "bots/demo_match.hpp"
+#include "bots/interruption.hpp"
 #include "bots/local_server.hpp"
 #include "bots/open_matches.hpp"
+#include "files/paths.hpp"
 #include "program.hpp"
 
 namespace bitstep::cli {
@@ -48,16 +48,9 @@ Result<Bytes> check_demo(DemoMatch& match) {
     return match.check_replay();
 }
 
-bool stop_signal_is_pending() {
-    sigset_t pending;
-    sigpending(&pending);
-    return sigismember(&pending, SIGINT) == 1 || sigismember(&pending, SIGTERM) == 1;
-}
-
 Exit host_visitors(const Stage& stage, const Context& context) {
     if (const Status built = viewer::check_built(); !built)
         return context.fail(built.error().text());
-    net::prepare_process();
     LocalServer server;
     const Status started =
         server.start(context.games, {.http = net::Address{},
@@ -73,9 +66,11 @@ Exit host_visitors(const Stage& stage, const Context& context) {
                     << std::flush;
     };
     const OpenMatches matches{
-        .address = server.address(), .on_open = invite, .should_stop = stop_signal_is_pending};
+        .address = server.address(), .on_open = invite, .should_stop = Interruption::has_come};
     const Status played = matches.run(stage, context.out);
-    return played ? Exit::fine : context.fail(played.error().text());
+    if (!Interruption::has_come()) return context.fail(played.error().text());
+    Interruption::dismiss();
+    return Exit::fine;
 }
 
 Exit show_demo(const DemoOptions& options, const Stage& stage, const Context& context) {
@@ -111,14 +106,19 @@ Exit run_demo(const DemoOptions& options, const Context& context) {
     const Result<Stage> stage = find_stage(context.games, options.game);
     if (!stage) return context.fail(stage.error().text());
     if (options.play && options.record) return context.fail("--record does not go with --play");
+    if (const Status can = options.record ? check_can_save(*options.record) : Status{}; !can) {
+        return context.fail(*options.record, can.error());
+    }
+    const Interruption held;
     return options.play ? host_visitors(*stage, context) : show_demo(options, *stage, context);
 }
 
 }  // namespace
 
 void add_demo(Program& program) {
-    Subcommand& command = program.add(
-        "demo", "Play a short match of bots over real sockets, and verify its replay", "demo");
+    Subcommand& command =
+        program.add("demo", "Play a short match of bots over real sockets, and verify its replay",
+                    "demo --seconds 3 --record match.replay");
     DemoOptions& options = command.runs(run_demo);
     command.option("GAME", options.game, "The game to play: arena, or the first that has a demo");
     command.option("--seconds", options.seconds, "How long the match may last", 1, 600);

@@ -3,8 +3,8 @@
 #include <utility>
 
 #include "bitstep/internal/json_writer.hpp"
+#include "diff/comparison.hpp"
 #include "program.hpp"
-#include "verify/comparison.hpp"
 #include "verify/results.hpp"
 
 namespace bitstep::cli {

@@ -6,6 +6,7 @@
 
 #include "bitstep/internal/json_writer.hpp"
 #include "bitstep/levels.hpp"
+#include "files/paths.hpp"
 #include "program.hpp"
 
 namespace bitstep::cli {

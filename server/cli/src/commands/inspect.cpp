@@ -1,4 +1,3 @@
-#include <filesystem>
 #include <optional>
 #include <string>
 
@@ -6,6 +5,7 @@
 #include "bitstep/replays/file.hpp"
 #include "bitstep/replays/player.hpp"
 #include "files/open_world.hpp"
+#include "files/paths.hpp"
 #include "files/summary.hpp"
 #include "program.hpp"
 
@@ -133,8 +133,7 @@ Exit print_state(const InspectArguments& arguments, const OpenedFile& file,
 Exit run_inspect(const InspectArguments& arguments, const Context& context) {
     if (auto usable = check_combination(arguments); !usable)
         return context.fail(usable.error().text());
-    std::error_code ignored;
-    if (arguments.save && std::filesystem::equivalent(arguments.file, *arguments.save, ignored)) {
+    if (arguments.save && would_overwrite(*arguments.save, arguments.file)) {
         return context.fail("--save would overwrite " + arguments.file);
     }
     const auto file = open_recording(arguments.file);
@@ -153,7 +152,7 @@ Exit run_inspect(const InspectArguments& arguments, const Context& context) {
 void add_inspect(Program& program) {
     Subcommand& command = program.add(
         "inspect", "Show a summary, the reports, the frames or a state of a replay or a snapshot",
-        "inspect match.replay --tick 1500 --save moment.snap");
+        "inspect match.replay --tick 300 --save moment.snapshot");
     InspectArguments& arguments = command.runs(run_inspect);
     command.option("FILE", arguments.file, "A replay or a snapshot").required();
     command.flag("--events", arguments.events, "Print the reports, as run does");

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "bitstep/client.hpp"
+#include "bots/interruption.hpp"
 #include "bots/load_meter.hpp"
 #include "bots/team.hpp"
 #include "program.hpp"
@@ -154,6 +155,7 @@ Exit run_load(const LoadOptions& options, const Context& context) {
     if (!stage) return context.fail(stage.error().text());
     stage->seats = options.players.value_or(stage->seats);
     if (stage->seats == 0) return context.fail("the game's demo has no seats; give --players");
+    const Interruption held;
     Answer<Client> client = Client::connect(options.address, token_from_environment());
     if (!client) return context.fail(client.error().message);
 
@@ -175,7 +177,7 @@ Exit run_load(const LoadOptions& options, const Context& context) {
 
 void add_load(Program& program) {
     Subcommand& command = program.add("load", "Play bots against a server, and time its ticks",
-                                      "load 127.0.0.1:7350 --rooms 20 --seconds 10");
+                                      "load 127.0.0.1:7350 --rooms 2 --seconds 3");
     LoadOptions& options = command.runs(run_load);
     command.option("ADDRESS", options.address, "The server; its token is read from BITSTEP_TOKEN")
         .shown_as("HOST:PORT")

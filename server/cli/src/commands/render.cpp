@@ -2,14 +2,13 @@
 
 #include <algorithm>
 #include <array>
-#include <filesystem>
 #include <span>
-#include <system_error>
 
 #include "bitstep/internal/json_reader.hpp"
 #include "bitstep/replays/file.hpp"
 #include "bitstep/replays/player.hpp"
 #include "files/open_world.hpp"
+#include "files/paths.hpp"
 #include "program.hpp"
 #include "svg/overlay.hpp"
 
@@ -87,7 +86,7 @@ Exit complete_view(const RenderOptions& options, const Context& context, svg::Vi
         view.camera = *camera;
     }
     if (options.picture) {
-        const Result<std::string> bytes = read_file(*options.picture);
+        const Result<std::string> bytes = read_file(*options.picture, svg::picture_bytes_max);
         Result<svg::Picture> picture = bytes ? svg::read_picture(*bytes) : bytes.error();
         if (!picture) return context.fail(*options.picture, picture.error());
         view.picture = *std::move(picture);
@@ -104,12 +103,9 @@ std::optional<Report> report_of_tick(const OpenedFile& file, const Games& known,
 }
 
 bool overwrites_an_input(const RenderOptions& options) {
-    std::error_code ignored;
-    const std::array inputs{options.path, options.camera.value_or(""),
-                            options.picture.value_or("")};
-    return std::ranges::any_of(inputs, [&](const std::string& input) {
-        return std::filesystem::equivalent(input, options.output, ignored);
-    });
+    const std::string& output = options.output;
+    return would_overwrite(output, options.path) || would_overwrite(output, options.camera) ||
+           would_overwrite(output, options.picture);
 }
 
 Exit render_file(const RenderOptions& options, const Context& context) {

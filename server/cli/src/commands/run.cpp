@@ -1,16 +1,13 @@
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
-#include <filesystem>
-#include <system_error>
 
 #include "bitstep/json.hpp"
 #include "bitstep/replays/file.hpp"
 #include "bitstep/replays/match.hpp"
 #include "files/open_world.hpp"
+#include "files/paths.hpp"
 #include "program.hpp"
 
 namespace bitstep::cli {
@@ -25,42 +22,22 @@ struct RunOptions {
     std::optional<std::string> save;
 };
 
-// Whether writing one would overwrite the other, even if neither exists yet.
-bool is_same_file(const std::string& a, const std::optional<std::string>& b) {
-    namespace fs = std::filesystem;
-    std::error_code ignored;
-    if (!b || fs::is_other(a, ignored)) return false;
-    if (fs::exists(a, ignored)) return fs::equivalent(a, *b, ignored);
-    return fs::absolute(a, ignored).lexically_normal() ==
-           fs::absolute(*b, ignored).lexically_normal();
-}
-
 bool holds_snapshot(const std::string& path) {
     std::array<std::byte, 8> start{};
     const Result<File> file = File::open(path);
     return file && file->read(0, start) && is_snapshot(start);
 }
 
-// The snapshot is written last, and a long run should not end by finding that it cannot be.
-Status check_can_save(const std::filesystem::path& path) {
-    std::error_code problem;
-    const std::filesystem::path folder = path.parent_path() / ".";
-    if (path.empty()) return Error{"cannot save: the name is empty"};
-    if (is_directory(path, problem)) return Error{"cannot save: it is a folder"};
-    if (access(exists(path, problem) ? path.c_str() : folder.c_str(), W_OK) == 0) return {};
-    return Error{"cannot save: " + std::generic_category().message(errno)};
-}
-
 Exit check_outputs(const RunOptions& options, const Context& context) {
     if (const auto& record = options.record) {
-        if (is_same_file(*record, options.start) || is_same_file(*record, options.inputs) ||
-            is_same_file(*record, options.save)) {
+        if (would_overwrite(*record, options.start) || would_overwrite(*record, options.inputs) ||
+            would_overwrite(*record, options.save)) {
             return context.fail(*record, {"--record would overwrite another file of this run"});
         }
     }
     if (const auto& save = options.save) {
-        if (is_same_file(*save, options.inputs) ||
-            (is_same_file(*save, options.start) && !holds_snapshot(options.start))) {
+        if (would_overwrite(*save, options.inputs) ||
+            (would_overwrite(*save, options.start) && !holds_snapshot(options.start))) {
             return context.fail(*save, {"--save would overwrite an input that is no snapshot"});
         }
         if (const Status status = check_can_save(*save); !status) {
@@ -140,6 +117,7 @@ Exit run_world(const RunOptions& options, const Context& context) {
     Result<std::vector<Frame>> frames = std::vector<Frame>{};
     if (options.inputs) frames = load_frames(*options.inputs, world->game());
     if (!frames) return context.fail(*options.inputs, frames.error());
+    if (options.inputs && frames->empty()) context.warn(*options.inputs + ": it holds no frames");
     if (!frames->empty() && frames->front().tick == 0) {
         context.warn(*options.inputs +
                      ": the frame for tick 0 is skipped; the first step is tick 1");
@@ -159,9 +137,9 @@ Exit run_world(const RunOptions& options, const Context& context) {
 void add_run(Program& program) {
     Subcommand& run =
         program.add("run", "Step a scene or a snapshot, and print a report a tick",
-                    "run scene.json --ticks 600 --inputs frames.jsonl --record a.replay");
+                    "run scene.json --ticks 600 --inputs frames.jsonl --record match.replay");
     RunOptions& options = run.runs(run_world);
-    run.option("START", options.start, "A scene or a snapshot").required();
+    run.option("START", options.start, "A scene, a snapshot, or a replay to go on from").required();
     run.option("--ticks", options.ticks, "How many ticks to step").required();
     run.option("--inputs", options.inputs, "Frames as JSON Lines").shown_as("FILE");
     run.flag("--state", options.state, "Add the state of every actor to each report");

@@ -8,6 +8,7 @@
 #include "bitstep/net/process.hpp"
 #include "bitstep/net/server.hpp"
 #include "bitstep/viewer.hpp"
+#include "files/paths.hpp"
 #include "program.hpp"
 
 namespace bitstep::cli {

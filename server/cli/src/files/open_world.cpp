@@ -8,6 +8,7 @@
 #include "bitstep/json.hpp"
 #include "bitstep/replays/file.hpp"
 #include "bitstep/replays/player.hpp"
+#include "files/paths.hpp"
 
 namespace bitstep::cli {
 namespace {
@@ -33,8 +34,13 @@ FileError refuse_other(const ByteSource& source, const std::string& expected) {
     return {FileError::Kind::foreign, "not a Bitstep " + expected};
 }
 
-FileResult<World> open_scene(const ByteSource& source, const Bytes& bytes, const Games& known) {
-    const std::string_view text{reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+FileResult<World> open_scene(const ByteSource& source, const Games& known) {
+    const auto size = source.size();
+    if (const Status fits = size ? check_size(*size) : size.error(); !fits)
+        return io_error(fits.error());
+    const auto bytes = read_all(source);
+    if (!bytes) return io_error(bytes.error());
+    const std::string_view text{reinterpret_cast<const char*>(bytes->data()), bytes->size()};
     const auto scene = json::read_scene(text, known);
     if (!scene && text.find('\0') != std::string_view::npos) {
         return refuse_other(source, "scene (JSON in UTF-8), snapshot or replay");
@@ -42,6 +48,12 @@ FileResult<World> open_scene(const ByteSource& source, const Bytes& bytes, const
     auto world = scene ? World::create(known, *scene) : scene.error();
     if (!world) return FileError{FileError::Kind::damaged, world.error().text()};
     return *std::move(world);
+}
+
+FileResult<World> open_saved(const ByteSource& source, const Games& known) {
+    const auto bytes = read_all(source);
+    if (!bytes) return io_error(bytes.error());
+    return open_snapshot(*bytes, known);
 }
 
 }  // namespace
@@ -73,10 +85,8 @@ FileResult<World> open_world(const OpenedFile& file, const Games& known, std::op
         if (!player) return player.error();
         return player->world();
     }
-    const auto bytes = read_all(*file.source);
-    if (!bytes) return io_error(bytes.error());
-    auto world = file.kind == OpenedFile::Kind::snapshot ? open_snapshot(*bytes, known)
-                                                         : open_scene(*file.source, *bytes, known);
+    auto world = file.kind == OpenedFile::Kind::snapshot ? open_saved(*file.source, known)
+                                                         : open_scene(*file.source, known);
     if (world && tick && world->tick() != *tick) {
         return FileError{FileError::Kind::out_of_range, "has no tick " + std::to_string(*tick) +
                                                             ": it holds only tick " +

@@ -10,8 +10,6 @@ namespace bitstep::cli::svg {
 
 namespace {
 
-constexpr std::size_t picture_bytes_max = std::size_t{64} << 20;
-
 // 0 beyond the end.
 std::uint32_t big_endian(std::string_view bytes, std::size_t at, std::size_t count) {
     if (at + count > bytes.size()) return 0;
@@ -42,8 +40,7 @@ Pixel jpeg_size(std::string_view bytes) {
 Result<Picture> read_picture(std::string_view bytes) {
     const bool is_png = bytes.starts_with("\x89PNG\r\n\x1A\n");
     if (!is_png && !bytes.starts_with("\xFF\xD8")) return Error{"not a PNG or a JPEG picture"};
-    if (bytes.size() > picture_bytes_max)
-        return Error{fmt::format("a picture may have at most {} MiB", picture_bytes_max >> 20)};
+    BITSTEP_ASSERT(bytes.size() <= picture_bytes_max);
     const Pixel size =
         is_png ? size_from(big_endian(bytes, 16, 4), big_endian(bytes, 20, 4)) : jpeg_size(bytes);
     if (size.x == 0 || size.y == 0) return Error{"the picture is damaged: it has no size"};

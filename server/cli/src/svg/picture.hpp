@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <string>
 #include <string_view>
 
@@ -8,13 +9,15 @@
 
 namespace bitstep::cli::svg {
 
+inline constexpr std::size_t picture_bytes_max = std::size_t{64} << 20;
+
 /// An image to draw over.
 struct Picture {
     Pixel size;
     std::string data_uri;
 };
 
-/// From the bytes of a PNG or a JPEG file. It reads no more of them than the size.
+/// From at most `picture_bytes_max` bytes of a PNG or a JPEG file, of which it reads only the size.
 Result<Picture> read_picture(std::string_view bytes);
 
 }  // namespace bitstep::cli::svg

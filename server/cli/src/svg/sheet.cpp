@@ -10,7 +10,7 @@
 #include <utility>
 
 #include "context.hpp"
-#include "svg/xml_text.hpp"
+#include "xml_text.hpp"
 
 namespace bitstep::cli::svg {
 

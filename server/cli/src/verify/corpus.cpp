@@ -7,6 +7,7 @@
 
 #include "bitstep/internal/plain_text.hpp"
 #include "files/open_world.hpp"
+#include "files/paths.hpp"
 
 namespace bitstep::cli {
 namespace {
@@ -79,10 +80,8 @@ std::vector<FileCheck> find_corpus(const std::vector<std::string>& paths) {
 
 bool would_overwrite_recording(const std::string& path, const std::vector<FileCheck>& corpus) {
     return starts_like_recording(path) ||
-           std::ranges::any_of(corpus, [&path](const FileCheck& file) {
-               std::error_code ignored;
-               return fs::equivalent(path, file.path, ignored);
-           });
+           std::ranges::any_of(
+               corpus, [&path](const FileCheck& file) { return would_overwrite(path, file.path); });
 }
 
 Result<Shard> parse_shard(const std::string& text) {

@@ -1,7 +1,7 @@
 #include <sstream>
 
-#include "svg/xml_text.hpp"
 #include "verify/results.hpp"
+#include "xml_text.hpp"
 
 namespace bitstep::cli {
 namespace {

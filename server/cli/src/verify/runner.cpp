@@ -8,6 +8,7 @@
 #include <filesystem>
 #include <future>
 #include <iostream>
+#include <new>
 #include <thread>
 #include <utility>
 
@@ -22,7 +23,12 @@ Verification verify_path(const std::string& path, const Games& known,
                          const VerifyOptions& options) {
     const auto file = open_recording(path);
     if (!file) return {.error = file.error()};
-    return verify(*file->source, known, options);
+    try {
+        return verify(*file->source, known, options);
+    } catch (const std::bad_alloc&) {
+        // The other files may well fit.
+        return {.error = io_error({"out of memory"})};
+    }
 }
 
 /// Recording again cures a change to the game, but neither damage nor hidden state.

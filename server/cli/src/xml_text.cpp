@@ -1,4 +1,4 @@
-#include "svg/xml_text.hpp"
+#include "xml_text.hpp"
 
 #include <fmt/format.h>
 

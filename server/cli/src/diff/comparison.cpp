@@ -1,4 +1,4 @@
-#include "verify/comparison.hpp"
+#include "diff/comparison.hpp"
 
 #include <algorithm>
 #include <set>
