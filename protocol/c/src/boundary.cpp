@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "bitstep/embedded_games.hpp"
+#include "bitstep/internal/json_rpc.hpp"
 #include "bitstep/internal/json_writer.hpp"
 #include "bitstep/version.hpp"
 
@@ -44,7 +45,10 @@ const char* bitstep_about() {
     return c::guarded<const char*>([] {
         std::string text;
         json::Writer out{text};
-        out.begin_object().field("version", product_version()).field("rules", rules_version);
+        out.begin_object()
+            .field("version", product_version())
+            .field("protocol", json::protocol_version);
+        out.field("format", format_version).field("rules", rules_version);
         out.key("games").begin_array();
         for (const Game* game : c::known_games()) {
             out.begin_object().field("name", game->name()).field("version", game->version());

@@ -66,4 +66,8 @@ void Notices::on_desync(Tick tick) {
     add("desync", [&](json::Writer& out) { out.field("tick", tick); });
 }
 
+void Notices::on_ticket_expired() {
+    add("ticket_expired", [](json::Writer& /*out*/) {});
+}
+
 }  // namespace bitstep::c

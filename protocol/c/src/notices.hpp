@@ -20,6 +20,7 @@ private:
     void on_event(Tick tick, const Event& event, Certainty certainty) override;
     void on_action_lost(const Action& action, ActionLoss loss) override;
     void on_desync(Tick tick) override;
+    void on_ticket_expired() override;
 
     template <class Fill>
     void add(std::string_view type, Fill fill);

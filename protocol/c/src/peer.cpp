@@ -49,11 +49,17 @@ bool at_time(BitstepPeer* peer, double now, Change change) {
     return guarded<bool>(work, peer);
 }
 
+void read_milliseconds(json::ObjectReader& reader, std::string_view key, PeerTime& out,
+                       std::int64_t least) {
+    std::optional<std::uint32_t> count;
+    reader.optional(key, count, {least, UINT32_MAX});
+    if (count) out = std::chrono::milliseconds{*count};
+}
+
 Result<BitstepPeer*> create_peer(const json::Tree& tree) {
     PeerConfig config;
     bool bot = false;
     bool notices = false;
-    std::optional<std::uint32_t> timeout_ms;
     json::ObjectReader reader{tree};
     reader.required("world", config.world);
     reader.optional("token", config.token);
@@ -65,11 +71,11 @@ Result<BitstepPeer*> create_peer(const json::Tree& tree) {
     reader.optional("prediction_max", config.prediction_max, {0, input_lead_max});
     reader.optional("hash_interval", config.hash_interval);
     reader.optional("catch_up_max", config.catch_up_max);
-    reader.optional("timeout_ms", timeout_ms, {1, UINT32_MAX});
+    read_milliseconds(reader, "timeout_ms", config.timeout, 1);
+    read_milliseconds(reader, "ticket_wait_ms", config.ticket_wait, 0);
     reader.optional("notices", notices);
     if (const Status status = reader.finish(); !status) return status.error();
 
-    if (timeout_ms) config.timeout = std::chrono::milliseconds{*timeout_ms};
     auto* const handle = new BitstepPeer{std::move(config), notices};
     handle->peer.set_bot(bot);
     return handle;
@@ -79,6 +85,7 @@ std::string status_json(const PeerStatus& status) {
     std::string text;
     json::Writer out{text};
     out.begin_object().field("state", name_of(status.state)).field("problem", status.problem);
+    out.field("reason", status.reason);
     status.seat ? out.field("seat", *status.seat) : out.key("seat").null();
     out.field("resume", status.resume)
         .field("confirmed_tick", status.confirmed_tick)
@@ -94,11 +101,11 @@ std::string status_json(const PeerStatus& status) {
     return text;
 }
 
-Result<Input> input_from(const char* text, const Game& game) {
+Result<Input> input_from(const char* text, const World* world) {
     const Result<json::Document> document = json::parse(text);
     if (!document) return document.error();
     Input input;
-    json::ObjectReader reader{**document, {.game = &game}};
+    json::ObjectReader reader{**document, {.game = world != nullptr ? &world->game() : nullptr}};
     reader.optional("seat", input.seat);
     reader.optional("buttons", input.buttons);
     reader.optional("axes", input.axes);
@@ -131,10 +138,10 @@ bool bitstep_peer_connected(BitstepPeer* peer, double now) {
     return at_time(peer, now, [&](PeerTime time) { peer->peer.connected(time); });
 }
 
-bool bitstep_peer_disconnected(BitstepPeer* peer, double now) {
+bool bitstep_peer_disconnected(BitstepPeer* peer, const char* cause, double now) {
     return at_time(peer, now, [&](PeerTime time) {
         peer->messages.clear();
-        peer->peer.disconnected(time);
+        cause != nullptr ? peer->peer.disconnected(time, cause) : peer->peer.disconnected(time);
     });
 }
 
@@ -176,9 +183,7 @@ double bitstep_peer_wake_at(const BitstepPeer* peer) {
 
 bool bitstep_peer_set_input(BitstepPeer* peer, const char* input_json) {
     const auto work = [&]() -> Result<bool> {
-        const Result<const BitstepWorld*> world = loaded(peer->peer.confirmed());
-        if (!world) return world.error();
-        const Result<Input> input = input_from(input_json, c::world_of(*world).game());
+        const Result<Input> input = input_from(input_json, peer->peer.confirmed());
         if (!input) return input.error();
         return c::succeeded(peer->peer.set_input(*input));
     };
@@ -191,6 +196,14 @@ bool bitstep_peer_set_bot(BitstepPeer* peer, bool enabled) {
         return true;
     };
     return guarded<bool>(work, peer);
+}
+
+bool bitstep_peer_set_token(BitstepPeer* peer, const char* token) {
+    const auto work = [&] {
+        peer->peer.set_token(token);
+        return true;
+    };
+    return guarded<bool>(work, peer, token);
 }
 
 bool bitstep_peer_leave(BitstepPeer* peer) {

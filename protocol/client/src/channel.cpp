@@ -2,7 +2,9 @@
 
 #include <utility>
 
+#include "bitstep/internal/json_reader.hpp"
 #include "bitstep/internal/json_rpc.hpp"
+#include "bitstep/internal/waiting.hpp"
 
 namespace bitstep::client {
 namespace {
@@ -51,7 +53,7 @@ Answer<Client::Notification> Channel::next_notification(Client::Duration wait) {
 
 Answer<void> Channel::wait_until(const std::function<bool()>& done, Client::Duration wait,
                                  std::string_view what) {
-    const Clock::time_point deadline = Clock::now() + wait;
+    const Clock::time_point deadline = Clock::now() + internal::bounded_wait(wait);
     for (bool expired = false; !done(); expired = Clock::now() >= deadline) {
         if (broken_) return *broken_;
         if (expired) {
@@ -69,6 +71,9 @@ void Channel::on_line(std::string_view line) {
     const Result<json::ServerMessage> message = json::read_server_message(**document);
     if (!message) return give_up("bad_answer", "not JSON-RPC: " + message.error().text());
 
+    if (message->method == "heartbeat") return;
+    if (message->method == "closing")
+        json::ObjectReader{*message->body}.optional("message", farewell_);
     if (message->method == "report") {
         reports_.emplace_back(*document, message->body);
     } else if (!message->method.empty()) {
@@ -86,7 +91,7 @@ void Channel::on_line(std::string_view line) {
 }
 
 void Channel::on_close(std::string_view cause) {
-    give_up("disconnected", cause);
+    give_up("disconnected", farewell_.empty() ? cause : farewell_);
 }
 
 void Channel::give_up(std::string reason, std::string_view cause) {

@@ -37,6 +37,8 @@ private:
     Loop loop_;
     std::optional<LineSocket> socket_;
     std::optional<ClientError> broken_;
+    /// Why the server is about to close the connection, if it has said.
+    std::string farewell_;
 
     std::uint64_t last_id_ = 0;
     std::optional<Answer<json::Document>> answer_;

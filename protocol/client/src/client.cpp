@@ -70,6 +70,10 @@ void read_fields(ObjectReader& reader, Client::Seated& seated) {
     reader.required("next_tick", seated.next_tick);
 }
 
+void read_fields(ObjectReader& reader, json::FullReport& report) {
+    reader.flattened(report);
+}
+
 /// Calls a method whose whole result is a `T`.
 template <class T>
 Answer<T> ask(Channel& channel, std::string_view method, const Params& params,
@@ -228,6 +232,10 @@ Answer<Client::Info> Client::info(const Source& source) {
 
 Answer<Client::State> Client::state(const Source& source, const Game* game) {
     return ask<State>(*channel_, "world_state", from(source), game);
+}
+
+Answer<json::FullReport> Client::report(const Source& source, const Game* game) {
+    return ask<json::FullReport>(*channel_, "world_report", from(source), game);
 }
 
 Answer<Bytes> Client::snapshot(const Source& source) {

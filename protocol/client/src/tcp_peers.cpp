@@ -6,6 +6,7 @@
 #include <string>
 #include <utility>
 
+#include "bitstep/internal/waiting.hpp"
 #include "tcp.hpp"
 
 namespace bitstep {
@@ -74,7 +75,7 @@ Status TcpPeers::add(Peer& peer, std::string_view address) {
 }
 
 void TcpPeers::run_for(PeerTime duration) {
-    const PeerTime end = client::peer_time() + duration;
+    const PeerTime end = client::peer_time() + internal::bounded_wait(duration);
     // The caller may have given any of them input.
     for (client::PeerCarrier& carrier : state_->carriers) carrier.update();
     PeerTime now{};

@@ -43,6 +43,10 @@ void Link::retry() {
     due_ = now_ + PeerTime{spread.integer(pause.count() / 2, pause.count())};
 }
 
+void Link::retry_at(PeerTime time) {
+    if (state_ == State::waiting) due_ = time;
+}
+
 void Link::shut() {
     hang_up(State::shut);
 }

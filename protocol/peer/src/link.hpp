@@ -41,6 +41,8 @@ public:
     void proved_sound() { failures_ = 0; }
     /// Ends the connection, and makes another after a pause that grows with each failure.
     void retry();
+    /// Changes when a link that waits to connect again does so.
+    void retry_at(PeerTime time);
     /// Ends it for good, after what is waiting to be sent.
     void shut();
 

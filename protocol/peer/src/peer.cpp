@@ -53,6 +53,10 @@ void Peer::set_bot(bool enabled) {
     session_->set_bot(enabled);
 }
 
+void Peer::set_token(std::string token) {
+    session_->set_token(std::move(token));
+}
+
 void Peer::leave() {
     session_->leave();
 }

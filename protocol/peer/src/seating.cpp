@@ -41,6 +41,10 @@ void Seating::disconnected() {
     if (stage_ != Stage::watching) stage_ = Stage::seatless;
 }
 
+void Seating::turned_away() {
+    if (stage_ == Stage::asking) stage_ = Stage::seatless;
+}
+
 void Seating::frames_skipped() {
     if (outbox_.inputs_in_flight() > 0) outbox_.give_up(ActionLoss::unknown);
     clock_ = {};

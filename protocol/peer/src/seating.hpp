@@ -27,6 +27,8 @@ public:
 
     void connected();
     void disconnected();
+    /// The server has refused this connection's `hello`, and so will refuse its `join`.
+    void turned_away();
     /// No frames will come for some ticks.
     void frames_skipped();
     /// The server has dropped the seat's player, after that tick.

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "bitstep/internal/waiting.hpp"
+
 namespace bitstep {
 namespace {
 
@@ -17,16 +19,17 @@ Peer::Session::Session(Games known, PeerConfig config, PeerListener& listener)
     : known_(std::move(known)),
       config_(std::move(config)),
       listener_(&listener),
-      link_(config_.timeout),
+      link_(internal::bounded_wait(config_.timeout)),
       seating_(config_, link_, listener),
       timeline_(listener),
       download_(link_, config_.world),
       upload_(link_, config_.world) {
+    if (known_.empty()) fail("wrong_game", "the peer was given no game");
     if (config_.join_data.empty()) return;
     if (const Result<json::Document> data = json::parse(config_.join_data)) {
         config_.join_data = json::dump(**data);
     } else {
-        fail("join data: " + data.error().text());
+        fail("invalid_params", "join data: " + data.error().text());
     }
 }
 
@@ -65,11 +68,12 @@ void Peer::Session::take_snapshot(const Bytes& snapshot) {
     download_at_ = link_.now() + download_pause;
     const Result<SnapshotInfo> info = read_snapshot_info(snapshot);
     if (info && info->game_version != game_->version()) {
-        return fail("the server has version " + std::to_string(info->game_version) + " of " +
-                    game_->name().str() + ", and this peer " + std::to_string(game_->version()));
+        return fail("wrong_game", "the server has version " + std::to_string(info->game_version) +
+                                      " of " + game_->name().str() + ", and this peer " +
+                                      std::to_string(game_->version()));
     }
     Result<World> world = load_snapshot(snapshot, {game_});
-    if (!world) return fail("the server's snapshot: " + world.error().text());
+    if (!world) return fail("bad_file", "the server's snapshot: " + world.error().text());
     needs_snapshot_.reset();
     timeline_.load(*std::move(world));
 }
@@ -133,12 +137,22 @@ void Peer::Session::predict() {
 
 Status Peer::Session::set_input(const Input& input) {
     if (ended_) return Error{"the peer has stopped"};
-    if (timeline_.confirmed() == nullptr) return Error{"the peer has no world yet"};
     if (seating_.is_watching()) return Error{"the peer only watches"};
+    if (timeline_.confirmed() == nullptr && !input.actions.empty()) {
+        return Error{"the peer has no world yet", "/actions"};
+    }
     Input checked = input;
     checked.seat = seating_.seat();
-    if (Status status = check(checked, *game_); !status) return status;
+    // Without actions, an input is the same to every game.
+    if (Status status = check(checked, game_ ? *game_ : *known_.front()); !status) return status;
     return seating_.outbox().set(checked);
+}
+
+void Peer::Session::set_token(std::string token) {
+    if (ended_) return;
+    config_.token = std::move(token);
+    token_is_untried_ = true;
+    if (!std::exchange(reason_, {}).empty()) link_.retry_at(link_.now());
 }
 
 void Peer::Session::leave() {
@@ -158,13 +172,15 @@ void Peer::Session::reconnect(std::string problem) {
 
 void Peer::Session::end(SyncState state, ActionLoss loss) {
     ended_ = state;
+    if (state != SyncState::failed) reason_.clear();
     subscribed_ = false;
     link_.shut();
     timeline_.abandon_prediction();
     seating_.outbox().give_up(loss);
 }
 
-void Peer::Session::fail(std::string problem) {
+void Peer::Session::fail(std::string reason, std::string problem) {
+    reason_ = std::move(reason);
     problem_ = std::move(problem);
     end(SyncState::failed, ActionLoss::unknown);
 }
@@ -180,6 +196,7 @@ SyncState Peer::Session::state() const {
 PeerStatus Peer::Session::status() const {
     PeerStatus status{.state = state(),
                       .problem = problem_,
+                      .reason = reason_,
                       .round_trip = link_.round_trip(),
                       .rollbacks = timeline_.rollbacks(),
                       .reconnects = connections_ > 0 ? connections_ - 1 : 0,

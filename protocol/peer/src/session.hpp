@@ -29,6 +29,7 @@ public:
 
     Status set_input(const Input& input);
     void set_bot(bool enabled) { bot_ = enabled; }
+    void set_token(std::string token);
     void leave();
 
     [[nodiscard]] PeerStatus status() const;
@@ -46,6 +47,7 @@ private:
     Status take_notification(std::string_view method, const json::Tree& params);
     Status take_report(const json::Tree& report);
     void take_error(const json::RpcError& error);
+    void await_ticket(const json::RpcError& error);
     void skip_to(Tick tick);
 
     // session.cpp: from the backlog to the worlds, and from the player to the server.
@@ -58,7 +60,7 @@ private:
     void predict();
     void reconnect(std::string problem);
     void end(SyncState state, ActionLoss loss);
-    void fail(std::string problem);
+    void fail(std::string reason, std::string problem);
     [[nodiscard]] SyncState state() const;
     [[nodiscard]] PeerTime wake_at() const;
 
@@ -91,6 +93,11 @@ private:
     std::optional<Tick> bot_saw_;
     std::optional<SyncState> ended_;
     std::string problem_;
+    std::string reason_;
+    /// The token has been replaced since the last `hello`.
+    bool token_is_untried_ = false;
+    /// Why the server is about to close this connection, if it has said.
+    std::optional<std::string> farewell_;
     std::uint64_t connections_ = 0;
     std::uint64_t desyncs_ = 0;
 };

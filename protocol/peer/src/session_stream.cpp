@@ -2,6 +2,7 @@
 #include <array>
 #include <utility>
 
+#include "bitstep/internal/waiting.hpp"
 #include "session.hpp"
 
 namespace bitstep {
@@ -23,8 +24,10 @@ bool is_lasting(const json::RpcError& error) {
 void Peer::Session::connected(PeerTime now) {
     if (!link_.is_opening()) return;
     ++connections_;
+    farewell_.reset();
     link_.set_time(now);
     link_.opened(config_.token);
+    token_is_untried_ = false;
     // The seat comes first. From then on the old connection's inputs are refused, so the world's
     // tick in the next answer bounds the frames that can hold any.
     seating_.connected();
@@ -35,7 +38,9 @@ void Peer::Session::connected(PeerTime now) {
 
 void Peer::Session::disconnected(PeerTime now, std::string_view cause) {
     link_.set_time(now);
-    if (link_.is_opening() || link_.is_open()) reconnect(std::string{cause});
+    if (link_.is_opening() || link_.is_open()) {
+        reconnect(std::exchange(farewell_, std::nullopt).value_or(std::string{cause}));
+    }
 }
 
 void Peer::Session::receive(std::string_view message, PeerTime now) {
@@ -61,10 +66,24 @@ void Peer::Session::take_error(const json::RpcError& error) {
         problem_ = "the world was closed while this peer was away";
         return end(SyncState::closed, ActionLoss::unknown);
     }
-    is_lasting(error) ? fail(error.message) : reconnect(error.message);
+    // Once a token has been waited for in vain, its second refusal is final.
+    if (error.reason == "ticket_expired" && game_ != nullptr && reason_.empty()) {
+        return await_ticket(error);
+    }
+    is_lasting(error) ? fail(error.reason, error.message) : reconnect(error.message);
+}
+
+void Peer::Session::await_ticket(const json::RpcError& error) {
+    seating_.turned_away();
+    reconnect(error.message);
+    if (token_is_untried_) return;
+    reason_ = error.reason;
+    link_.retry_at(link_.now() + internal::bounded_wait(config_.ticket_wait));
+    listener_->on_ticket_expired();
 }
 
 Status Peer::Session::take_info(const json::Tree& info) {
+    reason_.clear();
     std::string game_name;
     json::ObjectReader reader{info};
     reader.required("game", game_name);
@@ -73,7 +92,7 @@ Status Peer::Session::take_info(const json::Tree& info) {
     if (Status status = reader.status(); !status) return status;
     const Result<const Game*> game = find_game(known_, game_name);
     if (!game) {
-        fail(game.error().message);
+        fail("wrong_game", game.error().message);
         return {};
     }
 
@@ -124,6 +143,8 @@ Status Peer::Session::take_notification(std::string_view method, const json::Tre
     } else if (method == "input_refused") {
         reader.optional("message", problem_);
         if (tick) seating_.outbox().refused(*tick);
+    } else if (method == "closing") {
+        reader.optional("message", farewell_);
     }
     return {};
 }

@@ -4,6 +4,15 @@ import { Module } from "./module.js";
 import { type Notice, Peer, type PeerConfig } from "./peer.js";
 import type { Transport } from "./transport.js";
 
+/** The versions that a module was built with. */
+export interface About {
+  version: string;
+  protocol: number;
+  format: number;
+  rules: number;
+  games: { name: string; version: number }[];
+}
+
 /** The simulation itself, as WebAssembly. It gives the same bits as the server. */
 export class Engine {
   private constructor(private readonly module: Module) {}
@@ -13,7 +22,7 @@ export class Engine {
     return new Engine(await Module.load(bytes));
   }
 
-  about(): { version: string; rules: number; games: { name: string; version: number }[] } {
+  about(): About {
     return this.module.json("about");
   }
 

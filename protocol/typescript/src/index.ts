@@ -1,6 +1,6 @@
 export { Client, type WorldOptions } from "./client.js";
 export { RpcError } from "./connection.js";
-export { Engine } from "./engine.js";
+export { type About, Engine } from "./engine.js";
 export type { LocalWorld, Segment, WorldView } from "./local-world.js";
 export type { Certainty, Notice, Peer, PeerConfig, PeerStatus } from "./peer.js";
 export { ExpectationError } from "./timeline.js";

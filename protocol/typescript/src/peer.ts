@@ -18,11 +18,13 @@ export interface PeerConfig {
   hash_interval?: number;
   catch_up_max?: number;
   timeout_ms?: number;
+  ticket_wait_ms?: number;
 }
 
 export interface PeerStatus {
   state: "connecting" | "loading" | "catching_up" | "in_sync" | "resyncing" | "closed" | "failed";
   problem: string;
+  reason: string;
   seat: number | null;
   resume: string;
   confirmed_tick: number;
@@ -38,11 +40,13 @@ export interface PeerStatus {
 
 export type Certainty = "predicted" | "confirmed" | "foreseen" | "revoked";
 
+/** Later releases add types, so ignore unknown ones. */
 export type Notice =
   | { type: "snapshot" | "desync"; tick: number }
   | { type: "tick"; tick: number; hash: string }
   | { type: "event"; tick: number; certainty: Certainty; event: WorldEvent }
   | { type: "action_lost"; action: Action; loss: "dropped" | "unknown" }
+  | { type: "ticket_expired" }
   | { type: "overflow"; skipped: number };
 
 const DISCONNECT = 1;
@@ -81,11 +85,19 @@ export class Peer {
     return this.view("peer_predicted");
   }
 
-  /** Buttons and axes are held until the next call, and actions are sent once. */
+  /** Whether its state is `closed` or `failed`. It then ignores input and tokens. */
+  get hasEnded(): boolean {
+    return ["closed", "failed"].includes(this.status.state);
+  }
+
+  /** Buttons and axes are held until the next call. Actions need a world, and are sent once. */
   setInput(input: Input): void {
-    if (this.pointer === 0) return;
-    this.module.succeed("peer_set_input", this.pointer, toJson(input));
-    this.update();
+    this.change("peer_set_input", toJson(input));
+  }
+
+  /** Replaces the token or ticket from the next connection on. */
+  setToken(token: string): void {
+    this.change("peer_set_token", token);
   }
 
   /** Gives up the seat and the connection, and frees the worlds. */
@@ -98,6 +110,12 @@ export class Peer {
     this.lastStatus = this.status;
     this.module.call("peer_destroy", this.pointer);
     this.pointer = 0;
+  }
+
+  private change(name: string, value: string): void {
+    if (this.hasEnded) return;
+    this.module.succeed(name, this.pointer, value);
+    this.update();
   }
 
   private view(name: string): WorldView | undefined {
@@ -148,7 +166,7 @@ export class Peer {
     const link = this.transport({
       open: () => tell("peer_connected"),
       message: (text) => tell("peer_receive", text),
-      close: () => tell("peer_disconnected"),
+      close: (cause) => tell("peer_disconnected", cause),
     });
     this.link = link;
   }

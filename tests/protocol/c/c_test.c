@@ -34,6 +34,7 @@ static void test_stepping(void) {
     EXPECT(has(bitstep_world_report(world), "\"depth\":0.25"));
     EXPECT(has(bitstep_world_state(world), "\"position\":[0,0.25,0]"));
     EXPECT(has(bitstep_world_bot_input(world, 1), "\"seat\":1"));
+    EXPECT(!bitstep_world_bot_input(world, 256) && has(bitstep_error(), "seat"));
 
     const uint64_t hash = bitstep_world_hash(world);
     EXPECT(!bitstep_world_step(world, "{\"tick\": 4, \"inputs\": [{\"seat\": -1}]}"));
@@ -101,14 +102,17 @@ static void test_peer_connection(void) {
     BitstepPeer* peer = bitstep_peer_create("{\"world\": \"w\", \"token\": \"sesame\"}");
     EXPECT(bitstep_peer_update(peer, NAN) == -1);
     EXPECT(bitstep_peer_update(peer, 0) == BITSTEP_CONNECT && !bitstep_peer_next_message(peer));
-    EXPECT(!bitstep_peer_confirmed(peer) && !bitstep_peer_set_input(peer, "{}"));
+    EXPECT(!bitstep_peer_confirmed(peer) && bitstep_peer_set_input(peer, "{\"buttons\": 1}"));
+    EXPECT(!bitstep_peer_set_input(peer, "{\"actions\": [{\"name\": \"wave\"}]}"));
 
-    EXPECT(bitstep_peer_disconnected(peer, 1) &&
+    EXPECT(bitstep_peer_disconnected(peer, "no route", 1) &&
            bitstep_peer_update(peer, 1) == BITSTEP_DISCONNECT);
+    EXPECT(has(bitstep_peer_status(peer), "no route"));
+    EXPECT(!bitstep_peer_set_token(peer, NULL) && bitstep_peer_set_token(peer, "barley"));
     const double retry = bitstep_peer_wake_at(peer);
     EXPECT(retry > 1 && bitstep_peer_update(peer, retry) == BITSTEP_CONNECT);
     EXPECT(bitstep_peer_connected(peer, retry) && bitstep_peer_update(peer, retry) == 0);
-    EXPECT(has(bitstep_peer_next_message(peer), "sesame"));
+    EXPECT(has(bitstep_peer_next_message(peer), "barley"));
 
     const char* refusal =
         "{\"jsonrpc\": \"2.0\", \"id\": 1, \"error\": {\"code\": -32000,"
@@ -116,6 +120,7 @@ static void test_peer_connection(void) {
     EXPECT(bitstep_peer_receive(peer, refusal, retry));
     EXPECT(bitstep_peer_update(peer, retry) == BITSTEP_DISCONNECT);
     EXPECT(has(bitstep_peer_status(peer), "\"state\":\"failed\",\"problem\":\"wrong token\""));
+    EXPECT(has(bitstep_peer_status(peer), "\"reason\":\"unauthorized\""));
     EXPECT(isinf(bitstep_peer_wake_at(peer)) && strcmp(bitstep_peer_notices(peer), "[]") == 0);
     bitstep_peer_destroy(peer);
 }

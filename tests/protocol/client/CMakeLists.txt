@@ -1,1 +1,1 @@
-bitstep_test(client bitstep::client bitstep::net bitstep::games)
+bitstep_test(client bitstep::client bitstep::net bitstep::games bitstep_json_internal)

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "bitstep/games.hpp"
+#include "bitstep/internal/json_reader.hpp"
 #include "bitstep/net/server.hpp"
 #include "bitstep/tcp_peers.hpp"
 #include "support/catch.hpp"
@@ -101,6 +102,7 @@ TEST_CASE("a world goes through saves, snapshots of many pieces, and its replay"
 
     const std::string replay = client.close_world("w")->path;
     CHECK(client.info({.path = replay})->tick == 3);
+    CHECK(client.report({.path = replay, .tick = 1})->frame->commands.size() == 1);
     CHECK(client.read_file(replay)->size() ==
           test::contents_of(served.folder / ("data/" + replay)).size());
     CHECK(client.delete_file(replay));
@@ -118,7 +120,7 @@ TEST_CASE("a guest plays with a ticket, and hears of its desync") {
     const std::uint64_t hash = owner.step("w")->hash;
     CHECK(*guest.report_hash("w", 1, hash));
     CHECK_FALSE(*guest.report_hash("w", 1, hash + 1));
-    CHECK(guest.next_notification(patience)->method == "desync");
+    CHECK(guest.next_notification(Client::Duration::max())->method == "desync");
     CHECK(guest.leave("w"));
 }
 
@@ -136,6 +138,16 @@ TEST_CASE("errors have a reason, and only a lost connection is final") {
          {"", "7350", "localhost", "localhost:0", "localhost:65536", ":1", "a:1x"}) {
         CHECK(Client::connect(address).error().reason == "bad_address");
     }
+}
+
+TEST_CASE("a server that closes a connection is quoted on why") {
+    Served served;
+    Client client = served.with_ball();
+    served.server.reset();
+    const json::Document closing = *json::parse(client.next_notification(patience)->params);
+    std::string cause;
+    json::ObjectReader{*closing}.required("message", cause);
+    CHECK(client.next_report(patience).error().message == served.address() + ": " + cause);
 }
 
 TEST_CASE("peers on TCP play on through a restart of the server") {

@@ -44,13 +44,24 @@ struct Script {
         peer.receive(message, now);
     }
 
-    void connect() {
+    void refuse(const std::string& reason) {
+        update();
+        std::string message;
+        json::write_error(message, "null", {.reason = reason, .message = "refused"});
+        peer.receive(message, now);
+    }
+
+    void open() {
         while (true) {
             const PeerOutput output = update();
             if (output.connect) break;
             now = output.wake_at;
         }
         peer.connected(now);
+    }
+
+    void connect() {
+        open();
         answer("hello", {});
         answer("world_info",
                Params{}.add("game", "sandbox").add("tick", world.tick()).add("tick_rate", 60));
@@ -171,6 +182,68 @@ TEST_CASE("notifications of a later protocol are ignored") {
     script.peer.receive(R"({"jsonrpc":"2.0","method":"weather","params":{"tick":"x"}})",
                         script.now);
     CHECK_FALSE(script.update().disconnect);
+}
+
+TEST_CASE("a ticket that expires during the match is waited for, and not for ever") {
+    Script script;
+    script.start();
+    script.peer.disconnected(script.now);
+    script.open();
+    script.refuse("ticket_expired");
+    CHECK(script.state() == "connecting");
+    CHECK(script.peer.status().reason == "ticket_expired");
+    const PeerTime refused_at = script.now;
+
+    SECTION("a fresh one is tried at once") {
+        script.peer.set_token("fresh");
+        script.connect();
+        CHECK(script.now == refused_at);
+        CHECK(script.requests("hello").back().find("fresh") != std::string::npos);
+        CHECK(script.state() == "in_sync");
+        CHECK(script.peer.status().reason.empty());
+    }
+    SECTION("so is one that comes while another is being refused") {
+        script.peer.set_token("stale");
+        script.open();
+        script.peer.set_token("fresh");
+        script.refuse("ticket_expired");
+        script.connect();
+        CHECK(script.now < refused_at + std::chrono::seconds{1});
+    }
+    SECTION("without one the peer fails") {
+        script.open();
+        CHECK(script.now == refused_at + PeerConfig{}.ticket_wait);
+        script.refuse("ticket_expired");
+        CHECK(script.peer.status().has_ended());
+        CHECK(script.peer.status().reason == "ticket_expired");
+    }
+}
+
+TEST_CASE("a peer that never got in fails at once, with the server's reason") {
+    const std::string reason = GENERATE("ticket_expired", "unauthorized", "unknown_world");
+    Script script;
+    script.open();
+    script.refuse(reason);
+    CHECK(script.state() == "failed");
+    CHECK(script.peer.status().reason == reason);
+}
+
+TEST_CASE("the server's last words are the problem of a lost connection") {
+    Script script;
+    script.start();
+    script.peer.receive(R"({"jsonrpc":"2.0","method":"closing","params":{"message":"too slow"}})",
+                        script.now);
+    script.peer.disconnected(script.now);
+    CHECK(script.peer.status().problem == "too slow");
+}
+
+TEST_CASE("before its world is loaded, a peer takes buttons and axes but no actions") {
+    Peer peer{stock_games(), {.world = "w", .timeout = PeerTime::max()}};
+    CHECK(peer.update(milliseconds{1}).wake_at > std::chrono::hours{1});
+    CHECK(peer.set_input({.buttons = 1, .axes = {1}}));
+    CHECK(peer.set_input({.axes = {position_max + 1}}).error().place == "/axes/0");
+    CHECK(peer.set_input({.actions = {{"wave"}}}).error().place == "/actions");
+    CHECK_FALSE(Peer({}, {.world = "w"}).set_input({}));
 }
 
 TEST_CASE("a damaged snapshot stops the peer with the reason") {

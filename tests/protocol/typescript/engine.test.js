@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
+import { EventEmitter, once } from "node:events";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
+import { setTimeout } from "node:timers/promises";
 
 import { loadEngine, Server, tcp } from "bitstep/node";
 
@@ -56,12 +58,13 @@ test("a peer plays in lockstep with the server's hashes", { timeout: 120_000 }, 
   const reached = await new Promise((resolve) => {
     const config = { world: "w", token: server.token, prediction_max: 4 };
     peer = engine.join(tcp(server.port), config, (notice) => {
-      if (notice.type === "snapshot") peer.setInput({ axes: [1, 0] });
       if (notice.type === "tick" && notice.tick === 100) resolve(notice);
     });
+    peer.setInput({ axes: [1, 0] });
   });
   assert.ok(peer.confirmed.state().actors[0].position[0] > 0);
   peer.leave();
+  peer.setInput({});
   assert.deepEqual(
     [peer.status.state, peer.status.desyncs, peer.confirmed],
     ["closed", 0, undefined],
@@ -97,4 +100,30 @@ test("notices keep their order when a listener gives input", { timeout: 120_000 
   await world.step(300);
   await done.promise;
   assert.ok(ticks.every((tick, index) => tick === index + 1));
+});
+
+test("an expired ticket can be replaced", { timeout: 120_000 }, async (t) => {
+  const server = await Server.start();
+  t.after(() => server.stop());
+  const client = await server.connect();
+  await client.call("world_create", { world: "w", scene: {} });
+  const issue = async (seconds) =>
+    (await client.call("ticket_issue", { world: "w", seconds })).ticket;
+  const stale = await issue(1);
+
+  let link;
+  const transport = (events) => (link = tcp(server.port)(events));
+  const notices = new EventEmitter();
+  const config = { world: "w", token: await issue(600), spectate: true };
+  const peer = engine.join(transport, config, (notice) => notices.emit(notice.type));
+  t.after(() => peer.leave());
+  await once(notices, "tick");
+  await setTimeout(2000);
+  peer.setToken(stale);
+  link.close();
+  await once(notices, "ticket_expired");
+  assert.deepEqual([peer.status.state, peer.status.reason], ["connecting", "ticket_expired"]);
+  peer.setToken(await issue(600));
+  await once(notices, "tick");
+  assert.equal(peer.status.reason, "");
 });

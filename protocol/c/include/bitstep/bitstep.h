@@ -1,6 +1,7 @@
 /* Bitstep's C interface: worlds, and the lockstep peer. docs/embedding.md describes it.
  *
  * Text is UTF-8 and ends with a zero. JSON is as in docs/scenes.md and docs/protocol.md.
+ * Later releases add functions, JSON keys and types of events and notices, so ignore unknown ones.
  * A call that fails returns null or false, and bitstep_error() then says why. So does a call that
  * is given a null handle. Nothing throws.
  * Returned text, bytes and segments belong to the library, and hold until the same thread next
@@ -21,7 +22,7 @@ typedef struct BitstepPeer BitstepPeer;
 
 /* The library */
 
-/* JSON with `version`, `rules` and `games`, each a `name` and a `version`. */
+/* JSON with `version`, `protocol`, `format`, `rules` and `games`, each a `name` and a `version`. */
 const char* bitstep_about(void);
 /* Why this thread's last failed call failed. It holds until the next one fails. */
 const char* bitstep_error(void);
@@ -38,7 +39,7 @@ BitstepWorld* bitstep_world_copy(const BitstepWorld* world);
 void bitstep_world_destroy(BitstepWorld* world);
 
 /* Runs one tick. The frame names it in `tick`, and null is an empty one. A frame that is refused
- * changes nothing. */
+ * changes nothing. After a tick that faults, the state has `fault` and every step fails. */
 bool bitstep_world_step(BitstepWorld* world, const char* frame_json);
 
 uint64_t bitstep_world_tick(const BitstepWorld* world);
@@ -72,14 +73,15 @@ const BitstepSegment* bitstep_world_overlay(const BitstepWorld* world, size_t* c
 /* Peers. Time is in milliseconds since any fixed moment, on a clock that never goes back. */
 
 /* JSON with `world`, and if wanted `token`, `spectate`, `seat`, `resume`, `data`, `bot`,
- * `prediction_max`, `hash_interval`, `catch_up_max`, `timeout_ms` and `notices`. */
+ * `prediction_max`, `hash_interval`, `catch_up_max`, `timeout_ms`, `ticket_wait_ms` and `notices`.
+ */
 BitstepPeer* bitstep_peer_create(const char* config_json);
 /* Null is fine. */
 void bitstep_peer_destroy(BitstepPeer* peer);
 
 bool bitstep_peer_connected(BitstepPeer* peer, double now);
-/* The connection broke or could not be made. */
-bool bitstep_peer_disconnected(BitstepPeer* peer, double now);
+/* The connection broke or could not be made. `cause` is for people, and may be null. */
+bool bitstep_peer_disconnected(BitstepPeer* peer, const char* cause, double now);
 bool bitstep_peer_receive(BitstepPeer* peer, const char* message, double now);
 
 /* Steps the peer's worlds. Call it after each of the other calls that change the peer, and at the
@@ -95,19 +97,22 @@ const char* bitstep_peer_next_message(BitstepPeer* peer);
 /* Infinite if only a message can give the peer something to do. */
 double bitstep_peer_wake_at(const BitstepPeer* peer);
 
-/* JSON with any of `buttons`, `axes` and `actions`. */
+/* JSON with any of `buttons`, `axes` and `actions`. Actions need the peer's world. */
 bool bitstep_peer_set_input(BitstepPeer* peer, const char* input_json);
 /* Lets the game's bot give the input. */
 bool bitstep_peer_set_bot(BitstepPeer* peer, bool enabled);
+/* Replaces the token or ticket from the next connection on. */
+bool bitstep_peer_set_token(BitstepPeer* peer, const char* token);
 /* Gives up the seat and the connection, for good. */
 bool bitstep_peer_leave(BitstepPeer* peer);
 
-/* JSON with `state`, `problem`, `seat`, `resume`, `confirmed_tick`, `predicted_tick`,
+/* JSON with `state`, `problem`, `reason`, `seat`, `resume`, `confirmed_tick`, `predicted_tick`,
  * `input_delay`, `round_trip_ms`, `rollbacks`, `reconnects`, `desyncs`, `actions_pending` and
  * `actions_lost`. */
 const char* bitstep_peer_status(const BitstepPeer* peer);
 /* A JSON array of what has happened since the last call. Each item has a `type`: `snapshot`,
- * `tick`, `event`, `action_lost`, `desync` or `overflow`. Empty unless the config had `notices`. */
+ * `tick`, `event`, `action_lost`, `desync`, `ticket_expired` or `overflow`. Empty unless the config
+ * had `notices`. */
 const char* bitstep_peer_notices(BitstepPeer* peer);
 
 /* The peer's own worlds, or null before its first snapshot. They hold until the peer next receives

@@ -131,6 +131,8 @@ public:
 
     Answer<Info> info(const Source& source);
     Answer<State> state(const Source& source, const Game* game = nullptr);
+    /// That tick's report, with its frame.
+    Answer<json::FullReport> report(const Source& source, const Game* game = nullptr);
     Answer<Bytes> snapshot(const Source& source);
     Answer<Bytes> read_file(std::string_view path);
 

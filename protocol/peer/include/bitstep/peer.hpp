@@ -40,6 +40,8 @@ struct PeerConfig {
     std::uint32_t catch_up_max = 3600;
     /// A connection that stays silent for this long is given up and made again.
     PeerTime timeout = std::chrono::seconds{3};
+    /// How long a peer whose ticket has expired during its match waits for `Peer::set_token`.
+    PeerTime ticket_wait = std::chrono::seconds{30};
 };
 
 enum class SyncState : std::uint8_t {
@@ -65,6 +67,9 @@ struct PeerStatus {
     SyncState state = SyncState::connecting;
     /// The last thing that went wrong, for people.
     std::string problem;
+    /// Why it has failed, for programs: one of the server's stable words, or `wrong_game`. It is
+    /// also `ticket_expired` while the peer waits for a ticket, and otherwise empty.
+    std::string reason;
     std::optional<Seat> seat;
     /// The secret that takes the seat back.
     std::string resume;
@@ -80,6 +85,10 @@ struct PeerStatus {
     /// Actions that have not yet appeared in a frame, and those that were given up.
     std::uint64_t actions_pending = 0;
     std::uint64_t actions_lost = 0;
+
+    [[nodiscard]] bool has_ended() const {
+        return state == SyncState::closed || state == SyncState::failed;
+    }
 };
 
 /// Each `predicted` event is later either `foreseen` or `revoked`. The events that really happened
@@ -103,7 +112,7 @@ enum class ActionLoss : std::uint8_t {
     unknown,
 };
 
-/// Is called from within the peer's own calls. It may read the peer and give it input.
+/// Is called from within the peer's own calls. It may read the peer, and give it input or a token.
 class PeerListener {
 public:
     virtual ~PeerListener() = default;
@@ -117,6 +126,8 @@ public:
     virtual void on_input(Tick /*tick*/, const Input& /*input*/) {}
     virtual void on_action_lost(const Action& /*action*/, ActionLoss /*loss*/) {}
     virtual void on_desync(Tick /*tick*/) {}
+    /// The peer cannot connect again until `Peer::set_token` gives it a fresh ticket.
+    virtual void on_ticket_expired() {}
 };
 
 /// What the transport is to do, in this order.
@@ -154,11 +165,13 @@ public:
 
     /// Holds these buttons and axes from the next input tick on, and sends each action once. A
     /// button that is let go before that tick still counts in it. `input.seat` is ignored.
-    /// It is refused, whole, before a world is loaded, if the game does not take it, or if too
-    /// many actions are pending.
+    /// It is refused, whole, if the game does not take it, if it has actions before a world is
+    /// loaded, if too many are pending, or if the peer only watches or has ended.
     Status set_input(const Input& input);
     /// Lets `Game::bot` give the input.
     void set_bot(bool enabled);
+    /// Replaces `PeerConfig::token` from the next connection on.
+    void set_token(std::string token);
     /// Gives up the seat and the connection, for good.
     void leave();
 
