@@ -62,15 +62,13 @@ export class App {
   private choose(source: Source): void {
     this.leaveSeat();
     this.stage.reset();
+    this.log.forgetFrom(0);
+    this.log.draw();
+    this.headline = byId("tick").textContent = byId("hash").textContent = "";
     this.playback?.close();
     this.playback = this.openedOn = undefined;
     this.wanted = source;
-    const isWorld = "world" in source;
-    history.replaceState(
-      null,
-      "",
-      `#${isWorld ? "world" : "path"}=${encodeURIComponent(nameOf(source))}`,
-    );
+    history.replaceState(null, "", `#${new URLSearchParams(source).toString()}`);
   }
 
   private async list(client: Client): Promise<void> {
@@ -89,6 +87,8 @@ export class App {
   }
 
   private async open(client: Client, wanted: Source): Promise<void> {
+    // The visitor may have given a fresh ticket for this connection.
+    if (this.link.token) this.seat?.setToken(this.link.token);
     const before = this.playback;
     this.playback = undefined;
     const playback = await Playback.open(client, before?.source ?? wanted, this.log).finally(() => {
@@ -129,7 +129,8 @@ export class App {
   private showControls(): void {
     const { playback, seat } = this;
     const info = playback?.info;
-    if (playback) byId("title").textContent = nameOf(playback.source);
+    const source = playback?.source ?? this.wanted;
+    if (source) byId("title").textContent = nameOf(source);
     const pacing = playback?.isLive ? info?.pacing : "recorded";
     byId("subtitle").textContent = info ? `${info.game}, ${pacing}, ${info.tick_rate} Hz` : "";
     this.bar.show(seat ? undefined : playback);

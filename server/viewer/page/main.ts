@@ -9,4 +9,7 @@ const { token, world, path } = Object.fromEntries(settings);
 settings.delete("token");
 history.replaceState(null, "", `#${settings.toString()}`);
 
+// A browser does not load the page again for an address that differs only after the #.
+addEventListener("hashchange", () => location.reload());
+
 new App(new ServerLink(token, world), world ? { world } : path ? { path } : undefined);

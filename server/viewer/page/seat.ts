@@ -42,6 +42,10 @@ export class Seat {
     return state === "closed" ? "" : undefined;
   }
 
+  setToken(token: string): void {
+    this.peer.setToken(token);
+  }
+
   leave(): void {
     this.keys.abort();
     this.peer.leave();

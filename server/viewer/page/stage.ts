@@ -38,10 +38,15 @@ export class Stage {
     };
   }
 
-  /** Forgets the camera and the selection, for another world. */
+  /** Forgets the picture, the camera and the selection, for another world. */
   reset(): void {
     this.chosen = this.selected = this.picture = undefined;
-    for (const view of this.views.values()) view.fit();
+    for (const view of this.views.values()) {
+      view.canvas.hidden = true;
+      view.fit();
+    }
+    showLegend([]);
+    showRows(byId("fields"), []);
   }
 
   show(picture: Picture): void {

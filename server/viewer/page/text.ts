@@ -35,7 +35,6 @@ export function actorLabel(actor: Actor): string {
 export function describeEvent(event: WorldEvent): [string, string] {
   if (event.type === "game") return [event.name, show(event.data)];
   if (event.type === "command_failed") return [event.type, event.message];
-  if (!("a" in event)) return [(event as { type: string }).type, ""];
   const side = (ref: ColliderRef) => `${ref.channel} #${ref.actor}`;
   const pair = `${side(event.a)}, ${side(event.b)}`;
   if (event.type === "hit") return [event.type, `${pair}, ${event.depth} deep`];

@@ -122,13 +122,17 @@ export class View2d implements View {
     const first = this.onScreen({ x: 0, y: 0, w: solids.tile, h: solids.tile });
     const size = first.w;
     const seam = size > 8 ? 1 : 0;
+    const isInView = (start: number, length: number) => start + size > 0 && start < length;
+    const { clientWidth, clientHeight } = this.canvas;
     map.forEach((row, down) => {
+      const y = first.y + down * size;
+      if (!isInView(y, clientHeight)) return;
       [...row].forEach((glyph, across) => {
+        const x = first.x + across * size;
         const isWall = glyph === solids.wall;
-        if (!isWall && glyph !== solids.oneway) return;
+        if ((!isWall && glyph !== solids.oneway) || !isInView(x, clientWidth)) return;
         this.pen.fillStyle = isWall ? COLOURS.wall : COLOURS["one-way"];
-        const height = isWall ? size - seam : Math.max(size / 8, 1);
-        this.pen.fillRect(first.x + across * size, first.y + down * size, size - seam, height);
+        this.pen.fillRect(x, y, size - seam, isWall ? size - seam : Math.max(size / 8, 1));
       });
     });
   }

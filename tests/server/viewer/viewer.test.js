@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { copyFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, before, describe, test } from "node:test";
@@ -100,6 +100,25 @@ describe("the viewer", () => {
     await post(address, "world_step", { world: "w", ticks: 4 }, TOKEN);
     await page.click("#live");
     await waitForTick(page, 5);
+
+    await page.goto(`${address}#path=saves/none.snapshot&token=${TOKEN}`);
+    await waitForText(page, "#title", "none.snapshot");
+    await page.click("#worlds button");
+    await waitForTick(page, 5);
+  });
+
+  test("shows nothing of the last file beside one that is damaged", async (t) => {
+    const data = join(folder, "damaged");
+    const { address } = await serve(t, data);
+    copyFileSync(golden("pong.replay"), join(data, "replays/sound.1.replay"));
+    writeFileSync(join(data, "replays/torn.1.replay"), "torn");
+    const place = `#path=replays/sound.1.replay&token=${TOKEN}`;
+    const page = await openPage(t, browser, address + place);
+    await waitForTick(page, 0);
+    await page.click("#files button:has-text('torn')");
+    await waitForText(page, "#banner", "torn");
+    assert.equal(await page.textContent("#hash"), "");
+    assert.ok(!(await page.isVisible("#view-3d")));
   });
 
   test("scrubs through a replay, both ways, and plays it", async (t) => {
