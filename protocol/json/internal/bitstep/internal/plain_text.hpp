@@ -13,8 +13,9 @@ namespace bitstep::internal {
 template <class Integer>
 [[nodiscard]] std::optional<Integer> parse_whole(std::string_view text, int base = 10) {
     Integer number = 0;
-    const char* const end = text.data() + text.size();
-    const auto [stop, problem] = std::from_chars(text.data(), end, number, base);
+    const char* const start = text.data();
+    const char* const end = start + text.size();
+    const auto [stop, problem] = std::from_chars(start, end, number, base);
     if (problem != std::errc{} || stop != end) return std::nullopt;
     return number;
 }
