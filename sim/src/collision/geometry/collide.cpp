@@ -11,13 +11,29 @@ constexpr std::int64_t meeting_distance_max = 4 * size_max.raw();
 // In fine lengths.
 constexpr std::int64_t depth_noise_max = 16;
 
+// A solid's sizes, with those that its kind lacks as zeros that the compiler can see.
+template <SolidKind kind>
+constexpr Int3 half_sizes_of(const Solid& solid) {
+    if (kind == SolidKind::box) return solid.half_sizes();
+    return {0, kind == SolidKind::capsule ? solid.half[1] : 0, 0};
+}
+
+template <SolidKind kind>
+constexpr std::int64_t radius_of(const Solid& solid) {
+    return kind == SolidKind::box ? 0 : solid.radius;
+}
+
 // The kind of `a` is at least that of `b`. `manifold` and `parting` are both null, or neither is.
 // If `normal_sign` is negative, the normal is reversed.
-template <SolidKind kind_b>
+template <SolidKind kind_a, SolidKind kind_b>
 bool collide_in_frame(const Solid& a, const Solid& b, std::int64_t normal_sign, Manifold* manifold,
                       Int3* parting) {
     const Int3 offset = b.centre - a.centre;
-    const std::int64_t reach = std::min(reach_of(a) + reach_of(b), meeting_distance_max);
+    const Int3 half_a = half_sizes_of<kind_a>(a);
+    const Int3 half_b = half_sizes_of<kind_b>(b);
+    const std::int64_t radii = radius_of<kind_a>(a) + radius_of<kind_b>(b);
+    const std::int64_t reach =
+        std::min(dot(half_a + half_b, {1, 1, 1}) + radii, meeting_distance_max);
     if (greatest(magnitudes(offset)) >= reach) {
         if (parting != nullptr) *parting = offset;
         return false;
@@ -25,10 +41,10 @@ bool collide_in_frame(const Solid& a, const Solid& b, std::int64_t normal_sign, 
 
     const int bits = fine_bits_for(reach);
     const std::int64_t step = std::int64_t{1} << bits;
-    const LocalPair pair{.half_a = a.half_sizes() << bits,
-                         .half_b = b.half_sizes() << bits,
-                         .radius_a = a.radius * step,
-                         .radius_b = b.radius * step,
+    const LocalPair pair{.half_a = half_a << bits,
+                         .half_b = half_b << bits,
+                         .radius_a = radius_of<kind_a>(a) << bits,
+                         .radius_b = radius_of<kind_b>(b) << bits,
                          .offset = to_local(a, offset << bits),
                          .slack = std::min(step / 2, depth_noise_max)};
     LocalContact contact;
@@ -64,16 +80,20 @@ bool collide_in_order(const Solid& a, const Solid& b, Manifold* manifold, Int3* 
     const Solid& frame = *solids[first];
     const Solid& other = *solids[1 - first];
     const std::int64_t sign = -static_cast<std::int64_t>(first);
-    // A copy for each kind lets the simpler ones work in registers.
-    switch (other.kind) {
-        case SolidKind::sphere:
-            return collide_in_frame<SolidKind::sphere>(frame, other, sign, manifold, parting);
-        case SolidKind::capsule:
-            return collide_in_frame<SolidKind::capsule>(frame, other, sign, manifold, parting);
-        case SolidKind::box:
-            break;
+    // Most terms are zero unless both are boxes, so a copy for each two kinds is far shorter.
+    using enum SolidKind;
+    if (frame.kind == sphere) {
+        return collide_in_frame<sphere, sphere>(frame, other, sign, manifold, parting);
     }
-    return collide_in_frame<SolidKind::box>(frame, other, sign, manifold, parting);
+    if (frame.kind == capsule) {
+        return other.kind == sphere
+                   ? collide_in_frame<capsule, sphere>(frame, other, sign, manifold, parting)
+                   : collide_in_frame<capsule, capsule>(frame, other, sign, manifold, parting);
+    }
+    if (other.kind == box) return collide_in_frame<box, box>(frame, other, sign, manifold, parting);
+    return other.kind == sphere
+               ? collide_in_frame<box, sphere>(frame, other, sign, manifold, parting)
+               : collide_in_frame<box, capsule>(frame, other, sign, manifold, parting);
 }
 
 }  // namespace

@@ -134,8 +134,8 @@ CoreSeparation segment_inside(const LocalPair& pair, const Line& line, const Int
 }
 
 // For a segment that comes as near to the core as its whole line does.
-[[gnu::noinline, gnu::flatten]] bool collide_along_line(const LocalPair& pair, const Line& line,
-                                                        const Int3& faces, LocalContact* contact) {
+bool collide_along_line(const LocalPair& pair, const Line& line, const Int3& faces,
+                        LocalContact* contact) {
     const Int3 edges = edge_gaps(pair.half_a, line);
     const std::int64_t widest = greatest(edges);
     if (widest >> unit_bits >= touching_distance(pair)) {
