@@ -21,8 +21,15 @@ std::uint64_t Digester::of_item(const internal::Field& list, const Item& item) {
 }
 
 std::uint64_t Digester::of(const Actor& actor, Part part) {
+    if (part == Part::pose) return of_pose(actor);
     return digest(actor.id, [&](auto encoder) {
         visit_part(part, encoder, actor, internal::defaults<Actor>());
+    });
+}
+
+[[gnu::flatten]] std::uint64_t Digester::of_pose(const Actor& actor) {
+    return digest(actor.id, [&](auto encoder) {
+        internal::Describe<Actor>::pose(encoder, actor, internal::defaults<Actor>());
     });
 }
 

@@ -53,6 +53,8 @@ public:
     [[nodiscard]] std::uint64_t world_hash(const Counters& counters, std::uint64_t digest_sum);
 
 private:
+    /// By far the commonest piece, so it is compiled by itself.
+    std::uint64_t of_pose(const Actor& actor);
     template <class Write>
     std::uint64_t digest(ActorId owner, Write write);
     template <class Item>

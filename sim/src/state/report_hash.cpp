@@ -1,12 +1,30 @@
 // A report's hash is never stored beside its bytes, so compactness gains nothing here. Its fields
 // are fed to the hash as whole 64-bit words, which is several times faster than varints.
-#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstring>
 
 #include "bitstep/internal/bytes.hpp"
 #include "bitstep/internal/report_fields.hpp"
 
 namespace bitstep {
 namespace {
+
+/// Up to eight letters as a little-endian number.
+std::uint64_t packed_letters(std::string_view letters) {
+    const auto one = [letters](std::size_t at) {
+        return std::uint64_t{static_cast<unsigned char>(letters[at])} << 8 * at;
+    };
+    const auto four = [letters](std::size_t at) {
+        std::uint32_t value = 0;
+        std::memcpy(&value, &letters[at], sizeof value);
+        if constexpr (std::endian::native == std::endian::big) value = __builtin_bswap32(value);
+        return std::uint64_t{value} << 8 * at;
+    };
+    // Reads that overlap spare a loop.
+    const std::size_t size = letters.size();
+    return size >= 4 ? four(0) | four(size - 4) : one(0) | one(size / 2) | one(size - 1);
+}
 
 class WordHasher {
 public:
@@ -35,6 +53,8 @@ public:
         }
     }
 
+    /// Nearly every event is one of these.
+    [[gnu::flatten]] void add(const Hit& hit) { add<Hit>(hit); }
     void add(std::monostate /*nothing*/) {}
     void add(Fixed value) { add(value.raw()); }
     void add(const Vec3& value) {
@@ -54,16 +74,12 @@ public:
         const std::string_view letters = text.view();
         word(letters.size());
         for (std::size_t start = 0; start < letters.size(); start += 8) {
-            std::uint64_t packed = 0;
-            for (std::size_t i = std::min(start + 8, letters.size()); i-- > start;) {
-                packed = packed << 8 | static_cast<unsigned char>(letters[i]);
-            }
-            word(packed);
+            word(packed_letters(letters.substr(start, 8)));
         }
     }
 
     /// Hashes the block so far, seeded by the blocks before it.
-    std::uint64_t flush() {
+    [[gnu::noinline]] std::uint64_t flush() {
         hash_ = internal::checksum(std::as_bytes(std::span{block_}.first(size_)), hash_);
         size_ = 0;
         return hash_;
@@ -77,7 +93,8 @@ private:
     }
 
     std::array<std::uint64_t, 1024> block_;
-    std::size_t size_ = 0;
+    /// Not of the words' type, so that the compiler knows that writing one leaves it alone.
+    std::uint32_t size_ = 0;
     std::uint64_t hash_ = 0;
 };
 

@@ -1,5 +1,7 @@
 #include "world/hash_cache.hpp"
 
+#include <bit>
+
 #include "world/world_state.hpp"
 
 namespace bitstep {
@@ -29,10 +31,10 @@ void HashCache::refresh_actors(const WorldState& state) {
         const Parts stale = std::exchange(stale_parts_[slot], 0);
         const bool is_free = state.roster[slot].id == ActorId::none;
         if (!is_free) read_actor(state, slot, stale, actor);
-        for (const Part part : all_parts) {
-            if ((stale & only(part)) == 0) continue;
-            replace(actors_[slot][static_cast<std::size_t>(part)],
-                    is_free ? 0 : state.scratch.digester.of(actor, part));
+        for (unsigned left = stale; left != 0; left &= left - 1) {
+            const int part = std::countr_zero(left);
+            replace(actors_[slot][part],
+                    is_free ? 0 : state.scratch.digester.of(actor, all_parts[part]));
         }
     }
     stale_slots_.clear();

@@ -29,6 +29,7 @@ private:
 
     // The bits that do not fit shift the whole run, so that ids far apart do not share a place.
     [[nodiscard]] std::size_t home_of(ActorId id) const {
+        if (number(id) < entries_.size()) return number(id);  // The same, for less work.
         const std::uint32_t lap = number(id) >> (32 - shift_);
         return (number(id) + (lap * lap * golden >> shift_)) & (entries_.size() - 1);
     }

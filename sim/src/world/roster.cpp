@@ -73,7 +73,7 @@ bool Roster::is_holder(ActorId id, std::uint32_t var) const {
     return slot != no_slot && !records_[slot].destroyed && has(records_[slot], var);
 }
 
-bool Roster::is_ticker(ActorId id) const {
+[[gnu::flatten]] bool Roster::is_ticker(ActorId id) const {
     const Slot slot = find(id);
     return slot != no_slot && !records_[slot].destroyed && ticks(records_[slot]);
 }

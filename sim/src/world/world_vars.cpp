@@ -17,7 +17,8 @@ const Declaration& declaration_of(const Game& game, Scope scope, detail::VarKey 
 
 }  // namespace
 
-const Value* World::read(Scope scope, std::uint32_t owner, detail::VarKey key) const {
+[[gnu::flatten]] const Value* World::read(Scope scope, std::uint32_t owner,
+                                          detail::VarKey key) const {
     const WorldState& state = *state_;
     const Text& name = declaration_of(*state.game, scope, key).name;
     if (scope == Scope::world) return find_value(state.match.vars, name);
