@@ -3,13 +3,27 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <numeric>
+#include <span>
 #include <tuple>
-#include <utility>
+
+#include "cpu.hpp"
 
 namespace bitstep {
+namespace {
+
+constexpr int digit_bits_max = 12;
+
+/// A last digit of only a few bits is left to the sorting of ties, which saves a round.
+int key_bits_for(int id_bits, int digit_bits) {
+    const int whole = 2 * id_bits;
+    const int rest = whole % digit_bits;
+    return std::min(whole > digit_bits && rest <= digit_bits / 3 ? whole - rest : whole, 32);
+}
+
+}  // namespace
 
 void PairList::restart(const broad::BroadPhase& broad_phase) {
-    actors_.clear();
     passing_count_ = 0;
     std::erase_if(resting_, [&broad_phase](const Resting& resting) {
         return broad_phase.is_stale(resting.candidate.a) ||
@@ -19,42 +33,46 @@ void PairList::restart(const broad::BroadPhase& broad_phase) {
     if (resting_.capacity() > 8 * resting_.size() + 4096) resting_.shrink_to_fit();
 }
 
+[[gnu::noinline]] void PairList::rest(const broad::Candidate& candidate) {
+    resting_.push_back({candidate, draft()});
+}
+
 void PairList::sort() {
     ranks_.resize(size());
     if (size() == 0) return;
-    sort_by_key(rank_by_actors());
+    const int count_bits = 32 - std::countl_zero(static_cast<std::uint32_t>(size()));
+    const int widest_digit = std::clamp(count_bits, 4, digit_bits_max);
+    run_kernel([&] { sort_by_key(rank_by_actors(widest_digit), widest_digit); });
     sort_ties();
 }
 
 /// Fills `ranks_` with keys that are as short as can be, and returns their width in bits.
-int PairList::rank_by_actors() {
-    for (const Resting& resting : resting_) {
-        actors_.push_back({number(resting.pair.actor_a), number(resting.pair.actor_b)});
-    }
+int PairList::rank_by_actors(int digit_bits) {
+    const std::span actors{actors_.room_for(size()), size()};
+    std::ranges::transform(resting_, actors.subspan(passing_count_).begin(), [](const Resting& at) {
+        return std::array{number(at.pair.actor_a), number(at.pair.actor_b)};
+    });
     std::uint32_t lowest = UINT32_MAX;
     std::uint32_t highest = 0;
-    for (const auto& [a, b] : actors_) {
+    for (const auto& [a, b] : actors) {
         lowest = std::min(lowest, a);
         highest = std::max(highest, b);
     }
     const int id_bits = 32 - std::countl_zero(highest - lowest);
-    const int key_bits = std::min(2 * id_bits, 32);
-    for (std::uint32_t index = 0; index < ranks_.size(); ++index) {
-        const auto [a, b] = actors_[index];
+    const int key_bits = key_bits_for(id_bits, digit_bits);
+    for (std::uint32_t index = 0; index < actors.size(); ++index) {
+        const auto [a, b] = actors[index];
         const std::uint64_t both = std::uint64_t{a - lowest} << id_bits | (b - lowest);
         ranks_[index] = {static_cast<std::uint32_t>(both >> (2 * id_bits - key_bits)), index};
     }
     return key_bits;
 }
 
-/// A radix sort, with digits that suit the number of pairs.
-void PairList::sort_by_key(int key_bits) {
-    constexpr int digit_bits_max = 12;
-    const int count_bits = 32 - std::countl_zero(static_cast<std::uint32_t>(ranks_.size()));
-    const int widest = std::clamp(count_bits, 4, digit_bits_max);
-    const int rounds = (key_bits + widest - 1) / widest;
+/// A radix sort.
+void PairList::sort_by_key(int key_bits, int widest_digit) {
+    const int rounds = (key_bits + widest_digit - 1) / widest_digit;
     const int digit_bits = (key_bits + rounds - 1) / rounds;
-    const std::size_t digits = std::size_t{1} << digit_bits;
+    const std::uint32_t digits = 1U << digit_bits;
 
     std::array<std::uint32_t, 1 << digit_bits_max> starts;
     spare_ranks_.resize(ranks_.size());
@@ -64,9 +82,8 @@ void PairList::sort_by_key(int key_bits) {
         };
         std::fill_n(starts.begin(), digits, 0);
         for (const Rank& rank : ranks_) ++start_for(rank);
-        std::uint32_t total = 0;
-        for (std::size_t d = 0; d < digits; ++d) total += std::exchange(starts[d], total);
-        for (const Rank& rank : ranks_) spare_ranks_[start_for(rank)++] = rank;
+        std::exclusive_scan(starts.begin(), starts.begin() + digits, starts.begin(), 0U);
+        for (const Rank rank : ranks_) spare_ranks_[start_for(rank)++] = rank;
         ranks_.swap(spare_ranks_);
     }
 }
@@ -77,10 +94,12 @@ void PairList::sort_ties() {
         const FoundPair& pair = pair_of(rank);
         return std::tuple{pair.actor_a, pair.actor_b, pair.collider_a, pair.collider_b};
     };
-    for (auto first = ranks_.begin(); first != ranks_.end();) {
-        auto last = first + 1;
-        while (last != ranks_.end() && last->key == first->key) ++last;
-        if (last - first > 1) std::ranges::sort(first, last, {}, order);
+    const auto end = ranks_.end();
+    for (auto first = ranks_.begin(); first != end;) {
+        first = std::ranges::adjacent_find(first, end, {}, &Rank::key);
+        const auto last =
+            std::find_if(first, end, [first](const Rank& rank) { return rank.key != first->key; });
+        std::ranges::sort(first, last, {}, order);
         first = last;
     }
 }

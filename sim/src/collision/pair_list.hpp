@@ -34,7 +34,7 @@ class PairList {
         std::uint32_t index;
     };
     /// How many pairs ahead an iterator starts to load them.
-    static constexpr std::size_t look_ahead = 8;
+    static constexpr std::size_t look_ahead = 16;
 
 public:
     class Iterator {
@@ -60,16 +60,18 @@ public:
 
     /// Drops every pair but the resting ones that still hold.
     void restart(const broad::BroadPhase& broad_phase);
+    /// Makes room to accept that many more pairs.
+    void expect(std::size_t count) {
+        passing_.room_for(passing_count_ + count);
+        actors_.room_for(passing_count_ + count);
+    }
     /// Where to write a pair, which counts only once it is accepted.
-    FoundPair& draft() { return passing_.room_for(passing_count_ + 1)[passing_count_]; }
+    FoundPair& draft() { return passing_[passing_count_]; }
     void accept_draft(const broad::Candidate& candidate) {
-        const FoundPair& pair = passing_[passing_count_];
-        if (!candidate.is_resting) {
-            actors_.push_back({number(pair.actor_a), number(pair.actor_b)});
-            ++passing_count_;
-        } else {
-            resting_.push_back({candidate, pair});
-        }
+        const FoundPair& pair = draft();
+        if (candidate.is_resting) return rest(candidate);
+        prefetch_ahead(pair);
+        actors_[passing_count_++] = {number(pair.actor_a), number(pair.actor_b)};
     }
     [[nodiscard]] std::size_t size() const { return passing_count_ + resting_.size(); }
     void sort();
@@ -79,8 +81,9 @@ private:
         return rank.index < passing_count_ ? passing_[rank.index]
                                            : resting_[rank.index - passing_count_].pair;
     }
-    int rank_by_actors();
-    void sort_by_key(int key_bits);
+    void rest(const broad::Candidate& candidate);
+    int rank_by_actors(int digit_bits);
+    void sort_by_key(int key_bits, int widest_digit);
     void sort_ties();
 
     struct Resting {

@@ -34,19 +34,18 @@ void Space::set_scale(Slot slot, const Vec3& scale) {
     note_change(slot);
 }
 
-[[gnu::noinline, gnu::flatten]] void Space::turn(Slot slot, const Vec3& position,
-                                                 const Quat& rotation) {
+void Space::set_pose(Slot slot, const Vec3& position, const Quat& rotation) {
     Pose& pose = poses_[slot];
+    const bool turns = rotation != pose.rotation;
+    if (!turns && position == pose.position) return;
     pose.position = position;
     pose.rotation = rotation;
     if (!pose.is_plain) return note_change(slot);
-    Solid& solid = solids_[pose.parts];
-    solid.centre = raw_of(position);
-    turn_to(solid, rotation);
-    broad_phase_.move(pose.parts, solid);
+    if (turns) return broad_phase_.move(pose.parts, raw_of(position), rotation);
+    broad_phase_.move(pose.parts, raw_of(position));
 }
 
-[[gnu::noinline]] void Space::note_change(Slot slot) {
+void Space::note_change(Slot slot) {
     if (!std::exchange(poses_[slot].is_changed, true)) changed_.push_back(slot);
 }
 
@@ -110,9 +109,12 @@ bool Space::takes_part(Slot slot, ColliderId id) const {
     return parts_[id].enabled && !poses_[slot].is_retired;
 }
 
+Solid Space::solid_of(Slot slot, std::uint32_t index) const {
+    return make_solid(placed(slot, index));
+}
+
 void Space::append_part(Slot slot) {
     const ColliderId id = parts_.add();
-    solids_.resize(parts_.extent());
     Pose& pose = poses_[slot];
     if (pose.part_count == 0) {
         pose.parts = id;
@@ -146,10 +148,8 @@ void Space::fill_part(Slot slot, std::uint32_t index, const Collider& collider) 
     pose.is_plain = pose.part_count == 1 && takes_part(slot, id) && mount.offset == Vec3{} &&
                     mount.rotation == Quat{};
     if (!takes_part(slot, id)) return;
-    const PlacedShape shape = placed(slot, index);
-    solids_[id] = make_solid(shape.shape, shape.position, shape.rotation);
     const auto channel = static_cast<std::uint8_t>(filters_[filter].channel);
-    broad_phase_.enter(id, {pose.id, index, filter, channel}, solids_[id]);
+    broad_phase_.enter(id, {pose.id, index, filter, channel}, solid_of(slot, index));
 }
 
 void Space::empty_part(Slot slot, ColliderId id) {

@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 #include <optional>
 #include <span>
 #include <vector>
@@ -10,7 +9,6 @@
 #include "bitstep/collision/query.hpp"
 #include "collision/broad/broad_phase.hpp"
 #include "collision/filters.hpp"
-#include "collision/geometry/solid.hpp"
 #include "collision/pair_list.hpp"
 #include "collision/storage.hpp"
 #include "slot.hpp"
@@ -34,18 +32,19 @@ public:
     [[nodiscard]] Vec3 scale(Slot slot) const {
         return slot < scales_.size() ? scales_[slot] : Vec3{1, 1, 1};
     }
-    void set_pose(Slot slot, const Vec3& position, const Quat& rotation) {
-        // Comparing bytes of a known number is inlined, where comparing arrays is a call.
-        if (std::memcmp(&rotation, &poses_[slot].rotation, sizeof rotation) != 0) {
-            return turn(slot, position, rotation);
-        }
+    void set_pose(Slot slot, const Vec3& position, const Quat& rotation);
+    /// A quick `set_pose` for the commonest move: a short one, with no turn, of a plain actor.
+    /// For any other, or for a position out of range, it changes nothing and returns false.
+    [[nodiscard]] bool glide(Slot slot, const Vec3& position, const Quat& rotation) {
         Pose& pose = poses_[slot];
-        if (position == pose.position) return;
-        pose.position = position;
-        if (!pose.is_plain) return note_change(slot);
-        Solid& solid = solids_[pose.parts];
-        solid.centre = raw_of(position);
-        broad_phase_.shift(pose.parts, solid);
+        const Int3 centre = raw_of(position);
+        if (!pose.is_plain || position == pose.position || rotation != pose.rotation ||
+            !broad_phase_.glide(pose.parts, centre)) {
+            return false;
+        }
+        pose.position = vec3_of(centre);
+        prefetch_ahead(pose);
+        return true;
     }
     void set_scale(Slot slot, const Vec3& scale);
 
@@ -113,10 +112,10 @@ private:
         bool enabled = false;
     };
 
-    void turn(Slot slot, const Vec3& position, const Quat& rotation);
     void note_change(Slot slot);
     [[nodiscard]] std::span<const ColliderId> parts_of(Slot slot) const;
     [[nodiscard]] bool takes_part(Slot slot, ColliderId id) const;
+    [[nodiscard]] Solid solid_of(Slot slot, std::uint32_t index) const;
     void append_part(Slot slot);
     void drop_parts(Slot slot);
     void fill_part(Slot slot, std::uint32_t index, const Collider& collider);
@@ -124,8 +123,7 @@ private:
 
     void apply_changes();
     void test_all(std::span<broad::Candidate* const> candidates);
-    void test(broad::Candidate& candidate);
-    void prepare_to_test(const broad::Candidate& candidate) const;
+    void test(broad::Candidate& candidate, const broad::Member& a, const broad::Member& b);
 
     // By slot.
     std::vector<Pose> poses_;
@@ -136,7 +134,6 @@ private:
 
     // By collider.
     IndexPool<Part> parts_;
-    std::vector<Solid> solids_;
 
     IndexPool<std::vector<ColliderId>> part_lists_;
     IndexPool<Mount> mounts_;

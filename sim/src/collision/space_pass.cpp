@@ -1,4 +1,5 @@
 // The 3D pass: place what has moved, find candidates, test them, and sort the pairs.
+#include <algorithm>
 #include <utility>
 
 #include "collision/geometry/collide.hpp"
@@ -8,7 +9,7 @@ namespace bitstep {
 
 bool Space::find_pairs(std::size_t max_pairs) {
     apply_changes();
-    broad_phase_.settle(solids_);
+    broad_phase_.settle();
     broad_phase_.refresh(filters_);
     pairs_.restart(broad_phase_);
     const auto narrow = [this, max_pairs](std::span<broad::Candidate* const> candidates) {
@@ -27,50 +28,43 @@ void Space::apply_changes() {
         const std::span<const ColliderId> parts = parts_of(slot);
         for (std::uint32_t index = 0; index < parts.size(); ++index) {
             const ColliderId id = parts[index];
-            if (!takes_part(slot, id)) continue;
-            const PlacedShape shape = placed(slot, index);
-            solids_[id] = make_solid(shape.shape, shape.position, shape.rotation);
-            broad_phase_.move(id, solids_[id]);
+            if (takes_part(slot, id)) broad_phase_.replace(id, solid_of(slot, index));
         }
     }
     changed_.clear();
 }
 
-/// Fetches the solids of later candidates meanwhile.
+/// Fetches the colliders of later candidates meanwhile.
 void Space::test_all(std::span<broad::Candidate* const> candidates) {
-    constexpr std::size_t look_ahead = 6;
-    for (std::size_t i = 0; i < candidates.size() + look_ahead; ++i) {
-        if (i < candidates.size()) prepare_to_test(*candidates[i]);
-        if (i >= look_ahead) test(*candidates[i - look_ahead]);
+    constexpr std::size_t look_ahead = 4;
+    const broad::Member* const members = broad_phase_.members();
+    pairs_.expect(candidates.size());
+    for (std::size_t i = 0; i < candidates.size(); ++i) {
+        const broad::Candidate& later =
+            *candidates[std::min(i + look_ahead, candidates.size() - 1)];
+        prefetch(members[later.a]);
+        prefetch(members[later.b]);
+        broad::Candidate& candidate = *candidates[i];
+        test(candidate, members[candidate.a], members[candidate.b]);
     }
 }
 
-[[gnu::always_inline]] inline void Space::prepare_to_test(const broad::Candidate& candidate) const {
-    for (const ColliderId id : {candidate.a, candidate.b}) {
-        prefetch(solids_[id].centre);
-        prefetch(solids_[id].kind);
-        prefetch(broad_phase_.tag(id));
-    }
-}
-
-[[gnu::always_inline]] inline void Space::test(broad::Candidate& candidate) {
-    const Solid& first = solids_[candidate.a];
-    const Solid& second = solids_[candidate.b];
+[[gnu::always_inline]] inline void Space::test(broad::Candidate& candidate, const broad::Member& a,
+                                               const broad::Member& b) {
     FoundPair& pair = pairs_.draft();
     if (!candidate.blocks) {
-        if (!penetrates(first, second)) return;
-    } else if (Int3 parting; !collide(first, second, pair.manifold, parting)) {
-        if (broad_phase_.can_use_divider(candidate)) candidate.divider = {first, second, parting};
+        if (!penetrates(a.solid, b.solid)) return;
+    } else if (Int3 parting; !collide(a.solid, b.solid, pair.manifold, parting)) {
+        if (broad_phase_.can_use_divider(candidate))
+            candidate.divider = {a.solid, b.solid, parting};
         return;
     }
-    const broad::Tag& a = broad_phase_.tag(candidate.a);
-    const broad::Tag& b = broad_phase_.tag(candidate.b);
-    pair.actor_a = a.actor;
-    pair.actor_b = b.actor;
-    pair.collider_a = a.index;
-    pair.collider_b = b.index;
-    pair.channel_a = a.channel;
-    pair.channel_b = b.channel;
+    pair.actor_a = a.tag.actor;
+    pair.actor_b = b.tag.actor;
+    pair.collider_a = a.tag.index;
+    pair.collider_b = b.tag.index;
+    pair.channel_a = a.tag.channel;
+    pair.channel_b = b.tag.channel;
     pair.response = candidate.blocks ? Response::block : Response::overlap;
     pairs_.accept_draft(candidate);
 }

@@ -29,6 +29,8 @@ public:
           own_(space.filters_.for_query(filter.channel, filter.responses)) {
         if (!space.changed_.empty()) space.apply_changes();
         space.broad_phase_.refresh(space.filters_);
+        space.excluded_.clear();
+        if (filter.exclude.empty()) return;
         space.excluded_.assign(filter.exclude.begin(), filter.exclude.end());
         std::sort(space.excluded_.begin(), space.excluded_.end());  // Equal ids are alike.
     }
@@ -36,20 +38,21 @@ public:
     /// Calls `take` with each collider that the solid penetrates.
     template <class Take>
     void find(const Solid& solid, const Take& take) const {
-        search(solid, [&](ColliderId id, Response response) {
+        search(solid, [&](const broad::Member& member, Response response) {
             Manifold manifold;
-            if (!collide(solid, space_.solids_[id], manifold)) return;
-            take(ShapeHit{target(id), response, manifold});
+            if (!collide(solid, member.solid, manifold)) return;
+            take(ShapeHit{target(member.tag), response, manifold});
         });
     }
 
     /// Calls `take` with each collider that the beam meets. `take` may shorten the beam.
     template <class Take>
     void find(const Beam& beam, const Take& take) const {
-        search(beam, [&](ColliderId id, Response response) {
+        search(beam, [&](const broad::Member& member, Response response) {
             Impact impact;
-            if (!cast(beam, space_.solids_[id], impact)) return;
-            take(RayHit{target(id), response, impact.distance, impact.point, impact.normal});
+            if (!cast(beam, member.solid, impact)) return;
+            take(
+                RayHit{target(member.tag), response, impact.distance, impact.point, impact.normal});
         });
     }
 
@@ -57,9 +60,9 @@ private:
     template <class Region, class Test>
     void search(const Region& region, const Test& test) const {
         run_kernel([&] {
-            space_.broad_phase_.search(region, own_, [&](ColliderId id) {
-                const Response response = response_to(space_.broad_phase_.tag(id));
-                if (response != Response::ignore) test(id, response);
+            space_.broad_phase_.search(region, own_, [&](const broad::Member& member) {
+                const Response response = response_to(member.tag);
+                if (response != Response::ignore) test(member, response);
             });
         });
     }
@@ -81,8 +84,7 @@ private:
         return answer_to(space_.filters_.responses(id), filter_.channel);
     }
 
-    [[nodiscard]] ColliderRef target(ColliderId id) const {
-        const broad::Tag& tag = space_.broad_phase_.tag(id);
+    [[nodiscard]] ColliderRef target(const broad::Tag& tag) const {
         return {tag.actor, tag.index, space_.filters_.channel_name(tag.channel)};
     }
 
@@ -93,7 +95,7 @@ private:
 
 std::vector<ShapeHit> Space::query_shape(const PlacedShape& shape, const QueryFilter& filter) {
     std::vector<ShapeHit> hits;
-    const Solid solid = make_solid(shape.shape, shape.position, shape.rotation);
+    const Solid solid = make_solid(shape);
     Query(*this, filter).find(solid, [&hits](ShapeHit&& hit) { hits.push_back(std::move(hit)); });
     std::sort(hits.begin(), hits.end(), [](const ShapeHit& a, const ShapeHit& b) {
         return order_of(a.target) < order_of(b.target);

@@ -19,7 +19,15 @@ std::uint64_t rounded_sqrt(UnsignedWide value) {
 
 Int3 direction_of(const Int3& v) {
     if (is_zero(v)) return v;
-    const Root length = Root::of_wide(squared_length(v));
+    const UnsignedWide square = squared_length(v);
+    if (square <= UINT64_MAX) {  // The same bits, with no 128-bit shift.
+        const Root length{static_cast<std::uint64_t>(square)};
+        const auto part = [&](std::int64_t c) {
+            return signed_like(length.divide(magnitude(c)), c);
+        };
+        return {part(v[0]), part(v[1]), part(v[2])};
+    }
+    const Root length = Root::of_wide(square);
     return {length.divide_wide(v[0]), length.divide_wide(v[1]), length.divide_wide(v[2])};
 }
 

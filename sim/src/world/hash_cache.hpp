@@ -18,8 +18,9 @@ public:
         if (slot >= stale_parts_.size()) stale_parts_.resize(slot + 1);
     }
     void mark(Slot slot, Parts parts) {
-        if (stale_parts_[slot] == 0) stale_slots_.push_back(slot);
-        stale_parts_[slot] |= parts;
+        const Parts before = stale_parts_[slot];
+        stale_parts_[slot] = before | parts;
+        if (before == 0) list_stale(slot);
     }
     void mark_match() { match_.reset(); }
     void mark_row(std::int32_t y);
@@ -28,6 +29,8 @@ public:
     [[nodiscard]] std::uint64_t hash(WorldState& state);
 
 private:
+    /// Out of line, so that a move need not save registers for the list's growth.
+    [[gnu::noinline]] void list_stale(Slot slot) { stale_slots_.push_back(slot); }
     void refresh_actors(const WorldState& state);
     void refresh_rows(const WorldState& state);
     void replace(std::uint64_t& digest, std::uint64_t fresh) {

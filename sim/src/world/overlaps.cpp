@@ -28,7 +28,8 @@ struct HitInPlace {
 
 [[gnu::flatten]] void add_hit(const FoundPair& found, const Space& space,
                               std::vector<Event>& events) {
-    events.emplace_back(std::in_place_type<Hit>, HitInPlace{found, space});
+    const Event& event = events.emplace_back(std::in_place_type<Hit>, HitInPlace{found, space});
+    prefetch_ahead(event);
 }
 
 bool both_alive(const Pair& pair, const Roster& roster) {

@@ -42,6 +42,7 @@ public:
     void handle_events(std::size_t first) {
         for (std::size_t i = first; i < report_.events.size() && !state_.is_faulted(); ++i) {
             const Event& event = report_.events[i];
+            prefetch_ahead(event);
             if (const auto* hit = std::get_if<Hit>(&event)) {
                 game_.on_hit(world_, *hit);
             } else if (const auto* begin = std::get_if<OverlapBegin>(&event)) {

@@ -5,10 +5,17 @@
 namespace bitstep {
 namespace {
 
-[[gnu::flatten]] void write_pose(WorldState& state, Slot slot, const Vec3& position,
-                                 const Quat& rotation) {
+[[gnu::noinline]] void write_any_pose(WorldState& state, Slot slot, const Vec3& position,
+                                      const Quat& rotation) {
     state.space.set_pose(slot, internal::clamped(position, internal::around_zero(position_max)),
                          rotation);
+    state.hashes.mark(slot, only(Part::pose));
+}
+
+void write_pose(WorldState& state, Slot slot, const Vec3& position, const Quat& rotation) {
+    if (!state.space.glide(slot, position, rotation)) {
+        return write_any_pose(state, slot, position, rotation);
+    }
     state.hashes.mark(slot, only(Part::pose));
 }
 
@@ -20,7 +27,7 @@ Slot slot_with_collider(const WorldState& state, ActorId id, std::uint32_t index
 
 }  // namespace
 
-Vec3 World::position(ActorId id) const {
+[[gnu::flatten]] Vec3 World::position(ActorId id) const {
     const Slot slot = state_->roster.find(id);
     return slot == no_slot ? Vec3{} : state_->space.position(slot);
 }
@@ -35,7 +42,7 @@ Vec3 World::scale(ActorId id) const {
     return slot == no_slot ? Vec3{1, 1, 1} : state_->space.scale(slot);
 }
 
-void World::set_position(ActorId id, const Vec3& position) {
+[[gnu::flatten]] void World::set_position(ActorId id, const Vec3& position) {
     const Slot slot = state_->roster.find(id);
     if (slot != no_slot) write_pose(*state_, slot, position, state_->space.rotation(slot));
 }
@@ -50,7 +57,7 @@ void World::set_rotation(ActorId id, const Quat& rotation) {
     if (slot != no_slot) write_pose(*state_, slot, position, rotation);
 }
 
-void World::move_by(ActorId id, const Vec3& step) {
+[[gnu::flatten]] void World::move_by(ActorId id, const Vec3& step) {
     const Slot slot = state_->roster.find(id);
     if (slot == no_slot) return;
     write_pose(*state_, slot, state_->space.position(slot) + step, state_->space.rotation(slot));

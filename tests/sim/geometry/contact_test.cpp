@@ -27,8 +27,7 @@ TEST_CASE("manifolds and gaps agree with the reference") {
             const reference::WorstError error = judge_contact(trial, found);
             CAPTURE(family, number, error.what);
             REQUIRE(error.share <= 1);
-            REQUIRE(penetrates(reference::prepared(trial.a), reference::prepared(trial.b)) ==
-                    found.has_value());
+            REQUIRE(penetrates(make_solid(trial.a), make_solid(trial.b)) == found.has_value());
             if (found) REQUIRE(found->depth > 0);
             if (number % 8 == 0) REQUIRE(judge_gap(trial, gap(trial.a, trial.b)).share <= 1);
             pairs += found ? 1 : 0;
@@ -129,7 +128,7 @@ TEST_CASE("bounding boxes hold their solids tightly") {
     for (int number = 0; number < 1000; ++number) {
         const PlacedShape shape = trials.deep().a;
         const reference::Body body{shape};
-        const Int3 bounds = bounding_half_extents(reference::prepared(shape));
+        const Int3 bounds = bounding_half_extents(make_solid(shape));
         const std::array<reference::Vector, 3> axes{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
         for (std::size_t axis = 0; axis < axes.size(); ++axis) {
             const double spare = reference::real(Fixed::from_raw(bounds[axis])) -

@@ -18,14 +18,10 @@ struct WorstError {
     }
 };
 
-inline Solid prepared(const PlacedShape& placed) {
-    return make_solid(placed.shape, placed.position, placed.rotation);
-}
-
 inline std::optional<Impact> impact_of(const BeamTrial& trial) {
     const std::optional<Beam> beam = make_beam(trial.ray, trial.radius);
     Impact impact;
-    if (!beam || !cast(*beam, prepared(trial.target), impact)) return std::nullopt;
+    if (!beam || !cast(*beam, make_solid(trial.target), impact)) return std::nullopt;
     return impact;
 }
 

@@ -109,6 +109,25 @@ TEST_CASE("a crowd with more candidates than are worth keeping loses no pair") {
     }
 }
 
+TEST_CASE("a swarm of several districts finds what a world made from its state finds") {
+    const Terrain terrain{"swarm", {Vec3{}}, 20, 0.5_fx};
+    World world = empty_world();
+    Mischief mischief{terrain, 9};
+    std::vector<std::pair<ActorId, Vec3>> paths;
+    for (int tick = 0; tick < 5; ++tick) {
+        for (const auto& [id, step] : paths) world.move_by(id, step);
+        for (int i = 0; i < (tick == 0 ? 3000 : 200); ++i) {
+            paths.emplace_back(spawn_at(world, mischief.somewhere(), ball()),
+                               mischief.vector(0.7_fx));
+        }
+        World fresh = empty_world();
+        for (const ActorId id : world.actors()) spawn_at(fresh, world.position(id), ball());
+        REQUIRE((world.step().ok() && fresh.step().ok()));
+        CHECK(world.report().events.size() > 1000);
+        REQUIRE((world.report().events == fresh.report().events));
+    }
+}
+
 TEST_CASE("shapes that creep past one another, and now and then turn, lose no pair") {
     const Fixed size = GENERATE(0.01_fx, 1_fx, 15_fx, 40_fx);
     const Terrain terrain{"huddle", {Vec3{}}, size * 4, size};

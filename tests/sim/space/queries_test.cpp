@@ -36,8 +36,7 @@ std::vector<RayHit> beam_hits_of_each(const World& world, const Ray& ray, Fixed 
     const std::optional<Beam> beam = make_beam(ray, radius);
     for (const Standing& target : all_standing(world)) {
         const Response response = seen_through(filter, target);
-        const Solid solid =
-            make_solid(target.shape.shape, target.shape.position, target.shape.rotation);
+        const Solid solid = make_solid(target.shape);
         Impact impact;
         if (response != Response::ignore && beam && cast(*beam, solid, impact)) {
             hits.push_back({target.ref, response, impact.distance, impact.point, impact.normal});

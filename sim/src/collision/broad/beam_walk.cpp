@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstdlib>
 
 namespace bitstep::broad {
 namespace {
@@ -48,19 +49,25 @@ Segment::Segment(const Beam& beam, const Stretch& stretch)
 }
 
 void Segment::Axis::prepare(std::int32_t start, std::int32_t end, std::int32_t reach) {
-    const std::int32_t mask = end < start ? -1 : 0;
-    const std::int32_t distance = std::max((end ^ mask) - (start ^ mask), 1);
+    const std::int32_t distance = std::max(std::abs(end - start), 1);
     const int dropped = std::max(17 - std::countl_zero(static_cast<std::uint32_t>(distance)), 0);
     const std::int32_t kept = distance >> dropped;
+    const std::int32_t rate = whole / kept;
+    // Arithmetic, because a branch on the direction would be a coin toss.
+    const std::int32_t downward = end < start ? 1 : 0;
+    const std::int32_t sign = 1 - 2 * downward;
+    // The shift rounds down, which is late on the way down and early on the way up.
+    const std::int32_t rounding = 1 << dropped;
 
-    first_side = end < start ? 1 : 0;
-    mirror = Lanes8{} + mask;
-    entry_start = Lanes8{} + ((start ^ mask) + reach);
-    exit_start = Lanes8{} + ((start ^ mask) - reach - (1 << dropped));
+    entry_side = static_cast<std::size_t>(downward);
+    entry_start = Lanes8{} + (start + sign * reach - downward * rounding);
+    exit_start = Lanes8{} + (start - sign * reach - (1 - downward) * rounding);
     shift = Lanes8{} + dropped;
-    span = Lanes8{} + kept;
-    entry_rate = Lanes8{} + whole / (kept + 1);
-    exit_rate = Lanes8{} + (whole / kept + 1);
+    highest = Lanes8{} + (kept + kept / 2 + 2);
+    lowest = -highest;
+    // If bits were dropped, `kept` has 15, so the true rate is less than 2 below `rate`.
+    entry_rate = Lanes8{} + sign * (rate - 2);
+    exit_rate = Lanes8{} + sign * (rate + 1);
 }
 
 std::int32_t Segment::progress_at(std::int64_t distance) const {

@@ -10,6 +10,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <span>
 
 #include "collision/broad/tree.hpp"
 #include "collision/geometry/beam.hpp"
@@ -43,46 +44,42 @@ public:
     /// At least the progress at that raw distance: negative before the stretch.
     [[nodiscard]] std::int32_t progress_at(std::int64_t distance) const;
 
-    /// Whether what lies in that lane needs a shorter segment.
-    [[nodiscard]] bool is_coarse_for(const Node& node, unsigned lane) const {
+    /// Whether what lies in a node needs a shorter segment.
+    [[nodiscard]] bool is_coarse_for(const Node& node) const {
         if (stretch_.length() <= exact_length) return false;
-        const std::int64_t width = node.bounds(lane).longest() + std::int64_t{2} * reach_;
+        const std::int64_t width = node.hull().longest() + std::int64_t{2} * reach_;
         return stretch_.length() > 256 * (width << step_bits);
     }
 
-    /// Returns how many lanes it meets by `limit`, and lists them in `met`, the nearest last. Each
-    /// is the progress at which it is entered, rounded down to leave the low bits for the lane.
-    std::size_t meet(const Node& node, std::int32_t limit, Lanes8& met) const {
-        Lanes8 entry{};
+    /// The progress at which it enters each lane, or -1 if it does not by `limit`.
+    void meet(const Node& node, std::int32_t limit, Lanes8& entry) const {
+        entry = Lanes8{};
         Lanes8 exit = entry + limit;
         axes_[0].narrow(node, 0, entry, exit);
         axes_[1].narrow(node, 1, entry, exit);
         axes_[2].narrow(node, 2, entry, exit);
-        const Lanes8 missed = (exit - entry) >> 31;
-        met = (entry & ~7) | Lanes8{0, 1, 2, 3, 4, 5, 6, 7} | missed;
-        sort_lanes_descending(met);
-        return lane_count - static_cast<std::size_t>(std::popcount(negative_lanes(missed)));
+        entry |= exit < entry;
     }
 
 private:
-    /// The segment along one axis, mirrored if need be so that it runs upward.
+    /// The segment along one axis. The progress at a side is its offset from a start, times a rate.
     struct Axis {
-        /// All ones if it is mirrored: `~x` reverses the order of coordinates.
-        Lanes8 mirror;
         Lanes8 entry_start, exit_start;
-        /// Distances drop this many bits, to leave 15 for `span` and 14 for the rates.
+        /// Offsets drop this many bits, to leave 15 for the segment's length and 14 for the rates.
         Lanes8 shift;
-        Lanes8 span;
+        /// Offsets are held within these, well beyond the segment, so that no product overflows.
+        Lanes8 lowest, highest;
+        /// Negative if it runs downward.
         Lanes8 entry_rate, exit_rate;
-        std::size_t first_side;
+        std::size_t entry_side;
 
         void prepare(std::int32_t start, std::int32_t end, std::int32_t reach);
 
         void narrow(const Node& node, std::size_t axis, Lanes8& entry, Lanes8& exit) const {
-            Lanes8 in = ((node.sides[first_side][axis] ^ mirror) - entry_start) >> shift;
-            Lanes8 out = ((node.sides[1 - first_side][axis] ^ mirror) - exit_start) >> shift;
-            clamp_lanes(in, Lanes8{}, span + span + 2);
-            clamp_lanes(out, Lanes8{} - 1, span);
+            Lanes8 in = (node.sides[entry_side][axis] - entry_start) >> shift;
+            Lanes8 out = (node.sides[1 - entry_side][axis] - exit_start) >> shift;
+            clamp_lanes(in, lowest, highest);
+            clamp_lanes(out, lowest, highest);
             in *= entry_rate;
             out *= exit_rate;
             entry = in > entry ? in : entry;
@@ -96,10 +93,15 @@ private:
     std::int32_t reach_;
 };
 
-/// A stack of the lanes that a beam has yet to enter: what `Segment::meet` gave, and in which node.
+/// A stack of the nodes and colliders that a beam has yet to enter.
 struct Waypoints {
-    WorkBuffer<std::int32_t> lanes;
-    WorkBuffer<NodeId> nodes;
+    /// A key is the progress at which it does, rounded down to make room for these low bits: the
+    /// lane that the child had, and then whether it is a node.
+    static constexpr std::int32_t node_bit = 8;
+    static constexpr std::int32_t progress_mask = ~15;
+
+    WorkBuffer<std::int32_t> keys;
+    WorkBuffer<std::uint32_t> ids;
 };
 
 /// Calls `visit` with each collider whose box the beam may meet. `visit` may shorten the beam.
@@ -107,9 +109,14 @@ struct Waypoints {
 template <class Visit>
 class BeamWalk {
 public:
-    BeamWalk(Tree& tree, const Beam& beam, const Seeker& seeker, Waypoints& stack,
-             const Visit& visit)
-        : tree_(tree), beam_(beam), seeker_(seeker), stack_(stack), visit_(visit) {}
+    BeamWalk(Tree& tree, std::span<const Member> members, const Beam& beam, const Seeker& seeker,
+             Waypoints& stack, const Visit& visit)
+        : tree_(tree),
+          members_(members),
+          beam_(beam),
+          seeker_(seeker),
+          stack_(stack),
+          visit_(visit) {}
 
     void run() {
         const bool is_short = beam_.length <= Segment::exact_length;
@@ -125,26 +132,26 @@ private:
         std::int32_t limit = segment.progress_at(beam_.length);
         std::size_t top = push_lanes(start, segment, limit, base);
         while (top > base) {
-            const std::int32_t met = stack_.lanes[--top];
-            if ((met & ~7) > limit) continue;
-            const Node& holder = tree_.node(stack_.nodes[top]);
-            const auto lane = static_cast<unsigned>(met & 7);
-            if (holder.is_node(lane) && !segment.is_coarse_for(holder, lane)) {
-                top = push_lanes(holder.ids[lane], segment, limit, top);
+            const std::int32_t key = stack_.keys[--top];
+            if ((key & Waypoints::progress_mask) > limit) continue;
+            const std::uint32_t id = stack_.ids[top];
+            const bool is_node = (key & Waypoints::node_bit) != 0;
+            if (is_node && !segment.is_coarse_for(tree_.node(id))) {
+                top = push_lanes(id, segment, limit, top);
                 continue;
             }
             const std::int64_t length = beam_.length;
-            if (holder.is_node(lane)) {
-                walk_closer(holder.ids[lane], holder.bounds(lane), top);
+            if (is_node) {
+                walk_closer(id, top);
             } else {
-                visit_(holder.ids[lane]);
+                visit_(members_[id]);
             }
             if (beam_.length != length) limit = segment.progress_at(beam_.length);
         }
     }
 
-    [[gnu::noinline]] void walk_closer(NodeId start, const Bounds& box, std::size_t base) {
-        walk(start, stretch_through(beam_, box), base);
+    [[gnu::noinline]] void walk_closer(NodeId start, std::size_t base) {
+        walk(start, stretch_through(beam_, tree_.node(start).hull()), base);
     }
 
     /// Pushes the lanes that the segment meets, the nearest last, and returns the new top.
@@ -152,15 +159,23 @@ private:
                            std::size_t base) {
         tree_.count_visits(1);
         if (!tree_.is_worth_entering(id, seeker_)) return base;
-        Lanes8 met;
-        const std::size_t count = segment.meet(tree_.node(id), limit, met);
-        const Lanes8 holders = Lanes8{} + static_cast<std::int32_t>(id);
-        std::memcpy(stack_.lanes.room_for(base + lane_count) + base, &met, sizeof met);
-        std::memcpy(stack_.nodes.room_for(base + lane_count) + base, &holders, sizeof holders);
+        const Node& node = tree_.node(id);
+        Lanes8 keys, own_ids, ids{};
+        segment.meet(node, limit, keys);
+        const auto count = static_cast<std::size_t>(std::popcount(negative_lanes(~keys)));
+        constexpr Lanes8 lanes{0, 1, 2, 3, 4, 5, 6, 7};
+        const Lanes8 node_bits = (node.holds_node * Waypoints::node_bit) >> lanes;
+        keys = (keys & Waypoints::progress_mask) | (node_bits & Waypoints::node_bit) | lanes;
+        sort_lanes_descending(keys);
+        load(own_ids, node.ids);
+        pick_lanes(own_ids, keys, ids);
+        std::memcpy(stack_.keys.room_for(base + lane_count) + base, &keys, sizeof keys);
+        std::memcpy(stack_.ids.room_for(base + lane_count) + base, &ids, sizeof ids);
         return base + count;
     }
 
     Tree& tree_;
+    std::span<const Member> members_;
     const Beam& beam_;
     const Seeker& seeker_;
     Waypoints& stack_;

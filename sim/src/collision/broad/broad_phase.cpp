@@ -38,14 +38,13 @@ Bounds loose_box(const Proxy& before, const Proxy& now, Bounds box) {
 }  // namespace
 
 void BroadPhase::enter(ColliderId id, const Tag& tag, const Solid& solid) {
-    if (id >= proxies_.size()) {
+    if (id >= members_.size()) {
+        members_.resize(id + 1);
         proxies_.resize(id + 1);
-        tags_.resize(id + 1);
         filed_.resize(id + 1);
         leeways_.resize(id + 1);
     }
-    tags_[id] = tag;
-    tags_[id].solid_kind = solid.kind;
+    members_[id] = {solid, tag};
     const Extent extent = Extent::of(solid);
     proxies_[id].set_extent(extent);
     file(id, classify(id, solid, extent.bounds()), extent.bounds());
@@ -55,7 +54,26 @@ void BroadPhase::leave(ColliderId id) {
     file(id, absent, {});
 }
 
-[[gnu::noinline]] void BroadPhase::follow(ColliderId id, const Solid& solid) {
+void BroadPhase::replace(ColliderId id, const Solid& solid) {
+    members_[id].solid = solid;
+    follow(id);
+    proxies_[id].has_turned = true;
+}
+
+void BroadPhase::move(ColliderId id, const Int3& centre) {
+    members_[id].solid.centre = centre;
+    follow(id);
+}
+
+[[gnu::flatten]] void BroadPhase::move(ColliderId id, const Int3& centre, const Quat& rotation) {
+    turn_to(members_[id].solid, rotation);
+    move(id, centre);
+    proxies_[id].has_turned = true;
+}
+
+/// Brings the proxy up to date with the solid, and files it anew if it has left its box.
+[[gnu::noinline, gnu::flatten]] void BroadPhase::follow(ColliderId id) {
+    const Solid& solid = members_[id].solid;
     Proxy& proxy = proxies_[id];
     const Proxy before = proxy;
     const Extent extent = Extent::of(solid);
@@ -85,7 +103,7 @@ Kind BroadPhase::classify(ColliderId id, const Solid& solid, const Bounds& box) 
     return (proxies_[id].kind & slanted) != 0 ? sleeves_[id] : sleeve_around(filed_[id]);
 }
 
-void BroadPhase::file(ColliderId id, Kind kind, const Bounds& box) {
+[[gnu::noinline]] void BroadPhase::file(ColliderId id, Kind kind, const Bounds& box) {
     Proxy& proxy = proxies_[id];
     if (proxy.kind != kind && proxy.kind != absent && trees_[proxy.kind].holds(id)) {
         trees_[proxy.kind].remove(id);
@@ -99,7 +117,7 @@ void BroadPhase::file(ColliderId id, Kind kind, const Bounds& box) {
     proxy.has_turned = false;
 }
 
-void BroadPhase::settle(std::span<const Solid> solids) {
+void BroadPhase::settle() {
     if (++passes_ % passes_to_settle != 0) return;
     ids_.clear();
     trees_[moving].list(ids_);
@@ -107,7 +125,7 @@ void BroadPhase::settle(std::span<const Solid> solids) {
     for (const ColliderId id : ids_) {
         Proxy& proxy = proxies_[id];
         if (std::exchange(proxy.has_moved_lately, false)) continue;
-        file(id, proxy.kind & slanted, Extent::of(solids[id]).bounds());
+        file(id, proxy.kind & slanted, Extent::of(members_[id].solid).bounds());
     }
 }
 
@@ -115,7 +133,7 @@ void BroadPhase::settle(std::span<const Solid> solids) {
     const bool crowds_are_outdated = filters.revision() != filters_revision_;
     for (Kind kind = 0; kind < absent; ++kind) {
         const bool is_slanted = (kind & slanted) != 0;
-        Catalog catalog{filed_, tags_, filters};
+        Catalog catalog{filed_, members_, filters};
         if (is_slanted) catalog.sleeves = sleeves_;
         update_tree(kind, catalog, crowds_are_outdated);
         if (is_slanted) trees_[kind].fit_sleeves(catalog);

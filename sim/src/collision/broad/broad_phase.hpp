@@ -1,4 +1,4 @@
-// Finds the pairs of colliders that are worth an exact test.
+// Holds the colliders that take part, and finds the pairs that are worth an exact test.
 //
 // A collider is either still or moving, and each kind has its own tree. A still one is filed under
 // its exact box. A moving one is filed under a loose box, stretched along its last move, in which
@@ -11,10 +11,9 @@
 // Slanted colliders, the long thin ones that fill little of their boxes, have two more trees, whose
 // nodes have sleeves as well as boxes. They go stale with every move.
 //
-// All of this is a cache: it decides how fast pairs are found, never which.
+// The trees and lists are a cache: they decide how fast pairs are found, never which.
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -24,26 +23,11 @@
 #include <vector>
 
 #include "collision/broad/beam_walk.hpp"
-#include "collision/broad/divider.hpp"
 #include "collision/broad/proxy.hpp"
+#include "collision/broad/sieve.hpp"
 #include "collision/broad/tree.hpp"
 
 namespace bitstep::broad {
-
-/// Two colliders that do not ignore each other. The actor of `a` has the lower id.
-struct Candidate {
-    ColliderId a;
-    ColliderId b;
-    /// Equal for candidates that have the same two kinds of solid.
-    std::uint8_t solid_kinds;
-    bool blocks : 1;
-    /// Both are still, so this pair will not be offered again.
-    bool is_resting : 1;
-    bool is_kept : 1;
-    /// Void once either has turned.
-    Divider divider;
-};
-static_assert(sizeof(Candidate) == 16);
 
 /// Tests a batch of candidates whose boxes may touch. It returns false to give up the pass.
 using NarrowPhase = std::function<bool(std::span<Candidate* const>)>;
@@ -53,20 +37,24 @@ public:
     /// Adds a collider that is not here.
     void enter(ColliderId id, const Tag& tag, const Solid& solid);
     void leave(ColliderId id);
-    void move(ColliderId id, const Solid& solid) {
-        follow(id, solid);
-        proxies_[id].has_turned = true;
-    }
-    /// A move that changed nothing but the centre.
-    void shift(ColliderId id, const Solid& solid) {
+    void replace(ColliderId id, const Solid& solid);
+    void move(ColliderId id, const Int3& centre);
+    void move(ColliderId id, const Int3& centre, const Quat& rotation);
+    /// A quick `move` that works only within the filed box and `position_max`, and says whether it
+    /// did.
+    [[nodiscard]] bool glide(ColliderId id, const Int3& centre) {
+        const Int3 steps = Extent::in_steps(centre);
+        if (!leeways_[id].allows(steps)) return false;
+        members_[id].solid.centre = centre;
+        prefetch_ahead(members_[id].solid.centre);
         Proxy& proxy = proxies_[id];
-        const Int3 centre = Extent::centre_of(solid);
-        if (!leeways_[id].allows(centre)) return follow(id, solid);
-        proxy.set_centre(centre);
+        proxy.set_centre(steps);
         proxy.has_moved_lately = true;
+        return true;
     }
 
-    [[nodiscard]] const Tag& tag(ColliderId id) const { return tags_[id]; }
+    /// By id. Those that have left hold what they last had.
+    [[nodiscard]] const Member* members() const { return members_.data(); }
     /// Whether the pairs that were found for it no longer hold.
     [[nodiscard]] bool is_stale(ColliderId id) const { return proxies_[id].is_stale; }
     [[nodiscard]] bool can_use_divider(const Candidate& pair) const {
@@ -74,14 +62,12 @@ public:
     }
 
     /// Once a pass, first: colliders that have not moved for a while become still, and stale.
-    void settle(std::span<const Solid> solids);
+    void settle();
     /// Brings the trees up to date, as everything below needs.
     void refresh(const FilterTable& filters) {
-        const bool is_worn = std::any_of(trees_.begin(), trees_.end(),
-                                         [](const Tree& tree) { return tree.is_worn(); });
-        if (is_worn || !unfiled_.empty() || filters.revision() != filters_revision_) {
-            update_trees(filters);
-        }
+        bool is_due = !unfiled_.empty() || filters.revision() != filters_revision_;
+        for (const Tree& tree : trees_) is_due = is_due || tree.is_worn();
+        if (is_due) update_trees(filters);
     }
 
     /// Offers each candidate once, in no fixed order. It returns false if `narrow` does.
@@ -98,7 +84,7 @@ public:
         const auto sleeve = [&](const Tree& /*tree*/) { return own ? *own : sleeve_around(box); };
         for_each_tree({filter}, own.has_value(), sleeve, [&](Tree& tree, const Seeker& seeker) {
             for (const ColliderId id : tree.search(box, seeker)) {
-                if (may_touch(probe, proxies_[id])) visit(id);
+                if (may_touch(probe, proxies_[id])) visit(members_[id]);
             }
         });
     }
@@ -108,22 +94,29 @@ public:
     void search(const Beam& beam, const ChannelFilter& filter, const Visit& visit) {
         const auto sleeve = [&beam](const Tree& tree) { return sleeve_through(beam, tree.hull()); };
         for_each_tree({filter}, false, sleeve, [&](Tree& tree, const Seeker& seeker) {
-            BeamWalk(tree, beam, seeker, waypoints_, visit).run();
+            BeamWalk(tree, members_, beam, seeker, waypoints_, visit).run();
         });
     }
 
 private:
-    void follow(ColliderId id, const Solid& solid);
+    /// A part of the world that is small enough for the processor's cache. A pass finishes one
+    /// before it starts the next. Any candidate or collider is right in any district.
+    struct District {
+        std::vector<Candidate> kept;
+        /// Its share of `stale_` in this pass.
+        std::vector<ColliderId> stale;
+    };
+
+    void follow(ColliderId id);
     Kind classify(ColliderId id, const Solid& solid, const Bounds& box);
     void file(ColliderId id, Kind kind, const Bounds& box);
     void update_trees(const FilterTable& filters);
     void update_tree(Kind kind, const Catalog& catalog, bool must_build);
 
-    bool offer_kept(const NarrowPhase& narrow);
-    std::span<Candidate* const> sift_kept(std::size_t first, std::size_t count);
-    bool offer_new(const FilterTable& filters, const NarrowPhase& narrow);
-    bool offer_fresh(const NarrowPhase& narrow);
-    bool offer(std::span<Candidate* const> batch, const NarrowPhase& narrow);
+    void share_out_stale();
+    bool offer_kept(District& district, const NarrowPhase& narrow);
+    bool offer_new(District& district, const FilterTable& filters, const NarrowPhase& narrow);
+    bool offer_fresh(District& district, const NarrowPhase& narrow);
     void find_neighbours(ColliderId id, const FilterTable& filters, bool keep);
     [[nodiscard]] Sleeve sleeve_of(ColliderId id) const;
 
@@ -143,8 +136,8 @@ private:
     }
 
     // By collider.
+    std::vector<Member> members_;
     std::vector<Proxy> proxies_;
-    std::vector<Tag> tags_;
     std::vector<Bounds> filed_;
     /// Within the filed box for a compact mover, and nowhere for any other.
     std::vector<Leeway> leeways_;
@@ -157,16 +150,17 @@ private:
     std::uint64_t filters_revision_ = 0;
 
     std::vector<ColliderId> stale_;
-    /// Every candidate whose filed boxes overlap, unless both are still or either is stale.
-    std::vector<Candidate> kept_;
+    /// They keep every candidate whose filed boxes overlap, unless both are still or one is stale.
+    std::vector<District> districts_;
+    std::size_t kept_count_ = 0;
     std::uint32_t passes_ = 0;
 
     WorkBuffer<ColliderId> ids_;
     /// New candidates that wait for their test.
     WorkBuffer<Candidate> fresh_;
-    WorkBuffer<Candidate*> batch_;
-    WorkBuffer<Candidate*> grouped_;
-    WorkBuffer<Candidate*> dropped_;
+    /// The stale colliders whose candidates there was no room to keep.
+    WorkBuffer<ColliderId> left_stale_;
+    Sieve sieve_;
     Waypoints waypoints_;
 };
 

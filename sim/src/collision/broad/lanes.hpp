@@ -17,7 +17,9 @@ namespace bitstep::broad {
 using Lanes4 [[gnu::vector_size(16)]] = std::int32_t;
 using Lanes8 [[gnu::vector_size(32)]] = std::int32_t;
 
-inline void load(Lanes4& lanes, const std::array<std::int32_t, 4>& values) {
+template <class Lanes, class Value, std::size_t count>
+void load(Lanes& lanes, const std::array<Value, count>& values) {
+    static_assert(sizeof lanes == sizeof values);
     std::memcpy(&lanes, values.data(), sizeof lanes);
 }
 
@@ -69,17 +71,36 @@ void for_each_bit(std::uint64_t bits, const Visit& visit) {
     for (; bits != 0; bits &= bits - 1) visit(static_cast<unsigned>(std::countr_zero(bits)));
 }
 
+/// Lane n of `picked` becomes the lane of `values` that the low three bits of `order[n]` name.
+inline void pick_lanes(const Lanes8& values, const Lanes8& order, Lanes8& picked) {
+#if defined(__clang__)
+    for (int lane = 0; lane < 8; ++lane) picked[lane] = values[order[lane] & 7];
+#else
+    picked = __builtin_shuffle(values, order);
+#endif
+}
+
+/// For each set of lanes: their indices, three bits each, and then from bit 24 their number.
+inline constexpr auto lane_lists = []() consteval {
+    std::array<std::int32_t, 256> lists{};
+    for (std::size_t bits = 0; bits < lists.size(); ++bits) {
+        int count = 0;
+        for (int lane = 0; lane < 8; ++lane) {
+            if ((bits >> lane & 1) != 0) lists[bits] |= lane << 3 * count++;
+        }
+        lists[bits] |= count << 24;
+    }
+    return lists;
+}();
+
 /// Copies the values of the lanes in `bits` to the front of `out`, which has room for eight, and
 /// returns their number. It has no branch to mispredict.
-inline std::size_t pack_lanes(const std::array<std::uint32_t, 8>& values, unsigned bits,
-                              std::uint32_t* out) {
-    std::size_t count = 0;
-#pragma GCC unroll 8
-    for (unsigned lane = 0; lane < 8; ++lane) {
-        out[count] = values[lane];
-        count += bits >> lane & 1;
-    }
-    return count;
+inline std::size_t pack_lanes(const Lanes8& values, unsigned bits, std::uint32_t* out) {
+    const std::int32_t list = lane_lists[bits];
+    Lanes8 packed{};
+    pick_lanes(values, (Lanes8{} + list) >> Lanes8{0, 3, 6, 9, 12, 15, 18, 21}, packed);
+    std::memcpy(out, &packed, sizeof packed);
+    return static_cast<std::size_t>(list >> 24);
 }
 
 /// Orders each lane n and lane n ^ `flip`, the greater first.

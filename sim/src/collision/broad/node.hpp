@@ -39,9 +39,14 @@ struct Tag {
     std::uint32_t index = 0;
     FilterId filter = 0;
     std::uint8_t channel = 0;
-    /// When it entered. Only the order of tests depends on it.
-    SolidKind solid_kind = SolidKind::sphere;
 };
+
+/// All that a test reads about a collider. It never spans more than two cache lines.
+struct alignas(32) Member {
+    Solid solid;
+    Tag tag;
+};
+static_assert(sizeof(Member) == 96);
 
 /// Who searches: a collider, or a query, which has no actor.
 struct Seeker {

@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <cstring>
 
+#include "bitstep/limits.hpp"
 #include "collision/broad/bounds.hpp"
 
 namespace bitstep::broad {
@@ -23,9 +24,11 @@ struct Extent {
     Int3 centre;
     Int3 reach;
 
-    static Int3 centre_of(const Solid& solid) { return in_steps(solid.centre); }
+    static Int3 in_steps(const Int3& raw) {
+        return {raw[0] >> step_bits, raw[1] >> step_bits, raw[2] >> step_bits};
+    }
     static Extent of(const Solid& solid) {
-        return {centre_of(solid), in_steps(bounding_half_extents(solid)) + Int3{1, 1, 1}};
+        return {in_steps(solid.centre), in_steps(bounding_half_extents(solid)) + Int3{1, 1, 1}};
     }
 
     [[nodiscard]] Bounds bounds() const {
@@ -34,14 +37,10 @@ struct Extent {
         };
         return {{side(0, -1), side(1, -1), side(2, -1)}, {side(0, 1), side(1, 1), side(2, 1)}};
     }
-
-private:
-    static Int3 in_steps(const Int3& raw) {
-        return {raw[0] >> step_bits, raw[1] >> step_bits, raw[2] >> step_bits};
-    }
 };
 
-/// Where the centre of an extent can go while the extent stays in a box. The default is nowhere.
+/// Where the centre of an extent can go while the extent stays in a box, and the centre within
+/// `position_max`. The default is nowhere.
 class Leeway {
 public:
     Leeway() = default;
@@ -60,9 +59,11 @@ public:
 
 private:
     void set_axis(std::size_t axis, const Extent& extent, const Bounds& box) {
-        first_[axis] = static_cast<std::int32_t>(box.low[axis] + extent.reach[axis]);
-        const std::int64_t count = box.size(axis) - 2 * extent.reach[axis] + 1;
-        count_[axis] = static_cast<std::uint32_t>(std::max<std::int64_t>(count, 0));
+        constexpr std::int64_t edge = position_max.raw() >> step_bits;
+        const std::int64_t first = std::max(box.low[axis] + extent.reach[axis], -edge);
+        const std::int64_t last = std::min(box.high[axis] - extent.reach[axis], edge - 1);
+        first_[axis] = static_cast<std::int32_t>(first);
+        count_[axis] = static_cast<std::uint32_t>(std::max<std::int64_t>(last - first + 1, 0));
     }
 
     std::array<std::int32_t, 3> first_{};

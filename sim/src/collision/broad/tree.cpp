@@ -5,6 +5,8 @@
 #include <bit>
 #include <utility>
 
+#include "cpu.hpp"
+
 namespace bitstep::broad {
 namespace {
 
@@ -65,7 +67,7 @@ void Tree::put(ColliderId id, const Catalog& catalog) {
 }
 
 void Tree::insert(ColliderId id, const Catalog& catalog) {
-    if (id >= places_.size()) places_.resize(catalog.tags.size(), no_place);
+    if (id >= places_.size()) places_.resize(catalog.members.size(), no_place);
     if (size_ == 0) root_ = nodes_.add();
     const Bounds& box = catalog.bounds[id];
     const Crowd crowd = catalog.crowd_of(id);
@@ -132,13 +134,15 @@ void Tree::remove(ColliderId id) {
 /// Makes the boxes above a node exact again.
 void Tree::refit(NodeId id) {
     outdate_sleeves(id);
-    while (id != root_) {
-        const Place place = nodes_[id].parent;
-        const Bounds hull = nodes_[id].hull();
-        id = node_of(place);
-        if (is_same(nodes_[id].bounds(lane_of(place)), hull)) return;
-        nodes_[id].set_bounds(lane_of(place), hull);
-    }
+    run_kernel([&] {
+        while (id != root_) {
+            const Place place = nodes_[id].parent;
+            const Bounds hull = nodes_[id].hull();
+            id = node_of(place);
+            if (is_same(nodes_[id].bounds(lane_of(place)), hull)) return;
+            nodes_[id].set_bounds(lane_of(place), hull);
+        }
+    });
 }
 
 void Tree::outdate_sleeves(NodeId id) {

@@ -18,13 +18,13 @@ namespace bitstep::broad {
 /// What a tree reads about its colliders, by id.
 struct Catalog {
     std::span<const Bounds> bounds;
-    std::span<const Tag> tags;
+    std::span<const Member> members;
     const FilterTable& filters;
     /// Empty unless the tree is one of slanted colliders.
     std::span<const Sleeve> sleeves;
 
     [[nodiscard]] Crowd crowd_of(ColliderId id) const {
-        const Tag& tag = tags[id];
+        const Tag& tag = members[id].tag;
         Crowd crowd{.owner = tag.actor, .notices = filters[tag.filter].notices};
         crowd.channels.set(tag.channel, true);
         return crowd;
@@ -37,6 +37,8 @@ public:
     [[nodiscard]] bool holds(ColliderId id) const {
         return id < places_.size() && places_[id] != no_place;
     }
+    /// The node that holds a collider. Nodes with near numbers mostly lie near one another.
+    [[nodiscard]] NodeId holder_of(ColliderId id) const { return node_of(places_[id]); }
     /// Appends its colliders, in no fixed order.
     void list(std::vector<ColliderId>& ids) const;
 
@@ -47,7 +49,7 @@ public:
     void remove(ColliderId id);
     /// Speeds up a `put` that follows soon.
     [[gnu::always_inline]] void prefetch_holder(ColliderId id) const {
-        if (holds(id)) prefetch(nodes_[node_of(places_[id])]);
+        if (holds(id)) prefetch(nodes_[holder_of(id)]);
     }
     /// For a tree of slanted colliders, after its edits and before its next search.
     void fit_sleeves(const Catalog& catalog);
@@ -56,7 +58,7 @@ public:
 
     /// The colliders whose boxes overlap `box`, except perhaps those that could not pair with the
     /// seeker. The tree must not be empty, and the list holds until its next search.
-    std::span<const ColliderId> search(const Bounds& box, const Seeker& seeker);
+    std::span<const ColliderId> search(Bounds box, Seeker seeker);
 
     // For other kinds of search. An empty tree has no root.
     [[nodiscard]] NodeId root() const { return root_; }
@@ -105,25 +107,25 @@ private:
     WorkBuffer<Item> items_;
 };
 
-inline std::span<const ColliderId> Tree::search(const Bounds& box, const Seeker& seeker) {
-    // Breadth first, so that the processor can fetch one node while it tests another.
+inline std::span<const ColliderId> Tree::search(const Bounds box, const Seeker seeker) {
+    NodeId* const queue = queue_.room_for(nodes_.extent() + lane_count);
+    ColliderId* const found = found_.room_for(size_ + lane_count);
     std::size_t queued = 0;
     std::size_t count = 0;
-    queue_.room_for(1)[queued++] = root_;
+    // Breadth first, so that the processor can fetch one node while it tests another.
+    queue[queued++] = root_;
     for (std::size_t next = 0; next < queued; ++next) {
-        NodeId* const queue = queue_.room_for(queued + lane_count);
-        ColliderId* const found = found_.room_for(count + lane_count);
-        if (!is_worth_entering(queue[next], seeker)) continue;
         const Node& at = nodes_[queue[next]];
+        if (!is_worth_entering(queue[next], seeker)) continue;
         const unsigned lanes = at.lanes_overlapping(box);
-        for_each_bit(lanes & at.holds_node, [&](unsigned lane) {
-            queue[queued++] = at.ids[lane];
-            prefetch(nodes_[at.ids[lane]]);
-        });
-        count += pack_lanes(at.ids, lanes & ~at.holds_node, found + count);
+        const unsigned nodes = lanes & at.holds_node;
+        Lanes8 ids;
+        load(ids, at.ids);
+        queued += pack_lanes(ids, nodes, queue + queued);
+        count += pack_lanes(ids, lanes ^ nodes, found + count);
     }
     visits_ += queued;
-    return {found_.data(), count};
+    return {found, count};
 }
 
 }  // namespace bitstep::broad

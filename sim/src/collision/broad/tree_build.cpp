@@ -4,6 +4,7 @@
 #include <array>
 
 #include "collision/broad/tree.hpp"
+#include "cpu.hpp"
 
 namespace bitstep::broad {
 
@@ -53,7 +54,7 @@ Tree::Item Tree::item_of(const Bounds& box, std::uint32_t id) {
 void Tree::build(std::span<const ColliderId> ids, const Catalog& catalog) {
     clear(ids.size());
     if (ids.empty()) return;
-    places_.resize(catalog.tags.size(), no_place);
+    places_.resize(catalog.members.size(), no_place);
     const std::span<Item> items{items_.room_for(ids.size()), ids.size()};
     std::transform(ids.begin(), ids.end(), items.begin(), [&catalog](ColliderId id) {
         Item item = item_of(catalog.bounds[id], id);
@@ -74,7 +75,7 @@ NodeId Tree::build_node(const Group& all, const Catalog& catalog) {
             groups.begin(), groups.begin() + static_cast<std::ptrdiff_t>(count),
             [](const Group& a, const Group& b) { return a.items.size() < b.items.size(); });
         if (largest.items.size() <= lane_count) break;
-        groups[count++] = largest.cut();
+        groups[count++] = run_kernel([&largest] { return largest.cut(); });
     }
 
     // A small group takes lanes of this node, while there are any to spare, instead of a node.

@@ -9,10 +9,6 @@ namespace {
 // Every length in a gap's search is scaled to less than this.
 constexpr int gap_span_bits = 29;
 
-Solid solid_of(const PlacedShape& shape) {
-    return make_solid(shape.shape, shape.position, shape.rotation);
-}
-
 Int3 times_power_of_two(const Int3& v, int bits) {
     return bits >= 0 ? v << bits : round_off(v, -bits);
 }
@@ -47,13 +43,13 @@ std::int64_t distance_to_edges(const Solid& a, const Solid& b, int bits) {
 
 std::optional<Manifold> contact(const PlacedShape& a, const PlacedShape& b) {
     Manifold manifold;
-    if (!collide(solid_of(a), solid_of(b), manifold)) return std::nullopt;
+    if (!collide(make_solid(a), make_solid(b), manifold)) return std::nullopt;
     return manifold;
 }
 
 Fixed gap(const PlacedShape& a, const PlacedShape& b) {
-    const Solid first = solid_of(a);
-    const Solid second = solid_of(b);
+    const Solid first = make_solid(a);
+    const Solid second = make_solid(b);
     if (penetrates(first, second)) return 0;
     const std::int64_t span = std::max(
         {greatest(magnitudes(second.centre - first.centre)), reach_of(first), reach_of(second)});

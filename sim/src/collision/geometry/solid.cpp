@@ -26,7 +26,8 @@ std::array<std::int32_t, 3> snapped_axis(const Int3& precise) {
 
 }  // namespace
 
-Solid make_solid(const Shape& shape, const Vec3& centre, const Quat& rotation) {
+Solid make_solid(const PlacedShape& placed) {
+    const auto& [shape, centre, rotation] = placed;
     Solid solid{.centre = saturated_point(centre),
                 .axes = {{{axis_one, 0, 0}, {0, axis_one, 0}, {0, 0, axis_one}}}};
     if (const auto* box = std::get_if<Box>(&shape)) {

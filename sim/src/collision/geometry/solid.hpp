@@ -42,7 +42,7 @@ struct Solid {
 };
 
 /// Takes any input: sizes saturate at the limits, and the centre at `coordinate_max`.
-[[nodiscard]] Solid make_solid(const Shape& shape, const Vec3& centre, const Quat& rotation);
+[[nodiscard]] Solid make_solid(const PlacedShape& placed);
 
 /// Replaces the solid's rotation.
 void turn_to(Solid& solid, const Quat& rotation);
