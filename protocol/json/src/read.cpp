@@ -293,7 +293,6 @@ template Status read(const Tree&, std::vector<Difference>&, const ReadOptions&);
 template void ObjectReader::flattened(QueryFilter&);
 template void ObjectReader::flattened(Ray&);
 template void ObjectReader::flattened(PlacedShape&);
-template void ObjectReader::flattened(Camera&);
 template void ObjectReader::flattened(FullReport&);
 
 }  // namespace bitstep::json

@@ -266,8 +266,6 @@ template Writer& Writer::typed(const Difference&);
 template Writer& Writer::flattened(const QueryFilter&);
 template Writer& Writer::flattened(const Ray&);
 template Writer& Writer::flattened(const PlacedShape&);
-template Writer& Writer::flattened(const Camera&);
 template Writer& Writer::flattened(const Input&);
-template Writer& Writer::flattened(const Difference&);
 
 }  // namespace bitstep::json

@@ -73,7 +73,7 @@ public:
     }
 
     /// Reads a struct whose fields stand directly in this object: a `QueryFilter`, `Ray`,
-    /// `PlacedShape`, `Camera` or `FullReport`.
+    /// `PlacedShape` or `FullReport`.
     template <class T>
     void flattened(T& out);
 

@@ -18,7 +18,6 @@ inline constexpr std::int32_t parse_error = -32700;
 inline constexpr std::int32_t invalid_request = -32600;
 inline constexpr std::int32_t method_not_found = -32601;
 inline constexpr std::int32_t invalid_params = -32602;
-inline constexpr std::int32_t internal_error = -32603;
 /// For whatever the standard codes do not fit.
 inline constexpr std::int32_t refused = -32000;
 }  // namespace rpc_code

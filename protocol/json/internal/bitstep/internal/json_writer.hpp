@@ -56,7 +56,7 @@ public:
     }
 
     /// Writes a struct's fields directly into the open object: a `QueryFilter`, `Ray`,
-    /// `PlacedShape`, `Camera`, `Input` or `Difference`.
+    /// `PlacedShape` or `Input`.
     template <class T>
     Writer& flattened(const T& item);
 
