@@ -7,6 +7,7 @@
 
 #include "collision/broad/broad_phase.hpp"
 #include "collision/storage.hpp"
+#include "prefetch.hpp"
 
 namespace bitstep {
 

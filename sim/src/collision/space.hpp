@@ -11,6 +11,7 @@
 #include "collision/filters.hpp"
 #include "collision/pair_list.hpp"
 #include "collision/storage.hpp"
+#include "prefetch.hpp"
 #include "slot.hpp"
 
 namespace bitstep {

@@ -4,6 +4,7 @@
 
 #include "collision/geometry/collide.hpp"
 #include "collision/space.hpp"
+#include "prefetch.hpp"
 
 namespace bitstep {
 

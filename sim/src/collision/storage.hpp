@@ -45,29 +45,6 @@ private:
     std::vector<std::uint32_t> released_;
 };
 
-inline constexpr std::size_t cache_line = 64;
-
-/// Starts to load a value that will be read soon. GCC deletes calls to a function that does nothing
-/// else, so such functions must be inlined.
-template <class T>
-[[gnu::always_inline]] inline void prefetch(const T& value) {
-    const auto* const bytes = reinterpret_cast<const char*>(&value);
-#pragma GCC unroll 8
-    for (std::size_t at = 0; at < sizeof value; at += cache_line) __builtin_prefetch(bytes + at);
-}
-
-/// For a walk through an array, at `value`: starts to load where it will be some way on. The
-/// processor does that by itself, but not far enough ahead, and not across pages.
-template <class T>
-[[gnu::always_inline]] inline void prefetch_ahead(const T& value) {
-    constexpr std::uintptr_t bytes_ahead = 2048;
-    const std::uintptr_t start = reinterpret_cast<std::uintptr_t>(&value) + bytes_ahead;
-    for (std::size_t at = 0; at < sizeof value; at += cache_line) {
-        // NOLINTNEXTLINE(performance-no-int-to-ptr): it may be past the array, as no pointer may.
-        __builtin_prefetch(reinterpret_cast<const void*>(start + at));
-    }
-}
-
 /// Working memory. It is kept so that a steady tick allocates nothing, and is never copied.
 template <class T>
 struct WorkBuffer : std::vector<T> {

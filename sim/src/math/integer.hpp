@@ -79,6 +79,11 @@ constexpr std::uint64_t unsigned_magnitude(std::int64_t value) {
     const auto bits = static_cast<std::uint64_t>(value);
     return value < 0 ? 0 - bits : bits;
 }
+/// How many bits the greatest magnitude among its components has.
+constexpr int bits_in(const Int3& v) {
+    return 64 - std::countl_zero(unsigned_magnitude(v[0]) | unsigned_magnitude(v[1]) |
+                                 unsigned_magnitude(v[2]));
+}
 /// `value`, negated if `sign` is negative.
 constexpr std::int64_t signed_like(std::int64_t value, std::int64_t sign) {
     const std::int64_t mask = sign >> 63;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "prefetch.hpp"
+
 namespace bitstep {
 namespace {
 

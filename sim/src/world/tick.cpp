@@ -1,6 +1,7 @@
 // The order of a tick, and of closing.
 #include <algorithm>
 
+#include "prefetch.hpp"
 #include "state/ranges.hpp"
 #include "world/commands.hpp"
 #include "world/edit.hpp"

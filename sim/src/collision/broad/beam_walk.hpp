@@ -44,10 +44,10 @@ public:
     /// At least the progress at that raw distance: negative before the stretch.
     [[nodiscard]] std::int32_t progress_at(std::int64_t distance) const;
 
-    /// Whether what lies in a node needs a shorter segment.
-    [[nodiscard]] bool is_coarse_for(const Node& node) const {
+    /// Whether what lies in a node, which is not the root, needs a shorter segment.
+    [[nodiscard]] bool is_coarse_for(const Tree& tree, NodeId id) const {
         if (stretch_.length() <= exact_length) return false;
-        const std::int64_t width = node.hull().longest() + std::int64_t{2} * reach_;
+        const std::int64_t width = tree.bounds_of(id).longest() + std::int64_t{2} * reach_;
         return stretch_.length() > 256 * (width << step_bits);
     }
 
@@ -136,7 +136,7 @@ private:
             if ((key & Waypoints::progress_mask) > limit) continue;
             const std::uint32_t id = stack_.ids[top];
             const bool is_node = (key & Waypoints::node_bit) != 0;
-            if (is_node && !segment.is_coarse_for(tree_.node(id))) {
+            if (is_node && !segment.is_coarse_for(tree_, id)) {
                 top = push_lanes(id, segment, limit, top);
                 continue;
             }
@@ -151,7 +151,7 @@ private:
     }
 
     [[gnu::noinline]] void walk_closer(NodeId start, std::size_t base) {
-        walk(start, stretch_through(beam_, tree_.node(start).hull()), base);
+        walk(start, stretch_through(beam_, tree_.bounds_of(start)), base);
     }
 
     /// Pushes the lanes that the segment meets, the nearest last, and returns the new top.
@@ -162,7 +162,7 @@ private:
         const Node& node = tree_.node(id);
         Lanes8 keys, own_ids, ids{};
         segment.meet(node, limit, keys);
-        const auto count = static_cast<std::size_t>(std::popcount(negative_lanes(~keys)));
+        const auto missed = static_cast<std::size_t>(std::popcount(negative_lanes(keys)));
         constexpr Lanes8 lanes{0, 1, 2, 3, 4, 5, 6, 7};
         const Lanes8 node_bits = (node.holds_node * Waypoints::node_bit) >> lanes;
         keys = (keys & Waypoints::progress_mask) | (node_bits & Waypoints::node_bit) | lanes;
@@ -171,7 +171,7 @@ private:
         pick_lanes(own_ids, keys, ids);
         std::memcpy(stack_.keys.room_for(base + lane_count) + base, &keys, sizeof keys);
         std::memcpy(stack_.ids.room_for(base + lane_count) + base, &ids, sizeof ids);
-        return base + count;
+        return base + lane_count - missed;
     }
 
     Tree& tree_;

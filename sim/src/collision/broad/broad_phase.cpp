@@ -13,7 +13,7 @@ constexpr std::uint32_t passes_to_settle = 16;
 constexpr std::int32_t look_ahead_moves_max = 32;
 
 /// A box in which a collider that has just changed from `before` can go on that way for a while.
-/// It reaches ahead by at most the collider's own width, which keeps its neighbours few.
+/// It reaches ahead by at most 1.5 times the collider's own width, which keeps its neighbours few.
 Bounds loose_box(const Proxy& before, const Proxy& now, Bounds box) {
     std::array<std::int32_t, 3> travel{};
     std::array<std::int32_t, 3> growth{};
@@ -26,7 +26,7 @@ Bounds loose_box(const Proxy& before, const Proxy& now, Bounds box) {
     const std::int32_t width = box.shortest();
     if (speed > width) return box;
 
-    const std::int32_t moves = std::min(width / speed, look_ahead_moves_max);
+    const std::int32_t moves = std::min((width + width / 2) / speed, look_ahead_moves_max);
     const std::int32_t slack = speed + width / 64;
     for (std::size_t axis = 0; axis < 3; ++axis) {
         box.low[axis] -= slack + moves * std::max(growth[axis] - travel[axis], 0);

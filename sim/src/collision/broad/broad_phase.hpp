@@ -26,6 +26,7 @@
 #include "collision/broad/proxy.hpp"
 #include "collision/broad/sieve.hpp"
 #include "collision/broad/tree.hpp"
+#include "prefetch.hpp"
 
 namespace bitstep::broad {
 
@@ -118,6 +119,8 @@ private:
     bool offer_new(District& district, const FilterTable& filters, const NarrowPhase& narrow);
     bool offer_fresh(District& district, const NarrowPhase& narrow);
     void find_neighbours(ColliderId id, const FilterTable& filters, bool keep);
+    void add_fresh(ColliderId id, std::span<const ColliderId> found, const Seeker& seeker,
+                   const FilterTable& filters, bool keep);
     [[nodiscard]] Sleeve sleeve_of(ColliderId id) const;
 
     /// Calls `visit` with each tree that is not empty, and with the seeker for it. That has the

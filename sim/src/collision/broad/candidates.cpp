@@ -6,6 +6,7 @@
 
 #include "collision/broad/broad_phase.hpp"
 #include "cpu.hpp"
+#include "prefetch.hpp"
 
 namespace bitstep::broad {
 namespace {
@@ -88,42 +89,46 @@ bool BroadPhase::offer_fresh(District& district, const NarrowPhase& narrow) {
 }
 
 void BroadPhase::find_neighbours(ColliderId id, const FilterTable& filters, bool keep) {
+    const Tag& tag = members_[id].tag;
+    const auto sleeve = [this, id](const Tree& /*tree*/) { return sleeve_of(id); };
+    for_each_tree({filters[tag.filter], tag.actor}, (proxies_[id].kind & slanted) != 0, sleeve,
+                  [&](Tree& tree, const Seeker& seeker) {
+                      add_fresh(id, tree.search(filed_[id], seeker), seeker, filters, keep);
+                  });
+}
+
+/// Makes candidates of a collider and those that a search for it found.
+void BroadPhase::add_fresh(ColliderId id, std::span<const ColliderId> found, const Seeker& seeker,
+                           const FilterTable& filters, bool keep) {
+    for (const ColliderId other : found) {
+        prefetch(members_[other].tag);
+        prefetch(proxies_[other]);
+    }
     const Tag tag = members_[id].tag;
     const SolidKind solid_kind = members_[id].solid.kind;
-    const ChannelFilter& filter = filters[tag.filter];
     const Kind kind = proxies_[id].kind;
-    const auto consider = [&](ColliderId other, const Seeker& seeker) {
+    for (const ColliderId other : found) {
         // Two stale colliders find each other.
-        if (proxies_[other].is_stale && other <= id) return;
-        const Tag& other_tag = members_[other].tag;
-        const Response response = std::max(filter.answer(other_tag.channel),
-                                           filters[other_tag.filter].answer(tag.channel));
-        if (response == Response::ignore || other_tag.actor == tag.actor) return;
-        if (seeker.sleeve != nullptr && !may_meet(*seeker.sleeve, sleeve_of(other))) return;
+        if (proxies_[other].is_stale && other <= id) continue;
+        const Member& member = members_[other];
+        const Response response = std::max(seeker.filter.answer(member.tag.channel),
+                                           filters[member.tag.filter].answer(tag.channel));
+        if (response == Response::ignore || member.tag.actor == tag.actor) continue;
+        if (seeker.sleeve != nullptr && !may_meet(*seeker.sleeve, sleeve_of(other))) continue;
 
         // Indexed, because a branch on the order of the actors would be a coin toss.
         const std::array<ColliderId, 2> both{id, other};
-        const std::size_t first = tag.actor < other_tag.actor ? 0 : 1;
+        const std::size_t first = tag.actor < member.tag.actor ? 0 : 1;
         const bool resting = ((kind | proxies_[other].kind) & moving) == 0;
         // Field by field: a copy of a whole would have to wait for its parts to be stored.
         Candidate& pair = fresh_.emplace_back();
         pair.a = both[first];
         pair.b = both[1 - first];
-        pair.solid_kinds = number_kinds(solid_kind, members_[other].solid.kind);
+        pair.solid_kinds = number_kinds(solid_kind, member.solid.kind);
         pair.blocks = response == Response::block;
         pair.is_resting = resting;
         pair.is_kept = keep && !resting;
-    };
-    const auto sleeve = [this, id](const Tree& /*tree*/) { return sleeve_of(id); };
-    for_each_tree({filter, tag.actor}, (kind & slanted) != 0, sleeve,
-                  [&](Tree& tree, const Seeker& seeker) {
-                      const std::span<const ColliderId> found = tree.search(filed_[id], seeker);
-                      for (const ColliderId other : found) {
-                          prefetch(members_[other].tag);
-                          prefetch(proxies_[other]);
-                      }
-                      for (const ColliderId other : found) consider(other, seeker);
-                  });
+    }
 }
 
 }  // namespace bitstep::broad

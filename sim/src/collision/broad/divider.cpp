@@ -1,7 +1,5 @@
 #include "collision/broad/divider.hpp"
 
-#include <bit>
-
 #include "collision/geometry/core.hpp"
 
 namespace bitstep::broad {
@@ -21,8 +19,7 @@ std::int64_t core_reach_along(const Solid& solid, const Int3& normal) {
 }  // namespace
 
 [[gnu::flatten]] Divider::Divider(const Solid& a, const Solid& b, const Int3& direction) {
-    const auto longest = static_cast<std::uint64_t>(greatest(magnitudes(direction)));
-    const int dropped = 64 - std::countl_zero(longest) - normal_bits;
+    const int dropped = bits_in(direction) - normal_bits;
     if (dropped < 0 || reach_of(a) + reach_of(b) > divided_reach_max) return;
 
     const auto shortened = [&](std::size_t axis) {

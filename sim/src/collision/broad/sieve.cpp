@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "cpu.hpp"
+#include "prefetch.hpp"
 
 namespace bitstep::broad {
 namespace {

@@ -1,7 +1,7 @@
 #include "collision/broad/sleeve.hpp"
 
 #include <algorithm>
-#include <bit>
+#include <utility>
 
 namespace bitstep::broad {
 namespace {
@@ -19,9 +19,7 @@ Int3 run_of(const Sleeve& sleeve) {
 
 /// Nearly the same direction, in at most 24 bits.
 Int3 shortened(const Int3& v) {
-    const std::uint64_t bits =
-        unsigned_magnitude(v[0]) | unsigned_magnitude(v[1]) | unsigned_magnitude(v[2]);
-    const int dropped = std::max(40 - std::countl_zero(bits), 0);
+    const int dropped = std::max(bits_in(v) - 24, 0);
     return {v[0] >> dropped, v[1] >> dropped, v[2] >> dropped};
 }
 
@@ -82,14 +80,13 @@ Sleeve sleeve_around(std::span<const Sleeve> sleeves) {
 
 std::optional<Sleeve> sleeve_if_slanted(const Solid& solid, const Bounds& box) {
     const auto& half = solid.half;
-    const auto core =
-        static_cast<std::size_t>(std::max_element(half.begin(), half.end()) - half.begin());
-    const std::int64_t radius =
-        std::int64_t{solid.radius} + half[0] + half[1] + half[2] - half[core];
+    const std::int32_t longest = std::max(std::max(half[0], half[1]), half[2]);
+    const std::int64_t radius = std::int64_t{solid.radius} + half[0] + half[1] + half[2] - longest;
     const std::int64_t middle_size =
         std::int64_t{box.size(0)} + box.size(1) + box.size(2) - box.longest() - box.shortest();
     if (middle_size << step_bits <= slant_ratio * radius) return std::nullopt;
-    const Int3 reach = round_off(solid.axis(core) * half[core], unit_bits);
+    const auto core = static_cast<std::size_t>(std::ranges::find(half, longest) - half.begin());
+    const Int3 reach = scaled(solid.axis(core), longest);
     return sleeve_around(solid.centre - reach, solid.centre + reach, radius);
 }
 

@@ -12,6 +12,7 @@
 
 #include "collision/broad/node.hpp"
 #include "collision/storage.hpp"
+#include "prefetch.hpp"
 
 namespace bitstep::broad {
 
@@ -64,6 +65,10 @@ public:
     [[nodiscard]] NodeId root() const { return root_; }
     [[nodiscard]] Bounds hull() const { return nodes_[root_].hull(); }
     [[nodiscard]] const Node& node(NodeId id) const { return nodes_[id]; }
+    /// The box that a node has in its parent.
+    [[nodiscard]] Bounds bounds_of(NodeId id) const {
+        return nodes_[node_of(nodes_[id].parent)].bounds(lane_of(nodes_[id].parent));
+    }
     [[nodiscard]] bool is_worth_entering(NodeId id, const Seeker& seeker) const {
         return nodes_[id].crowd.may_pair_with(seeker) &&
                (seeker.sleeve == nullptr || may_meet(sleeve_of(id), *seeker.sleeve));

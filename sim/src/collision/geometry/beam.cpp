@@ -144,7 +144,7 @@ Int3 fine_offset(const Beam& beam, std::int64_t distance, const Int3& centre, in
 
 }  // namespace
 
-std::optional<Beam> make_beam(const Ray& ray, Fixed radius) {
+[[gnu::flatten]] std::optional<Beam> make_beam(const Ray& ray, Fixed radius) {
     const Int3 direction = direction_of(raw_of(ray.direction));
     if (is_zero(direction) || ray.max_distance < 0) return std::nullopt;
     return Beam{.origin = saturated_point(ray.origin),
