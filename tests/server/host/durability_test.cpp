@@ -363,7 +363,7 @@ TEST_CASE("a request in which memory runs out is refused, and can be made again"
         GENERATE(std::pair{"world_create", R"("world": "new", "scene": {})"},
                  std::pair{"world_save", R"("world": "w", "name": "s")"},
                  std::pair{"world_report", R"("world": "w")"}, std::pair{"file_list", ""});
-    rig.disk.fail_when([](auto, auto) -> bool { throw std::bad_alloc{}; });
+    rig.disk.fail_when([](auto, const auto&) -> bool { throw std::bad_alloc{}; });
     CHECK(rig.owner().refusal(method, params) == "limit");
     rig.disk.fail_when({});
     CHECK(rig.owner().refusal(method, params) == "accepted");
@@ -376,7 +376,7 @@ TEST_CASE("a world that runs out of memory stops, and the next start resumes it"
     const Tick last = RecordOptions{}.keyframe_interval;
     rig.step(last);
     rig.owner().call("subscribe", w);
-    rig.disk.fail_when([](std::string_view operation, auto) {
+    rig.disk.fail_when([](std::string_view operation, const auto&) {
         if (operation == "append") throw std::bad_alloc{};
         return false;
     });
