@@ -7,6 +7,7 @@
 
 #include "bitstep/limits.hpp"
 #include "cpu.hpp"
+#include "prefetch.hpp"
 
 namespace bitstep::movement {
 
@@ -103,6 +104,8 @@ void Stepper::move_all_but_lifts(Stage& stage, std::span<const Roster::Line> bod
             }
         }
         const Roster::Line& body = bodies[i];
+        prefetch_ahead(stage.colliders[body.slot]);
+        prefetch_ahead(stage.things[body.slot]);
         const Roles roles = stage.colliders[body.slot].role;
         if (roles == role::walker) {
             move_walker(stage, body.slot);
@@ -124,6 +127,9 @@ void Stepper::move_walker(Stage& stage, Slot slot) {
     // The margin takes in whatever the walker could end up flush with.
     const Bounds reach = walker.box.around_move(stride.pixels).grown(1);
     const bool near_cells = !stage.tiles.is_surely_open(reach);
+    if (near_cells) {
+        for (const void* line : stage.tiles.memory_for_gaps(reach)) __builtin_prefetch(line);
+    }
     bool near_trigger_edge = false;
     neighbours_.clear();
     stage.colliders.each({reach, role::solid | role::trigger, walker.filter, slot},

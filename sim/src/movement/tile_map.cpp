@@ -115,12 +115,23 @@ bool TileMap::is_surely_open(const Bounds& area) const {
 }
 
 const void* TileMap::memory_near(const Bounds& area) const {
+    return line_at(solids_along_x, area.low);
+}
+
+std::array<const void*, 3> TileMap::memory_for_gaps(const Bounds& area) const {
+    return {line_at(walls_along_x, area.low), line_at(walls_along_y, area.low),
+            line_at(one_ways_along_y, area.low)};
+}
+
+// The line of a mask that runs through a pixel, or null outside the map.
+const void* TileMap::line_at(Mask mask, const Offset& pixel) const {
     if (!solids_) return nullptr;
-    const std::int64_t x = cell_of(area.low[x_axis]);
-    const std::int64_t y = cell_of(area.low[y_axis]);
+    const std::int64_t x = cell_of(pixel[x_axis]);
+    const std::int64_t y = cell_of(pixel[y_axis]);
     if ((x | y) < 0 || x >= width() || y >= height()) return nullptr;
-    const Lines& lines = masks_[solids_along_x][chunk_index(x >> chunk_bits, y >> chunk_bits)];
-    return &lines.each[static_cast<std::size_t>(y % chunk_side)];
+    const Lines& lines = masks_[mask][chunk_index(x >> chunk_bits, y >> chunk_bits)];
+    const bool is_row = mask == solids_along_x || mask == walls_along_x;
+    return &lines.each[static_cast<std::size_t>((is_row ? y : x) % chunk_side)];
 }
 
 // Pixel -1 belongs to cell -1; plain division would put it in cell 0.

@@ -35,6 +35,8 @@ public:
     [[nodiscard]] bool is_surely_open(const Bounds& area) const;
     /// The memory that `is_surely_open` will wait for, or null.
     [[nodiscard]] const void* memory_near(const Bounds& area) const;
+    /// The same for `gap`, which would otherwise wait for these one after another.
+    [[nodiscard]] std::array<const void*, 3> memory_for_gaps(const Bounds& area) const;
 
 private:
     static constexpr int chunk_bits = 6;
@@ -65,6 +67,7 @@ private:
 
     [[nodiscard]] std::int64_t cell_of(Pixels pixel) const;
     [[nodiscard]] std::size_t chunk_index(std::int64_t chunk_x, std::int64_t chunk_y) const;
+    [[nodiscard]] const void* line_at(Mask mask, const Offset& pixel) const;
     void write(std::int32_t x, std::int32_t y, std::u32string_view glyphs);
     [[nodiscard]] std::int64_t first_wall(Heading heading, Run ahead, Run lane) const;
     [[nodiscard]] std::int64_t first_set(Mask mask, Heading heading, Run ahead, Run lane) const;
