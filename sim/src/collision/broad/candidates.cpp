@@ -50,10 +50,10 @@ bool BroadPhase::offer_kept(District& district, const NarrowPhase& narrow) {
         left -= count;
         const auto [near, outdated] = sieve_.sift({&kept[left], count}, proxies_, false);
         if (!narrow(near)) return false;
-        for (auto gap = outdated.rbegin(); gap != outdated.rend(); ++gap) {
-            **gap = kept.back();
+        std::for_each(outdated.rbegin(), outdated.rend(), [&kept](Candidate* gap) {
+            *gap = kept.back();
             kept.pop_back();
-        }
+        });
         kept_count_ -= outdated.size();
     }
     // A crowd that wanders must not leave its memory in every district.
