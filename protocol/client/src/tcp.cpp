@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <tuple>
 #include <utility>
+
 #include "bitstep/internal/plain_text.hpp"
 
 namespace bitstep::client {

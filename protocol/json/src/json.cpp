@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <vector>
+
 #include "bitstep/internal/json_reader.hpp"
 #include "bitstep/internal/json_writer.hpp"
 

@@ -4,10 +4,10 @@
 #include <fmt/format.h>
 
 #include <cstdint>
+#include <new>
 #include <string>
 #include <utility>
 
-#include <new>
 #include "bitstep/internal/json_rpc.hpp"
 #include "bitstep/internal/json_writer.hpp"
 

@@ -1,6 +1,7 @@
 #include "bitstep/net/address.hpp"
 
 #include <asio/ip/address.hpp>
+
 #include "bitstep/internal/plain_text.hpp"
 
 namespace bitstep::net {

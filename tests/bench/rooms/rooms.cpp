@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <ctime>
 #include <numeric>
-
 #include <optional>
+
 #include "benchmark.hpp"
 #include "bitstep/json.hpp"
 #include "bitstep/net/server.hpp"

@@ -1,9 +1,9 @@
 // The direct reader of inputs, against the tree.
 #include "bitstep/internal/plain_input.hpp"
 
+#include <array>
 #include <string>
 
-#include <array>
 #include "bitstep/internal/json_reader.hpp"
 #include "bitstep/internal/json_rpc.hpp"
 #include "bitstep/internal/json_writer.hpp"

@@ -1,5 +1,6 @@
 // Restarts, crashes, power failures and disks that fail.
 #include <new>
+
 #include "bitstep/games.hpp"
 #include "bitstep/replays/match.hpp"
 #include "rig.hpp"

@@ -1,6 +1,7 @@
 // Pacing, seats and inputs.
 #include <set>
 #include <utility>
+
 #include "rig.hpp"
 
 namespace bitstep::test {

@@ -1,11 +1,11 @@
 // The protocol's methods, and what they have in common. docs/protocol.md describes each.
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <string>
 
-#include <cstdint>
 #include "room/room.hpp"
 #include "session/session.hpp"
 

@@ -1,9 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <chrono>
 #include <cstdint>
 
-#include <algorithm>
 #include "bitstep/host/runtime.hpp"
 
 namespace bitstep::host {

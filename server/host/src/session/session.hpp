@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <cstddef>
+#include <cstdint>
 #include <deque>
 #include <memory>
 #include <mutex>
@@ -11,7 +12,6 @@
 #include <utility>
 #include <vector>
 
-#include <cstdint>
 #include "answer.hpp"
 #include "bitstep/host/connection.hpp"
 #include "bitstep/internal/json_reader.hpp"

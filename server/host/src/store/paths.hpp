@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdint>
 #include <string_view>
+
 #include "bitstep/host/settings.hpp"
 #include "bitstep/internal/plain_text.hpp"
 

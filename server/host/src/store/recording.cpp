@@ -1,8 +1,8 @@
 #include "store/recording.hpp"
 
+#include <new>
 #include <utility>
 
-#include <new>
 #include "context.hpp"
 #include "store/file_source.hpp"
 

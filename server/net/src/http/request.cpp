@@ -1,6 +1,7 @@
 #include "http/request.hpp"
 
 #include <cctype>
+
 #include "bitstep/internal/plain_text.hpp"
 
 namespace bitstep::net {

@@ -2,6 +2,7 @@
 // tests, and are no promise to others.
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -9,7 +10,6 @@
 #include <string_view>
 #include <vector>
 
-#include <chrono>
 #include "bitstep/host/settings.hpp"
 #include "bitstep/host/statistics.hpp"
 #include "bitstep/net/address.hpp"
