@@ -44,16 +44,25 @@ TileMap::TileMap(std::span<const std::u32string> rows, const std::optional<Solid
     Glyphs blank;
     for (auto& row : blank) row.fill(empty_glyph);
     glyphs_ = {chunks, blank};
+    const auto each_piece = [&](const auto& visit) {
+        for (std::int32_t y = 0; y < height(); ++y) {
+            for (std::int32_t x = 0; x < std::ssize(rows[y]); x += chunk_side) visit(x, y);
+        }
+    };
     if (solids) {
         const auto tile = static_cast<std::uint32_t>(solids->tile);
         if (std::has_single_bit(tile)) tile_shift_ = std::countr_zero(tile);
-        for (auto& mask : masks_) mask = {chunks, Lines{}};
-    }
-    for (std::int32_t y = 0; y < height(); ++y) {
-        for (std::int32_t x = 0; x < std::ssize(rows[y]); x += chunk_side) {
-            write(x, y, std::u32string_view{rows[y]}.substr(x, chunk_side));
+        for (auto& mask : masks_) {
+            mask = {chunks, Lines{}};
+            // Made together, a mask's chunks share pages. Among the glyphs each would have its own.
+            each_piece([&](std::int32_t x, std::int32_t y) {
+                static_cast<void>(mask.to_write(chunk_index(x / chunk_side, y / chunk_side)));
+            });
         }
     }
+    each_piece([&](std::int32_t x, std::int32_t y) {
+        write(x, y, std::u32string_view{rows[y]}.substr(x, chunk_side));
+    });
 }
 
 Glyph TileMap::cell(std::int32_t x, std::int32_t y) const {
