@@ -85,8 +85,22 @@ public:
         const Entry& entry = entries_[slot];
         const Grid& grid = grids_[entry.grid];
         const std::int64_t x = grid.cell(x_axis, entry.placed.box.low[x_axis]);
-        const std::int64_t y = grid.cell(y_axis, entry.placed.box.high[y_axis] + 4);
+        const std::int64_t y = grid.cell(y_axis, entry.placed.box.high[y_axis] + usual_move);
         return {&grid.buckets[grid.bucket(x, y - 1)], &grid.buckets[grid.bucket(x, y)]};
+    }
+
+    /// What that search will wait for next: the first collider in each of those buckets.
+    [[nodiscard]] std::array<const void*, 4> memory_of_neighbours(Slot slot) const {
+        const Entry& entry = entries_[slot];
+        const Grid& grid = grids_[entry.grid];
+        const Cells cells = grid.cells_near(entry.placed.box.grown(usual_move));
+        const auto first_in = [&](std::int64_t x, std::int64_t y) {
+            const Bucket bucket = grid.buckets[grid.bucket(x, y)];
+            const bool may_hold = (bucket.tags & Grid::tag(y)) != 0;
+            return &entries_[bucket.first * Slot{may_hold}];
+        };
+        return {first_in(cells.left, cells.top), first_in(cells.right, cells.top),
+                first_in(cells.left, cells.bottom), first_in(cells.right, cells.bottom)};
     }
 
     /// Whether `test(slot, placed)` holds for one of the colliders. They come in no useful order,
@@ -120,7 +134,11 @@ public:
     }
 
 private:
-    struct Entry {
+    /// A guess, for the sake of speed alone.
+    static constexpr Pixels usual_move = 4;
+
+    /// Exactly one cache line, so that a visit waits for memory once.
+    struct alignas(64) Entry {
         Placed placed;
         /// Neighbours in the bucket's chain.
         Slot next = no_slot;

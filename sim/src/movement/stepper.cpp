@@ -18,7 +18,7 @@ constexpr Pixels short_move_max = 32;
 
 // With more bodies than this, waiting for memory takes longer than moving them.
 constexpr std::size_t cached_bodies_max = 16'384;
-constexpr std::size_t prefetch_lead = 6;
+constexpr std::size_t prefetch_lead = 5;
 
 // The vertical speed after gravity.
 std::int32_t fallen(const Thing& thing) {
@@ -75,6 +75,19 @@ void move_freely(Stage& stage, Slot slot, const Stride& stride) {
     stage.colliders.shift(slot, stride.pixels);
 }
 
+// What a walker's search reads first, and then what that leads to.
+
+[[gnu::always_inline]] inline void prefetch_surroundings(const Stage& stage, Slot slot) {
+    if (stage.colliders[slot].role != role::walker) return;
+    for (const void* line : stage.colliders.memory_near(slot)) __builtin_prefetch(line);
+    __builtin_prefetch(stage.tiles.memory_near(stage.colliders[slot].box));
+}
+
+[[gnu::always_inline]] inline void prefetch_neighbours(const Stage& stage, Slot slot) {
+    if (stage.colliders[slot].role != role::walker) return;
+    for (const void* line : stage.colliders.memory_of_neighbours(slot)) __builtin_prefetch(line);
+}
+
 }  // namespace
 
 void Stepper::step(Stage& stage, std::span<const Roster::Line> bodies) {
@@ -95,15 +108,12 @@ void Stepper::step(Stage& stage, std::span<const Roster::Line> bodies) {
 void Stepper::move_all_but_lifts(Stage& stage, std::span<const Roster::Line> bodies) {
     const bool outgrows_cache = bodies.size() > cached_bodies_max;
     for (std::size_t i = 0; i < bodies.size(); ++i) {
-        if (outgrows_cache && i + prefetch_lead < bodies.size()) {
-            // Not a function of its own, as GCC drops a call that only prefetches.
-            const Slot soon = bodies[i + prefetch_lead].slot;
-            if (stage.colliders[soon].role == role::walker) {
-                for (const void* line : stage.colliders.memory_near(soon)) __builtin_prefetch(line);
-                __builtin_prefetch(stage.tiles.memory_near(stage.colliders[soon].box));
-            }
+        if (outgrows_cache && i + 2 * prefetch_lead < bodies.size()) {
+            prefetch_surroundings(stage, bodies[i + 2 * prefetch_lead].slot);
+            prefetch_neighbours(stage, bodies[i + prefetch_lead].slot);
         }
         const Roster::Line& body = bodies[i];
+        prefetch_ahead(body);
         prefetch_ahead(stage.colliders[body.slot]);
         prefetch_ahead(stage.things[body.slot]);
         const Roles roles = stage.colliders[body.slot].role;
