@@ -1,6 +1,5 @@
 #include "loopback.hpp"
 
-#include <linux/filter.h>
 #include <netinet/in.h>
 #include <poll.h>
 #include <sys/socket.h>
@@ -75,11 +74,11 @@ void Socket::finish_sending() const {
     shutdown(descriptor_, SHUT_WR);
 }
 
+// No packet arrives with so many hops left. A socket filter would need privileges on some kernels.
 void Socket::vanish() const {
-    sock_filter keep_nothing BPF_STMT(BPF_RET | BPF_K, 0);
-    const sock_fprog filter{1, &keep_nothing};
-    if (setsockopt(descriptor_, SOL_SOCKET, SO_ATTACH_FILTER, &filter, sizeof filter) != 0) {
-        throw std::runtime_error("cannot attach a filter");
+    const int hops = 255;
+    if (setsockopt(descriptor_, IPPROTO_IP, IP_MINTTL, &hops, sizeof hops) != 0) {
+        throw std::runtime_error("cannot set IP_MINTTL");
     }
 }
 
