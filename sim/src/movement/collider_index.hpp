@@ -97,7 +97,7 @@ public:
         const auto first_in = [&](std::int64_t x, std::int64_t y) {
             const Bucket bucket = grid.buckets[grid.bucket(x, y)];
             const bool may_hold = (bucket.tags & Grid::tag(y)) != 0;
-            return &entries_[bucket.first * Slot{may_hold}];
+            return &entries_[std::size_t{bucket.first} * std::size_t{may_hold}];
         };
         return {first_in(cells.left, cells.top), first_in(cells.right, cells.top),
                 first_in(cells.left, cells.bottom), first_in(cells.right, cells.bottom)};
