@@ -1,17 +1,21 @@
 #pragma once
 
 #include <exception>
+#include <new>
 #include <string>
 
 #include "world/world_state.hpp"
 
 namespace bitstep {
 
-/// Runs code that calls hooks. Where exceptions exist, one that a hook throws faults the world.
+/// Runs code that calls hooks. Where exceptions exist, one that a hook throws faults the world,
+/// and so does running out of memory.
 void run_hooks(WorldState& state, const auto& run) {
 #ifdef __cpp_exceptions
     try {
         run();
+    } catch (const std::bad_alloc&) {
+        state.fail("out of memory");  // Short enough to need none.
     } catch (const std::exception& error) {
         state.fail(std::string{"a hook threw: "} + error.what());
     } catch (...) {
