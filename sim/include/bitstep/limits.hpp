@@ -30,13 +30,19 @@ inline constexpr std::size_t actors_max = 1'000'000;
 inline constexpr std::size_t colliders_max = 4'000'000;
 /// The bytes in all actors' names and kinds, and their colliders' names, channels and responses.
 inline constexpr std::size_t name_bytes_max = std::size_t{1} << 28;
+/// The bytes of text in all actors' variables, enums' names included, and the items of their lists.
+inline constexpr std::size_t variable_bytes_max = std::size_t{1} << 28;
+inline constexpr std::size_t variable_items_max = 16'000'000;
+/// The bytes in the names of both channels of every 3D pair of one tick.
+inline constexpr std::size_t pair_channel_bytes_max = std::size_t{1} << 28;
+inline constexpr std::size_t templates_max = 1'000'000;
 inline constexpr std::size_t timers_max = 1'000'000;
 /// The number of different channels that a world's colliders can be on at one time.
 inline constexpr std::size_t channels_max = 256;
 inline constexpr std::uint32_t max_pairs_default = 1'000'000;
 inline constexpr std::uint32_t tick_rate_max = 1000;
 
-/// The commands in one frame, and the templates in one scene.
+/// The commands in one frame.
 inline constexpr std::size_t commands_max = 1'000'000;
 /// The pairs of colliders that one call of `explain_pair` answers for.
 inline constexpr std::size_t explained_pairs_max = 65'536;

@@ -23,9 +23,11 @@ void decode(ByteReader& in, Value& value);
 // of times larger in memory than in bytes, so lists of them have a bound of their own.
 template <class Item>
 std::uint64_t decode_count(ByteReader& in) {
-    constexpr bool is_patch = std::is_same_v<Item, Command> || std::is_same_v<Item, ActorPatch>;
     const std::uint64_t count = in.varint();
-    if (count > in.remaining() || (is_patch && count > commands_max)) in.fail();
+    if (count > in.remaining() || (std::is_same_v<Item, Command> && count > commands_max) ||
+        (std::is_same_v<Item, ActorPatch> && count > templates_max)) {
+        in.fail();
+    }
     return count;
 }
 

@@ -29,6 +29,28 @@ struct FieldPatcher {
     }
 };
 
+/// Takes from a template only what the actor's own patch does not replace, as the rest can be long.
+struct FieldInheritor {
+    template <class T>
+    void operator()(const internal::Field& /*field*/, T& value, const std::optional<T>& base,
+                    const std::optional<T>& own) const {
+        if (base && !own) value = *base;
+    }
+
+    template <class T, class Patch>
+    void operator()(const internal::Field& field, std::optional<T>& component,
+                    const ComponentPatch<Patch>& base, const ComponentPatch<Patch>& /*own*/) const {
+        FieldPatcher{}(field, component, base);
+    }
+
+    void operator()(const internal::Field& /*field*/, Values& values, const Values& base,
+                    const Values& own) const {
+        for (const auto& [name, value] : base) {
+            if (own.find(name.view()) == nullptr) store_value(values, name, value);
+        }
+    }
+};
+
 }  // namespace
 
 void store_value(Values& values, const Text& name, Value value) {
@@ -48,10 +70,14 @@ void apply_patch(Actor& actor, const ActorPatch& patch) {
     if ((actor.body || actor.collider2d) && !actor.position2d) actor.position2d = Point{};
 }
 
+const ActorPatch* find_template(const ActorPatch& patch, const NameMap<ActorPatch>& templates) {
+    return patch.kind ? templates.find(patch.kind->view()) : nullptr;
+}
+
 Actor instantiate(const ActorPatch& patch, const NameMap<ActorPatch>& templates) {
     Actor actor;
-    if (const ActorPatch* base = patch.kind ? templates.find(patch.kind->view()) : nullptr) {
-        internal::Describe<Actor>::fields(FieldPatcher{}, actor, *base);
+    if (const ActorPatch* base = find_template(patch, templates)) {
+        internal::Describe<Actor>::fields(FieldInheritor{}, actor, *base, patch);
     }
     apply_patch(actor, patch);
     return actor;

@@ -16,7 +16,18 @@ struct CommandRunner {
     World& world;
     WorldState& state;
 
+    /// A short command can go through all of a large template or actor, and leave no more in the
+    /// world than before. So that work has a limit of its own, past which the world faults.
+    [[nodiscard]] bool can_afford(const Bulk& work) const {
+        Bulk& total = state.scratch.commanded;
+        total = total + work;
+        const Status fits = check_bulk(total);
+        if (!fits) state.fail("one tick's commands spawn or scale " + fits.error().message);
+        return fits.ok();
+    }
+
     Status operator()(const command::Spawn& spawn) const {
+        if (!can_afford(bulk_of(spawn.actor, state.setup->templates))) return {};
         Actor actor = instantiate(spawn.actor, state.setup->templates);
         Status status = check_patched(actor, spawn.actor, Origin::made);
         if (status) {
@@ -31,12 +42,13 @@ struct CommandRunner {
         if (state.roster[slot].destroyed && set.actor.destroyed == false) {
             return Error{"a destroyed actor cannot come back", "/destroyed"};
         }
-        const Parts parts = parts_in(set.actor);
-        Actor actor;
-        read_actor(state, slot, parts, actor);
-        apply_patch(actor, set.actor);
+        Actor actor = read_patched(state, slot, set.actor);
+        if (set.actor.scale && !set.actor.colliders) {
+            read_colliders(state, slot, actor.colliders);
+            if (!can_afford(bulk_of(actor.colliders))) return {};
+        }
         Status status = check_patched(actor, set.actor, Origin::changed);
-        if (status) write_actor(state, slot, parts, actor);
+        if (status) write_patched(state, slot, set.actor, actor);
         return status;
     }
 

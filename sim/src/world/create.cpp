@@ -34,15 +34,16 @@ Status check_scene_size(const Scene& scene) {
     if (scene.templates.empty()) return {};
     Bulk total;
     return internal::check_each(scene.actors, [&](const ActorPatch& patch) {
-        total = total + bulk_of(instantiate(patch, scene.templates));
+        total = total + bulk_of(patch, scene.templates);
         return check_bulk(total);
     });
 }
 
 Status load_scene(WorldState& state, const Scene& scene) {
-    if (Status size = check_scene_size(scene); !size) return at("actors", size);
     Status status = load_setup(
         state, {scene.tick_rate, scene.max_pairs, scene.templates, scene.solids}, scene.map);
+    // In this order, since only a checked template is known to hold nothing that goes uncounted.
+    if (status) status = at("actors", check_scene_size(scene));
     if (!status) return status;
 
     status = check_values(scene.vars, state.game->schema().world_vars, Unsetting::allowed);

@@ -22,8 +22,8 @@ Status check_solids(const Solids& solids) {
 }
 
 Status check_templates(const NameMap<ActorPatch>& templates, const Game& game) {
-    if (templates.size() > commands_max) {
-        return Error{internal::over_limit(commands_max, "templates")};
+    if (templates.size() > templates_max) {
+        return Error{internal::over_limit(templates_max, "templates")};
     }
     for (const auto& [kind, patch] : templates) {
         Status status = check_patch(patch, game);

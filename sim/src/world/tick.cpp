@@ -118,6 +118,9 @@ private:
 
     void run_pass() {
         if (!state_.space.find_pairs(state_.setup->max_pairs)) return fail_on_pairs("pairs");
+        if (Status fits = check_pair_channels(state_.space, state_.longest_channel); !fits) {
+            return state_.fail(fits.error().message);
+        }
         const std::size_t first = report_raised();
         state_.overlaps.report_pass(state_.space, state_.roster, report_.events);
         handle_events(first);

@@ -37,14 +37,11 @@ ActorId World::spawn(const ActorPatch& actor) {
 void World::change(ActorId id, const ActorPatch& patch) {
     const Slot slot = state_->roster.find(id);
     if (slot == no_slot) return;
-    const Parts parts = parts_in(patch);
-    Actor changed;
-    read_actor(*state_, slot, parts, changed);
-    apply_patch(changed, patch);
+    Actor changed = read_patched(*state_, slot, patch);
     if (Status writable = make_writable(changed, game()); !writable) {
         return fail("change: " + writable.error().text());
     }
-    write_actor(*state_, slot, parts, changed);
+    write_patched(*state_, slot, patch, changed);
 }
 
 void World::destroy(ActorId id) {

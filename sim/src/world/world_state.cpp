@@ -12,13 +12,14 @@ void Scratch::start_report(Tick tick) {
     report.result.reset();
     raised.clear();
     timers_before_clock.clear();
+    commanded = {};
 }
 
 void WorldState::fail(const Text& cause) {
     if (!is_faulted()) fault = cause.empty() ? "the game faulted the world" : cause;
 }
 
-void read_actor(const WorldState& state, Slot slot, Parts parts, Actor& actor) {
+void read_outline(const WorldState& state, Slot slot, Parts parts, Actor& actor) {
     const ActorRecord& record = state.roster[slot];
     actor.id = record.id;
     if ((parts & only(Part::makeup)) != 0) {
@@ -26,9 +27,6 @@ void read_actor(const WorldState& state, Slot slot, Parts parts, Actor& actor) {
         actor.kind = record.kind;
         actor.destroyed = record.destroyed;
         actor.scale = state.space.scale(slot);
-        actor.colliders.resize(state.space.collider_count(slot));
-        std::uint32_t index = 0;
-        for (Collider& collider : actor.colliders) collider = state.space.collider(slot, index++);
     }
     if ((parts & only(Part::pose)) != 0) {
         actor.position = state.space.position(slot);
@@ -39,10 +37,23 @@ void read_actor(const WorldState& state, Slot slot, Parts parts, Actor& actor) {
         actor.position2d = planar.position2d;
         actor.body = planar.body;
         actor.collider2d = planar.collider2d;
+    }
+}
+
+void read_colliders(const WorldState& state, Slot slot, std::vector<Collider>& colliders) {
+    colliders.resize(state.space.collider_count(slot));
+    std::uint32_t index = 0;
+    for (Collider& collider : colliders) collider = state.space.collider(slot, index++);
+}
+
+void read_actor(const WorldState& state, Slot slot, Parts parts, Actor& actor) {
+    read_outline(state, slot, parts, actor);
+    if ((parts & only(Part::makeup)) != 0) read_colliders(state, slot, actor.colliders);
+    if ((parts & only(Part::planar)) != 0) {
         const std::span<const ActorId> occupants = state.plane.occupants(slot);
         actor.occupants.assign(occupants.begin(), occupants.end());
     }
-    if ((parts & only(Part::variables)) != 0) actor.vars = record.vars;
+    if ((parts & only(Part::variables)) != 0) actor.vars = state.roster[slot].vars;
 }
 
 Text read_row(const WorldState& state, std::int32_t y) {

@@ -40,6 +40,8 @@ struct Scratch {
     /// Kept apart from the report's events, which handlers hold references to.
     std::vector<GameEvent> raised;
     std::vector<PendingTimer> timers_before_clock;
+    /// Of the actors that this tick's commands have spawned or scaled, or tried to.
+    Bulk commanded;
     /// A stack of the id lists that are being walked, which hooks may change meanwhile.
     std::vector<ActorId> walked;
     Digester digester;
@@ -71,6 +73,8 @@ struct WorldState {
 
     /// Of all the actors.
     Bulk bulk;
+    /// No collider's channel has more bytes. It never falls, so no result may depend on it.
+    std::size_t longest_channel = 0;
     Text fault;
     HashCache hashes;
     mutable Scratch scratch;
@@ -98,6 +102,9 @@ inline const WorldState& state_of(const World& world) {
 
 /// Fills in the id and those parts, and leaves the rest of `actor` as it is.
 void read_actor(const WorldState& state, Slot slot, Parts parts, Actor& actor);
+/// The same without the colliders, occupants and variables, which can be long.
+void read_outline(const WorldState& state, Slot slot, Parts parts, Actor& actor);
+void read_colliders(const WorldState& state, Slot slot, std::vector<Collider>& colliders);
 [[nodiscard]] Text read_row(const WorldState& state, std::int32_t y);
 [[nodiscard]] std::vector<Text> read_map(const WorldState& state);
 [[nodiscard]] Globals read_globals(const WorldState& state);

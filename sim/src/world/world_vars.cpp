@@ -1,8 +1,8 @@
 // The world's interface to a game's variables.
 #include "state/patch.hpp"
 #include "world/check.hpp"
+#include "world/edit.hpp"
 #include "world/game_access.hpp"
-#include "world/world_state.hpp"
 
 namespace bitstep {
 namespace {
@@ -39,9 +39,10 @@ void World::write(Scope scope, std::uint32_t owner, detail::VarKey key, Value va
 
     if (scope == Scope::actor) {
         const Slot slot = state.roster.find(ActorId{owner});
-        if (slot != no_slot && state.roster.set_var(slot, key.index, std::move(value))) {
-            state.hashes.mark(slot, only(Part::variables));
-        }
+        if (slot == no_slot) return;
+        if (has_bulk(declared.type))
+            return write_bulky_var(state, slot, key.index, std::move(value));
+        write_var(state, slot, key.index, std::move(value));
     } else if (scope == Scope::world) {
         store_value(state.match.vars, declared.name, std::move(value));
         state.hashes.mark_match();

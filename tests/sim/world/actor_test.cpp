@@ -41,6 +41,24 @@ TEST_CASE("a wrong scene is refused with its place") {
     CHECK(place_of({.actors = {{.occupants = std::vector{ActorId{2}}}}}) == "/actors/0/occupants");
 }
 
+TEST_CASE("a change keeps the lists that it does not name") {
+    Scripted game;
+    ActorPatch full = ball_at(0, Response::block);
+    full.collider2d = Collider2dPatch{.w = 1, .h = 1, .is_trigger = true};
+    full.occupants = {ActorId{5}};
+    full.vars = {game.tags.with({"a"})};
+    World world = game.start({.actors = {full}});
+    const ActorId id{1};
+    Actor expected = *world.actor(id);
+    expected.name = "new";
+    expected.position2d = {3, 0};
+    expected.vars.set("first", 1);
+
+    world.change(id, {.name = "new", .position2d = PointPatch{.x = 3}, .vars = {{"first", 1}}});
+    CHECK(world.actor(id) == expected);
+    CHECK(world.hash() == world.hash_from_scratch());
+}
+
 TEST_CASE("what game code writes saturates, and the world can still be saved") {
     Scripted game;
     World world = game.start({.actors = {ball_at(0, Response::block)}});

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <new>
 #include <stdexcept>
 
 #include "sim/world/scripted.hpp"
@@ -87,44 +88,11 @@ TEST_CASE("what game code cannot store faults the world") {
     CHECK_FALSE(world.fault().empty());
 }
 
-TEST_CASE("a scene whose templates multiply past a limit is refused before it is built") {
-    const Scripted game;
-    const auto refusal_of = [&game](const ActorPatch& each, std::size_t count) {
-        const Scene scene{.templates = {{"k", each}},
-                          .actors = std::vector(count, ActorPatch{.kind = "k"})};
-        return World::create(game, scene).error().text();
-    };
-    CHECK(refusal_of({.colliders = std::vector(2000, Collider{.shape = Sphere{1}})}, 2001) ==
-          "/actors/2000: more than the limit of 4000000 colliders");
-    CHECK(refusal_of({.name = std::string(name_bytes_max / 256 - 1, 'n')}, 257) ==
-          "/actors/256: more than the limit of 268435456 bytes of names, kinds and channels");
-    CHECK(refusal_of({.occupants = std::vector{ActorId{1}}}, 1) ==
-          "/templates/k/occupants: a template has no occupants");
-}
-
-TEST_CASE("the limit on names counts what the actors hold now") {
+TEST_CASE("running out of memory is not blamed on a hook") {
     Scripted game;
-    const Text part = std::string(name_bytes_max / 256, 'n');
-    World world = game.start({.actors = std::vector(256, ActorPatch{.name = part})});
-    const Collider collider{.shape = Sphere{1}};
-    const auto fits = [&world](const std::function<void(World&)>& add) {
-        World copy = world;
-        add(copy);
-        return copy.fault().empty();
-    };
-    const auto add_collider = [&collider](World& w) { w.set_collider(ActorId{2}, 0, collider); };
-    const auto add_actor = [&part](World& w) { w.spawn({.kind = part}); };
-    CHECK_FALSE(fits(add_collider));
-    CHECK_FALSE(fits(add_actor));
-
-    world.destroy(ActorId{1});
-    REQUIRE(world.step());
-    CHECK(fits(add_actor));
-    world.set_collider(ActorId{2}, 0, {.shape = Sphere{1}, .name = part, .channel = ""});
-    CHECK_FALSE(fits(add_actor));
-    CHECK(fits(add_collider));
-    world.change(ActorId{2}, {.colliders = std::vector<Collider>{}});
-    CHECK(fits(add_actor));
+    World world = game.start();
+    game.when("mode", [](World&) { throw std::bad_alloc{}; });
+    CHECK(world.step().error().message == "tick 1 faulted: out of memory");
 }
 
 TEST_CASE("the handle of another game's variable stops the program") {

@@ -27,6 +27,9 @@ public:
     ActorVar<std::int64_t> first = actor_var<std::int64_t>("first");
     ActorVar<Fixed> second = actor_var<Fixed>("second", {.fallback = 7});
     ActorVar<Mood> mood = actor_var<Mood>("mood", {.choices = {"calm", "angry"}});
+    ActorVar<Text> motto = actor_var<Text>("motto");
+    ActorVar<std::vector<Text>> tags = actor_var<std::vector<Text>>("tags");
+    ActorVar<std::vector<Fixed>> marks = actor_var<std::vector<Fixed>>("marks");
     WorldVar<std::vector<Vec3>> route = world_var<std::vector<Vec3>>("route");
     WorldVar<std::vector<bool>> flags = world_var<std::vector<bool>>("flags");
     WorldVar<Quat> sun = world_var<Quat>("sun");
