@@ -1,7 +1,5 @@
 #include "world/timers.hpp"
 
-#include <algorithm>
-
 namespace bitstep {
 
 std::vector<PendingTimer> Timers::all() const {
@@ -12,17 +10,16 @@ std::vector<PendingTimer> Timers::all() const {
 }
 
 std::optional<std::uint64_t> Timers::first_due(const Text& name, ActorId actor) const {
-    std::optional<std::uint64_t> first;
-    const auto end = due_by_owner_.upper_bound({actor, name, UINT64_MAX});
-    for (auto entry = due_by_owner_.lower_bound({actor, name, 0}); entry != end; ++entry) {
-        first = std::min(first.value_or(entry->second), entry->second);
-    }
-    return first;
+    const auto first = by_owner_.lower_bound({actor, name, {}});
+    if (first == by_owner_.end()) return std::nullopt;
+    const auto& [its_actor, its_name, key] = *first;
+    if (its_actor != actor || its_name != name) return std::nullopt;
+    return key.first;
 }
 
 void Timers::add(const PendingTimer& timer) {
     by_due_.emplace(DueKey{timer.due, timer.serial}, timer);
-    due_by_owner_.emplace(owner_key(timer), timer.due);
+    by_owner_.insert(owner_key(timer));
     digest_ += digester_.of(timer);
 }
 
@@ -32,11 +29,11 @@ void Timers::delay(const PendingTimer& timer) {
 }
 
 void Timers::cancel(const Text& name, ActorId actor) {
-    cancel_from({actor, name, 0}, false);
+    cancel_from({actor, name, {}}, false);
 }
 
 void Timers::cancel_all_of(ActorId actor) {
-    cancel_from({actor, {}, 0}, true);
+    cancel_from({actor, {}, {}}, true);
 }
 
 std::optional<Timer> Timers::take_due(std::uint64_t time) {
@@ -51,28 +48,30 @@ std::optional<Timer> Timers::take_due(std::uint64_t time) {
     return timer;
 }
 
-// Moving the node keeps a repeating timer from allocating.
+// Moving the nodes keeps a repeating timer from allocating.
 void Timers::reschedule(ByDue::iterator place, std::uint64_t due) {
     auto node = by_due_.extract(place);
     PendingTimer& timer = node.mapped();
+    auto owner_node = by_owner_.extract(owner_key(timer));
     digest_ -= digester_.of(timer);
-    node.key().first = timer.due = due_by_owner_[owner_key(timer)] = due;
+    node.key().first = timer.due = due;
+    std::get<DueKey>(owner_node.value()) = node.key();
     digest_ += digester_.of(timer);
     by_due_.insert(std::move(node));
+    by_owner_.insert(std::move(owner_node));
 }
 
 void Timers::erase(ByDue::iterator place) {
     digest_ -= digester_.of(place->second);
-    due_by_owner_.erase(owner_key(place->second));
+    by_owner_.erase(owner_key(place->second));
     by_due_.erase(place);
 }
 
 void Timers::cancel_from(const OwnerKey& first, bool any_name) {
-    for (auto next = due_by_owner_.lower_bound(first); next != due_by_owner_.end();) {
-        const auto& [actor, name, serial] = next->first;
+    for (auto next = by_owner_.lower_bound(first); next != by_owner_.end();) {
+        const auto& [actor, name, key] = *next;
         if (actor != std::get<ActorId>(first) || (!any_name && name != std::get<Text>(first)))
             break;
-        const DueKey key{next->second, serial};
         ++next;
         erase(by_due_.find(key));
     }

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <tuple>
 #include <utility>
 #include <vector>
@@ -29,19 +30,19 @@ public:
     [[nodiscard]] std::optional<Timer> take_due(std::uint64_t time);
 
 private:
-    using DueKey = std::pair<std::uint64_t, std::uint64_t>;     // Due and serial.
-    using OwnerKey = std::tuple<ActorId, Text, std::uint64_t>;  // Actor, name and serial.
+    using DueKey = std::pair<std::uint64_t, std::uint64_t>;  // Due and serial.
+    using OwnerKey = std::tuple<ActorId, Text, DueKey>;      // With the actor and the name.
     using ByDue = std::map<DueKey, PendingTimer>;
 
     static OwnerKey owner_key(const PendingTimer& timer) {
-        return {timer.actor, timer.name, timer.serial};
+        return {timer.actor, timer.name, {timer.due, timer.serial}};
     }
     void reschedule(ByDue::iterator place, std::uint64_t due);
     void erase(ByDue::iterator place);
     void cancel_from(const OwnerKey& first, bool any_name);
 
     ByDue by_due_;
-    std::map<OwnerKey, std::uint64_t> due_by_owner_;
+    std::set<OwnerKey> by_owner_;
     std::uint64_t digest_ = 0;
     Digester digester_;
 };

@@ -54,6 +54,18 @@ TEST_CASE("timers that are due together fire in the order of their creation") {
     CHECK(game.step(world) == Lines{"timer z", "timer a", "timer m", "mode"});
 }
 
+TEST_CASE("of timers with one name, the time left is that of the next to fire") {
+    Scripted game;
+    World world = game.start();
+    world.start_timer(3, {.name = "t"});
+    world.start_timer(1, {.name = "t", .period = 5});
+    for (const std::uint64_t left : {1, 2, 1, 3}) {
+        CHECK(world.timer_left("t") == left);
+        game.step(world);
+    }
+    CHECK_FALSE(world.timer_left("s"));
+}
+
 TEST_CASE("a timer ends when it is cancelled or its actor is destroyed") {
     Scripted game;
     World world = game.start({.actors = {{}, {}}});
