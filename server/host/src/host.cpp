@@ -10,11 +10,18 @@
 
 namespace bitstep::host {
 
+Status check(const Settings& settings) {
+    // Trimmed, it would be no token, which lets everyone in.
+    if (!settings.token.empty() && internal::trimmed(settings.token).empty()) {
+        return Error{"BITSTEP_TOKEN is only white space"};
+    }
+    return {};
+}
+
 Result<std::unique_ptr<Host>> Host::start(Settings settings, Games games, Runtime& runtime,
                                           Disk& disk) {
-    const std::string token{internal::trimmed(settings.token)};
-    if (token.empty() && !settings.token.empty()) return Error{"the token is only white space"};
-    settings.token = token;
+    if (const Status valid = check(settings); !valid) return valid.error();
+    settings.token = std::string{internal::trimmed(settings.token)};
 
     auto context = std::make_unique<Context>(std::move(settings), std::move(games), runtime, disk);
     if (context->settings.viewed_file.empty()) {

@@ -5,7 +5,6 @@
 #include <thread>
 
 #include "bitstep/host/host.hpp"
-#include "bitstep/internal/plain_text.hpp"
 #include "folder_disk.hpp"
 #include "http/access.hpp"
 #include "http/http.hpp"
@@ -27,12 +26,10 @@ unsigned tick_threads(const ServerOptions& options) {
 }  // namespace
 
 Status check(const ServerOptions& options) {
-    const std::string& token = options.settings.token;
-    if (!token.empty() && internal::trimmed(token).empty())
-        return Error{"BITSTEP_TOKEN is only white space"};
+    if (Status valid = host::check(options.settings); !valid) return valid;
     if (options.data_folder.empty()) return Error{"the data folder has no name"};
     for (const std::optional<Address>& address : {options.listen, options.http}) {
-        if (address && token.empty() && !is_loopback(*address)) {
+        if (address && options.settings.token.empty() && !is_loopback(*address)) {
             return Error{"other machines could reach " + to_string(*address) +
                          ": set BITSTEP_TOKEN to a secret, or listen on 127.0.0.1"};
         }

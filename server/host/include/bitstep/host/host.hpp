@@ -16,6 +16,9 @@ namespace bitstep::host {
 
 struct Context;
 
+/// Refuses settings with which no host would start.
+Status check(const Settings& settings);
+
 /// Serves the wire protocol. Every call may come from any thread.
 ///
 /// Destroy it only when no task or receiver will be called again; they may be destroyed later.
