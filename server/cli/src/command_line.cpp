@@ -59,6 +59,15 @@ void declare_program(CLI::App& app, const Program& program, const Games& games) 
     }
 }
 
+Exit run_subcommand(const Subcommand& subcommand, const Context& context) {
+    try {
+        return subcommand.run(context);
+    } catch (const std::bad_alloc&) {
+        if (!subcommand.subject) throw;
+        return context.fail(subcommand.subject(), {"out of memory"});
+    }
+}
+
 Exit dispatch(const std::vector<std::string>& arguments, const Context& context) {
     Program program;
     add_subcommands(program);
@@ -76,7 +85,7 @@ Exit dispatch(const std::vector<std::string>& arguments, const Context& context)
         return context.fail(fmt::format("{} (see {} --help)", mistake.what(), topic));
     }
     for (const Subcommand& subcommand : program.subcommands) {
-        if (app.got_subcommand(subcommand.name)) return subcommand.run(context);
+        if (app.got_subcommand(subcommand.name)) return run_subcommand(subcommand, context);
     }
     context.err << app.help();
     return Exit::error;

@@ -50,6 +50,8 @@ struct Subcommand {
     std::string example;
     std::function<Exit(const Context&)> run;
     std::vector<Argument> arguments;
+    /// Gives the file that it works on, if there is one, for the error when memory runs out.
+    std::function<std::string()> subject;
 
     Argument& flag(std::string names, bool& target, std::string help);
     Argument& option(std::string names, std::string& target, std::string help);

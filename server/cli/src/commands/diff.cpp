@@ -71,6 +71,7 @@ void add_diff(Program& program) {
         "diff", "Find the first tick, actor and field at which two replays or snapshots differ",
         "diff server.replay client.replay");
     DiffArguments& arguments = command.runs(run_diff);
+    command.subject = [&arguments] { return arguments.a + " and " + arguments.b; };
     command.option("A", arguments.a, "A replay or a snapshot").required();
     command.option("B", arguments.b, "A replay or a snapshot").required();
     command.flag("--json", arguments.json, "Print the result as one JSON object");

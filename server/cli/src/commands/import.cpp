@@ -82,6 +82,7 @@ void add_import(Program& program) {
         program.add("import", "Turn a Tiled JSON or LDtk level into a scene, on stdout",
                     "import world.ldtk --level Cave --solid Collisions:1,3 --one-way Ledges");
     ImportOptions& options = command.runs(import_file);
+    command.subject = [&options] { return options.path; };
     command.option("LEVEL", options.path, "A Tiled map as JSON, or an LDtk project or level")
         .required();
     command

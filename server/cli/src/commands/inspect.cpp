@@ -154,6 +154,7 @@ void add_inspect(Program& program) {
         "inspect", "Show a summary, the reports, the frames or a state of a replay or a snapshot",
         "inspect match.replay --tick 300 --save moment.snapshot");
     InspectArguments& arguments = command.runs(run_inspect);
+    command.subject = [&arguments] { return arguments.file; };
     command.option("FILE", arguments.file, "A replay or a snapshot").required();
     command.flag("--events", arguments.events, "Print the reports, as run does");
     command.flag("--frames", arguments.frames,

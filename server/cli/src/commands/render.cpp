@@ -135,6 +135,7 @@ void add_render(Program& program) {
         "render", "Draw the colliders and contacts of a scene, snapshot or replay as SVG",
         "render match.replay --tick 300 -o tick.svg");
     RenderOptions& options = render.runs(render_file);
+    render.subject = [&options] { return options.path; };
     render.option("FILE", options.path, "A scene, a snapshot or a replay").required();
     render.option("-o,--output", options.output, "The SVG file to write, or - for stdout")
         .shown_as("FILE")

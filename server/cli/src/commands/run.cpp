@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <new>
 
 #include "bitstep/json.hpp"
 #include "bitstep/replays/file.hpp"
@@ -48,9 +49,14 @@ Exit check_outputs(const RunOptions& options, const Context& context) {
 }
 
 Result<std::vector<Frame>> load_frames(const std::string& path, const Game& game) {
-    const Result<std::string> text = read_file(path);
-    if (!text) return text.error();
-    return json::read_frames(*text, game);
+    try {
+        const Result<std::string> text = read_file(path);
+        if (!text) return text.error();
+        return json::read_frames(*text, game);
+    } catch (const std::bad_alloc&) {
+        // Otherwise the scene would be blamed.
+        return Error{"out of memory"};
+    }
 }
 
 class Run {
@@ -139,6 +145,7 @@ void add_run(Program& program) {
         program.add("run", "Step a scene or a snapshot, and print a report a tick",
                     "run scene.json --ticks 600 --inputs frames.jsonl --record match.replay");
     RunOptions& options = run.runs(run_world);
+    run.subject = [&options] { return options.start; };
     run.option("START", options.start, "A scene, a snapshot, or a replay to go on from").required();
     run.option("--ticks", options.ticks, "How many ticks to step").required();
     run.option("--inputs", options.inputs, "Frames as JSON Lines").shown_as("FILE");

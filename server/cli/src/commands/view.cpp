@@ -49,6 +49,7 @@ void add_view(Program& program) {
         "view", "Print an address at which a browser shows a replay or a snapshot, until Ctrl-C",
         "view match.replay");
     ViewOptions& options = command.runs(view);
+    command.subject = [&options] { return options.file; };
     command.option("FILE", options.file, "A replay or a snapshot").required();
     command.option("--port", options.port, "The port on loopback; 0 picks a free one");
 }

@@ -21,9 +21,9 @@ namespace {
 
 Verification verify_path(const std::string& path, const Games& known,
                          const VerifyOptions& options) {
-    const auto file = open_recording(path);
-    if (!file) return {.error = file.error()};
     try {
+        const auto file = open_recording(path);
+        if (!file) return {.error = file.error()};
         return verify(*file->source, known, options);
     } catch (const std::bad_alloc&) {
         // The other files may well fit.
