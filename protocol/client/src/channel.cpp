@@ -10,6 +10,22 @@ namespace bitstep::client {
 namespace {
 
 constexpr std::size_t untaken_max = 200'000;
+constexpr std::size_t untaken_mebibytes_max = 256;
+// A line that starts like this need not be parsed until it is taken.
+constexpr std::string_view report_start = R"({"jsonrpc":"2.0","method":"report",)";
+
+struct Parsed {
+    json::Document document;
+    json::ServerMessage message;
+};
+
+Result<Parsed> parse_line(std::string_view line) {
+    const Result<json::Document> document = json::parse(line);
+    if (!document) return Error{"not JSON: " + document.error().text()};
+    Result<json::ServerMessage> message = json::read_server_message(**document);
+    if (!message) return Error{"not JSON-RPC: " + message.error().text()};
+    return Parsed{*document, *std::move(message)};
+}
 
 template <class T>
 T take_first(std::deque<T>& queue) {
@@ -41,13 +57,18 @@ Answer<json::Document> Channel::call(std::string_view method, std::string_view p
 Answer<json::Document> Channel::next_report(Client::Duration wait) {
     const Answer<void> waited = wait_until([this] { return !reports_.empty(); }, wait, "report");
     if (!waited) return waited.error();
-    return take_first(reports_);
+    untaken_bytes_ -= reports_.front().size();
+    const Result<Parsed> report = parse_line(take_first(reports_));
+    if (report) return json::Document{report->document, report->message.body};
+    give_up("bad_answer", report.error().message);
+    return *broken_;
 }
 
 Answer<Client::Notification> Channel::next_notification(Client::Duration wait) {
     const Answer<void> waited =
         wait_until([this] { return !notifications_.empty(); }, wait, "notification");
     if (!waited) return waited.error();
+    untaken_bytes_ -= notifications_.front().params.size();
     return take_first(notifications_);
 }
 
@@ -66,28 +87,42 @@ Answer<void> Channel::wait_until(const std::function<bool()>& done, Client::Dura
 }
 
 void Channel::on_line(std::string_view line) {
-    const Result<json::Document> document = json::parse(line);
-    if (!document) return give_up("bad_answer", "not JSON: " + document.error().text());
-    const Result<json::ServerMessage> message = json::read_server_message(**document);
-    if (!message) return give_up("bad_answer", "not JSON-RPC: " + message.error().text());
+    if (line.starts_with(report_start)) return keep_report(line);
+    const Result<Parsed> parsed = parse_line(line);
+    if (!parsed) return give_up("bad_answer", parsed.error().message);
+    const json::ServerMessage& message = parsed->message;
 
-    if (message->method == "heartbeat") return;
-    if (message->method == "closing")
-        json::ObjectReader{*message->body}.optional("message", farewell_);
-    if (message->method == "report") {
-        reports_.emplace_back(*document, message->body);
-    } else if (!message->method.empty()) {
-        notifications_.push_back({message->method, json::dump(*message->body)});
-    } else if (message->id.value_or(last_id_) != last_id_) {
+    if (message.method == "heartbeat") return;
+    if (message.method == "report") return keep_report(line);
+    if (message.method == "closing")
+        json::ObjectReader{*message.body}.optional("message", farewell_);
+    if (!message.method.empty()) {
+        std::string params = json::dump(*message.body);
+        if (admit(params.size())) notifications_.push_back({message.method, std::move(params)});
+    } else if (message.id.value_or(last_id_) != last_id_) {
         return;  // Its call has timed out.
-    } else if (message->error) {
-        answer_ = ClientError{message->error->reason, message->error->message};
+    } else if (message.error) {
+        answer_ = ClientError{message.error->reason, message.error->message};
     } else {
-        answer_ = json::Document{*document, message->body};
+        answer_ = json::Document{parsed->document, message.body};
     }
-    if (reports_.size() + notifications_.size() > untaken_max) {
+}
+
+void Channel::keep_report(std::string_view line) {
+    if (admit(line.size())) reports_.emplace_back(line);
+}
+
+// The new one's own bytes do not count, so that any single report can be had.
+bool Channel::admit(std::size_t bytes) {
+    if (reports_.size() + notifications_.size() == untaken_max) {
         give_up("disconnected", std::to_string(untaken_max) + " notifications were not taken");
+    } else if (untaken_bytes_ > untaken_mebibytes_max << 20) {
+        give_up("disconnected", "over " + std::to_string(untaken_mebibytes_max) +
+                                    " MiB of notifications were not taken");
+    } else {
+        untaken_bytes_ += bytes;
     }
+    return !broken_;
 }
 
 void Channel::on_close(std::string_view cause) {

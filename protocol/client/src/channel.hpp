@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <deque>
 #include <functional>
@@ -30,6 +31,9 @@ private:
 
     Answer<void> wait_until(const std::function<bool()>& done, Client::Duration wait,
                             std::string_view what);
+    void keep_report(std::string_view line);
+    /// Counts a notification that is to wait, or gives up if there is no room for it.
+    [[nodiscard]] bool admit(std::size_t bytes);
     void give_up(std::string reason, std::string_view cause);
 
     std::string name_;
@@ -42,8 +46,10 @@ private:
 
     std::uint64_t last_id_ = 0;
     std::optional<Answer<json::Document>> answer_;
-    std::deque<json::Document> reports_;
+    /// As their lines, which take a tenth of the memory of their trees.
+    std::deque<std::string> reports_;
     std::deque<Client::Notification> notifications_;
+    std::size_t untaken_bytes_ = 0;
 };
 
 }  // namespace bitstep::client

@@ -1,7 +1,12 @@
 #include "bitstep/client.hpp"
 
+#include <netinet/in.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
 #include <optional>
 #include <string>
+#include <thread>
 
 #include "bitstep/games.hpp"
 #include "bitstep/internal/json_reader.hpp"
@@ -50,6 +55,53 @@ struct Served {
         REQUIRE(client.create_world("w", *json::read_scene(scene, stock_games()), hosting));
         return client;
     }
+};
+
+/// A server for one client, which sends `text` that many times before each answer but the first.
+class Talker {
+public:
+    Talker(std::string text, int times) : listener_(socket(AF_INET, SOCK_STREAM, 0)) {
+        sockaddr_in bound{AF_INET, 0, {htonl(INADDR_LOOPBACK)}};
+        auto* const name = reinterpret_cast<sockaddr*>(&bound);
+        socklen_t size = sizeof bound;
+        REQUIRE(bind(listener_, name, size) == 0);
+        REQUIRE(listen(listener_, 1) == 0);
+        REQUIRE(getsockname(listener_, name, &size) == 0);
+        address = net::to_string({.port = ntohs(bound.sin_port)});
+        thread_ = std::thread{[this, text = std::move(text), times] { talk(text, times); }};
+    }
+    Talker(const Talker&) = delete;
+    Talker& operator=(const Talker&) = delete;
+    ~Talker() {
+        thread_.join();
+        close(listener_);
+    }
+
+    std::string address;
+
+private:
+    void talk(std::string_view text, int times) const {
+        const int client = accept(listener_, nullptr, nullptr);
+        const auto say = [client](std::string_view bytes) {
+            send(client, bytes.data(), bytes.size(), MSG_NOSIGNAL);
+        };
+        for (int id = 1; hear_line(client); ++id) {
+            for (int count = 0; id > 1 && count < times; ++count) say(text);
+            say(R"({"jsonrpc":"2.0","result":{},"id":)" + std::to_string(id) + "}\n");
+        }
+        close(client);
+    }
+
+    static bool hear_line(int client) {
+        char byte = 0;
+        while (byte != '\n') {
+            if (recv(client, &byte, 1, 0) != 1) return false;
+        }
+        return true;
+    }
+
+    int listener_;
+    std::thread thread_;
 };
 
 }  // namespace
@@ -138,6 +190,32 @@ TEST_CASE("errors have a reason, and only a lost connection is final") {
          {"", "7350", "localhost", "localhost:0", "localhost:65536", ":1", "a:1x"}) {
         CHECK(Client::connect(address).error().reason == "bad_address");
     }
+}
+
+TEST_CASE("reports that are not taken are limited in number and in bytes") {
+    std::string report =
+        R"({"jsonrpc":"2.0","method":"report","params":{"tick":1,"hash":"0000000000000000","events":[]}})";
+    std::string text;
+    int times = 0;
+    std::string limit;
+    SECTION("number") {
+        for (int count = 0; count < 1000; ++count) text += report + '\n';
+        times = 200;
+        limit = "200000";
+    }
+    SECTION("bytes") {
+        text = report.append((1 << 20) - report.size(), ' ') + '\n';
+        times = 257;
+        limit = "256 MiB";
+    }
+    const Talker server{text, times};
+    Client client = *Client::connect(server.address, "", patience);
+    REQUIRE(client.call("ping"));
+    const Answer<std::string> past = client.call("ping");
+    REQUIRE_FALSE(past);
+    CHECK(past.error().reason == "disconnected");
+    CHECK(past.error().message.find(limit) != std::string::npos);
+    CHECK(client.next_report(patience)->report.tick == 1);
 }
 
 TEST_CASE("a server that closes a connection is quoted on why") {
