@@ -2,6 +2,7 @@
 #pragma once
 
 #include <exception>
+#include <new>
 #include <string>
 
 #include "bitstep/bitstep.h"
@@ -31,6 +32,8 @@ T guarded_or(T failure, Work work, const Needed*... needed) noexcept {
         if (result) return *result;
         remember(result.error().text().c_str());
 #ifdef __cpp_exceptions
+    } catch (const std::bad_alloc&) {
+        remember("out of memory");
     } catch (const std::exception& error) {
         remember(error.what());
     } catch (...) {
