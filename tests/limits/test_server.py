@@ -1,6 +1,7 @@
 """A server at each limit and past it. A refusal leaves the connection and other worlds working."""
 
-from contextlib import contextmanager
+import socket
+from contextlib import ExitStack, contextmanager
 
 import pytest
 from bitstep import Client, RpcError, Server
@@ -88,6 +89,26 @@ def test_a_guests_message(server, owner):
             with refused("65536 bytes"):
                 guest.call("ping", **{"a" * (size - envelope): 0})
         assert guest.call("ping") == {}
+
+
+def test_the_items_of_a_list(owner):
+    numbers = [0] * (2**22 - 1)
+    with refused("unknown key"):
+        owner.call("ping", a=[*numbers, None, 0])
+    with refused(str(2**22)):
+        owner.call("ping", a=[*numbers, 0, None])
+
+
+def test_the_sockets_of_a_port():
+    with Server(flags=["--max-connections", "1"]) as server, ExitStack() as sockets:
+        owner = sockets.enter_context(server.connect())
+
+        def is_answered():
+            another = socket.create_connection(("127.0.0.1", server.port), owner.timeout)
+            return bool(sockets.enter_context(another).recv(1))
+
+        assert [is_answered() for _ in range(65)] == [True] * 64 + [False]
+        assert owner.call("ping") == {}
 
 
 def test_explained_pairs(owner):

@@ -71,8 +71,8 @@ public:
 
     [[nodiscard]] const Error& error() const { return error_; }
 
-    bool null() { return put(nullptr); }
-    bool boolean(bool value) { return put(value); }
+    bool null() { return has_slot() && put(nullptr); }
+    bool boolean(bool value) { return has_slot() && put(value); }
     bool number_integer(std::int64_t value) { return put(value); }
     bool number_unsigned(std::uint64_t value) { return put(value); }
     bool number_float(double value, const std::string& /*digits*/) { return put(value); }
