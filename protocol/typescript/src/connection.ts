@@ -1,4 +1,5 @@
 import { toJson } from "./json.js";
+import { after } from "./timer.js";
 import type { Link, Transport } from "./transport.js";
 import type { Values } from "./types.js";
 
@@ -125,7 +126,7 @@ export class Connection {
     clearTimeout(this.timer);
     if (this.waiting.size === 0) return;
     const silence = `the server was silent for ${this.timeoutMs} ms`;
-    this.timer = setTimeout(() => this.end(new RpcError("timeout", silence)), this.timeoutMs);
+    this.timer = after(this.timeoutMs, () => this.end(new RpcError("timeout", silence)));
   }
 
   private end(failure: RpcError): void {

@@ -1,6 +1,7 @@
 import { toJson } from "./json.js";
 import { WorldView } from "./local-world.js";
 import type { Module } from "./module.js";
+import { after } from "./timer.js";
 import type { Link, Transport } from "./transport.js";
 import type { Action, Input, Values, WorldEvent } from "./types.js";
 
@@ -128,7 +129,7 @@ export class Peer {
     this.exchange();
     clearTimeout(this.timer);
     const wait = this.module.call("peer_wake_at", this.pointer) - performance.now();
-    if (Number.isFinite(wait)) this.timer = setTimeout(() => this.update(), Math.max(wait, 0));
+    if (Number.isFinite(wait)) this.timer = after(wait, () => this.update());
     // What a listener's own calls cause must wait behind the notices that it has yet to hear.
     if (!this.onNotice || this.isNotifying) return;
     this.isNotifying = true;

@@ -162,6 +162,17 @@ test("a server that speaks no JSON-RPC, or says why it hangs up, fails the call 
   await assert.rejects(Client.connect(scripted(closing)), { message: "no room" });
 });
 
+test("a time-out of Infinity does not end a call", async () => {
+  const slow = (events) => {
+    setImmediate(() => events.open());
+    const answer = (id) => events.message(`{"jsonrpc":"2.0","id":${id},"result":{}}`);
+    return { send: (message) => setTimeout(answer, 20, JSON.parse(message).id), close: () => {} };
+  };
+  const client = await Client.connect(slow);
+  client.timeoutMs = Infinity;
+  assert.deepEqual(await client.call("ping"), {});
+});
+
 test("a program that throws takes its server's folder along", () => {
   const program = `import { Server } from "bitstep/node";
     console.log((await Server.start()).data);
