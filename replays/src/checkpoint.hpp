@@ -15,6 +15,7 @@ public:
     Checkpoint(const World& world, std::uint64_t ticks);
 
     [[nodiscard]] const Bytes& snapshot() const { return snapshot_; }
+    [[nodiscard]] Tick last_tick() const { return last_tick_; }
 
     /// Whether a new keyframe is due.
     [[nodiscard]] bool is_old(std::uint32_t interval) const;

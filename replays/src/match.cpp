@@ -23,6 +23,7 @@ struct Match::State {
     Error stop(const Error& cause) {
         if (!stopped) stopped = cause;
         world.fail(cause.text());
+        if (closing && closing->fault.empty()) closing->fault = world.fault();
         return cause;
     }
 
@@ -72,6 +73,16 @@ struct Match::State {
         checkpoint.confirm(world.report());
         hash = new_hash;
         return {};
+    }
+
+    /// An exception may have come between a tick and its write. If memory runs out in here too, a
+    /// closing report with no events is left.
+    void close_faulted() {
+        const Text cause = world.fault();
+        closing = Report{.tick = checkpoint.last_tick(), .closed = true, .fault = cause};
+        if (world.tick() != closing->tick && !rewind()) return;
+        world.fail(cause);
+        closing = world.closing_report();
     }
 
     World world;
@@ -139,9 +150,12 @@ Status Match::close() {
     State& state = *state_;
     if (closed()) return Error{"the world is closed"};
     Status status = keyframe();
-    state.closing = state.world.closing_report();
+    if (faulted()) {
+        state.close_faulted();
+    } else {
+        state.closing = state.world.closing_report();
+    }
     if (state.is_writing()) status = state.guard(state.writer->end(hash_of(*state.closing)));
-    if (state.closing->fault.empty()) state.closing->fault = state.world.fault();
     return status;
 }
 

@@ -177,6 +177,7 @@ Status read_list(const Tree& tree, std::vector<T>& out, const ReadOptions& optio
         return Error{internal::over_limit(commands_max, "commands in one tick")};
     }
     out.clear();
+    if (std::is_same_v<T, ActorPatch> || std::is_same_v<T, Command>) out.reserve(tree.size());
     for (std::size_t i = 0; i < tree.size(); ++i) {
         if (std::is_same_v<T, Event> && options.lenient && is_unknown_event(tree[i])) continue;
         const Status status = read(tree[i], out.emplace_back(), options);

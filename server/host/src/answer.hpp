@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <new>
 #include <string>
+#include <type_traits>
 #include <utility>
 
 #include "bitstep/internal/json_rpc.hpp"
@@ -36,11 +37,16 @@ inline Refusal disk_refusal(const Error& error) {
     return refusal("disk_error", "{}", error.text());
 }
 
-/// What `work` returns, or a refusal if memory runs out in it.
-template <class Work>
-auto within_memory(const Work& work) -> decltype(work()) {
+/// The outcome of `work`, which may return none, or a refusal if memory runs out in it.
+template <class Work, class Done = std::invoke_result_t<Work>>
+std::conditional_t<std::is_void_v<Done>, Outcome<void>, Done> within_memory(const Work& work) {
     try {
-        return work();
+        if constexpr (std::is_void_v<Done>) {
+            work();
+            return {};
+        } else {
+            return work();
+        }
     } catch (const std::bad_alloc&) {
         return refusal("limit", "the server is out of memory");
     }

@@ -57,6 +57,11 @@ void check_nothing_lost(Rig& rig, Client& client) {
     }
 }
 
+bool appends_lack_memory(std::string_view operation, const std::string& /*path*/) {
+    if (operation == "append") throw std::bad_alloc{};
+    return false;
+}
+
 }  // namespace
 
 TEST_CASE("a world resumes after a shutdown or a kill, with its pacing, seats and secrets") {
@@ -373,19 +378,38 @@ TEST_CASE("a request in which memory runs out is refused, and can be made again"
 TEST_CASE("a world that runs out of memory stops, and the next start resumes it") {
     Rig rig;
     rig.create();
-    // The next tick starts with a keyframe, which is the most that a recording allocates.
-    const Tick last = RecordOptions{}.keyframe_interval;
-    rig.step(last);
+    // After the first the write of a tick fails, with an overlap open, and after the other a
+    // keyframe.
+    const Tick last = GENERATE(as<Tick>{}, 6, RecordOptions{}.keyframe_interval);
+    const Json hash = rig.step(last)["hash"];
     rig.owner().call("subscribe", w);
-    rig.disk.fail_when([](std::string_view operation, const auto&) {
-        if (operation == "append") throw std::bad_alloc{};
-        return false;
-    });
-    CHECK(rig.owner().refusal("world_step", w) == "world_stopped");
-    CHECK(ticks_of(rig.owner().reports()) == Ticks{last});
+    rig.disk.fail_when(appends_lack_memory);
+    SECTION("in a step") {
+        CHECK(rig.owner().refusal("world_step", w) == "world_stopped");
+    }
+    SECTION("in closing") {
+        CHECK(rig.owner().refusal("world_close", w) == "disk_error");
+    }
+    const std::vector<Json> reports = rig.owner().reports();
+    REQUIRE(ticks_of(reports) == Ticks{last});
+    CHECK(reports[0]["hash"] == hash);
+    CHECK(reports[0]["fault"] == "the server is out of memory");
+    CHECK(reports[0]["events"].size() == (last == 6 ? 1 : 0));
+    CHECK(rig.state()["hash"] == hash);
     rig.disk.fail_when({});
     rig.restart();
     CHECK(rig.step()["tick"] == last + 1);
+}
+
+TEST_CASE("a shutdown ends although a keyframe finds no memory") {
+    Rig rig;
+    rig.create();
+    rig.step(3);
+    rig.disk.fail_when(appends_lack_memory);
+    rig.stop();
+    rig.disk.fail_when({});
+    REQUIRE(rig.start());
+    CHECK(rig.tick() == 3);
 }
 
 }  // namespace bitstep::test

@@ -124,8 +124,7 @@ Answer report_hash(const Call& call, Room& room) {
     }
     return read_past(
         call, room, tick, [suspect = suspect_in(room, call), tick, hash](const Moment& moment) {
-            const std::uint64_t right = moment.world.hash();
-            return right == hash.value ? verdict(true) : mismatch(suspect, tick, right);
+            return moment.hash == hash.value ? verdict(true) : mismatch(suspect, tick, moment.hash);
         });
 }
 

@@ -34,7 +34,7 @@ Answer world_report(const Call& call) {
     call->params().optional("state", state);
     return read_source(call, source, Reading::recorded, [state](const Moment& moment) {
         std::string text;
-        json::write_report(text, moment.report, moment.world.hash(),
+        json::write_report(text, moment.report, moment.hash,
                            {.actors = state ? &moment.world : nullptr, .frame = &moment.frame});
         return text;
     });

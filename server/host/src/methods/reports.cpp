@@ -38,7 +38,12 @@ public:
 
 private:
     void schedule(const std::shared_ptr<Room>& room) {
-        room->post([self = shared_from_this(), room] { self->proceed(*room); });
+        room->post([self = shared_from_this(), room] {
+            conclude(self->call_, [&] {
+                self->proceed(*room);
+                return later();
+            });
+        });
     }
 
     void finish(const Room& room, bool matched) {

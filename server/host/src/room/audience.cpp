@@ -13,7 +13,7 @@ Message report_message(std::string_view world_name, const Moment& moment, const 
     text.reserve(size_hint + size_hint / 8);
     // The envelope is written in place, which saves copying the report into it.
     text += R"({"jsonrpc":"2.0","method":"report","params":)";
-    json::write_report(text, moment.report, moment.world.hash(),
+    json::write_report(text, moment.report, moment.hash,
                        {.actors = view.state ? &moment.world : nullptr,
                         .frame = has_frame ? &moment.frame : nullptr,
                         .filter = view.filter ? &*view.filter : nullptr,
@@ -60,10 +60,7 @@ void Audience::publish(const Moment& moment) {
     for (const auto& subscription : subscriptions_) {
         const bool is_due = moment.report.tick >= subscription->next_tick || moment.report.closed;
         if (!is_live(subscription) || !is_due) continue;
-        const Outcome<void> sent = within_memory([&] {
-            send(*subscription, moment);
-            return Outcome<void>{};
-        });
+        const Outcome<void> sent = within_memory([&] { send(*subscription, moment); });
         // Its stream would have a gap.
         if (!sent) subscription->session->close(sent.error());
     }

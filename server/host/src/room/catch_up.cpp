@@ -17,9 +17,8 @@ constexpr std::size_t trip_bytes_max = 256 * kibibyte;
 /// The last few ticks are played on the room's executor, where the world cannot run further ahead.
 constexpr Tick final_ticks_max = 4;
 
-/// It touches only what never changes in the room, and so may run on any thread.
-Outcome<std::vector<Message>> replay_reports(const Room& room, Subscription& subscription,
-                                             Tick last_tick) {
+Outcome<std::vector<Message>> read_reports(const Room& room, Subscription& subscription,
+                                           Tick last_tick) {
     if (!subscription.archive) {
         auto archive = Archive::open(room.context(), room.replay_path());
         if (!archive) return archive.error();
@@ -39,6 +38,12 @@ Outcome<std::vector<Message>> replay_reports(const Room& room, Subscription& sub
         bytes += reports.back()->size();
     }
     return reports;
+}
+
+/// It touches only what never changes in the room, and so may run on any thread.
+Outcome<std::vector<Message>> replay_reports(const Room& room, Subscription& subscription,
+                                             Tick last_tick) {
+    return within_memory([&] { return read_reports(room, subscription, last_tick); });
 }
 
 /// Whether the subscription goes on.
@@ -61,8 +66,7 @@ bool deliver(const Room& room, Subscription& subscription,
 /// On a worker.
 void make_trip(const std::shared_ptr<Room>& room, const std::shared_ptr<Subscription>& subscription,
                Tick last_tick) {
-    const auto read = [&] { return replay_reports(*room, *subscription, last_tick); };
-    room->post([room, subscription, reports = within_memory(read)] {
+    room->post([room, subscription, reports = replay_reports(*room, *subscription, last_tick)] {
         if (deliver(*room, *subscription, reports)) catch_up(room, subscription);
     });
 }

@@ -29,7 +29,7 @@ void Room::publish_closing() {
 bool Room::end_match() {
     // Closing runs the game's handlers, so the watchdog covers it.
     board_.begin_tick(context_.runtime.now());
-    const bool is_whole = recording_->match().close().ok();
+    const bool is_whole = recording_->close().ok();
     board_.end_tick(tick(), hash());
     phase_ = is_whole ? Phase::faulted : Phase::stopped;
 
@@ -105,7 +105,7 @@ void Room::close(const Completion& done) {
 void Room::post_suspension() {
     post([self = shared_from_this()] {
         if (self->is_gone()) return;
-        const Status written = self->is_running() ? self->recording_->match().keyframe() : Status{};
+        const Status written = self->is_running() ? self->recording_->keyframe() : Status{};
         self->phase_ = Phase::gone;
         self->post_to_disk([self, written] {
             for (const Status& status : {written, self->recording_->sync()}) {

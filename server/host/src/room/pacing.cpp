@@ -99,6 +99,7 @@ void Room::run_tick(Instant now) {
     Match& match = recording_->match();
     board_.begin_tick(now);
     const Status stepped = recording_->step(frame_);
+    if (stepped) ++tick_;
     board_.end_tick(tick(), hash());
     if (!stepped) {
         // Every part of the frame was checked when it was queued, so this is not expected.

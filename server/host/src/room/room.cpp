@@ -19,6 +19,7 @@ Room::Room(Context& context, RoomSetup setup, const std::vector<Tenancy>& tenanc
       executor_(context.runtime.make_executor(Lane::ticks)),
       disk_executor_(context.runtime.make_executor(Lane::disk)),
       alarm_(executor_->make_alarm()),
+      tick_(world().tick()),
       seats_(setup_.seats, tenancies, world(), context.runtime.now()),
       audience_(setup_.name),
       recent_hashes_{hash()},
@@ -94,8 +95,14 @@ Outcome<Tick> Room::queue_commands(std::vector<Command> commands, std::size_t by
         return refusal("limit", "the commands of one tick have a limit of {} bytes",
                        queued_command_bytes_max);
     }
+    // Either way all are queued or, if memory runs out, none.
+    if (commands_.empty()) {
+        commands_ = std::move(commands);
+    } else {
+        commands_.insert(commands_.end(), std::move_iterator{commands.begin()},
+                         std::move_iterator{commands.end()});
+    }
     command_bytes_ += bytes;
-    std::ranges::move(commands, std::back_inserter(commands_));
     return tick() + 1;
 }
 

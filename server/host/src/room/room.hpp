@@ -58,10 +58,13 @@ public:
     // On its executor.
 
     [[nodiscard]] const World& world() const { return recording_->match().world(); }
-    [[nodiscard]] Tick tick() const { return world().tick(); }
+    /// The last that was recorded. A world that had no memory to go back may stand past it.
+    [[nodiscard]] Tick tick() const { return tick_; }
     [[nodiscard]] std::uint64_t hash() const { return recording_->match().hash(); }
     /// The last tick, or the closing.
-    [[nodiscard]] Moment moment() const { return {world(), recording_->match().report(), frame_}; }
+    [[nodiscard]] Moment moment() const {
+        return {world(), recording_->match().report(), frame_, hash()};
+    }
     /// Nothing if it is too long ago, or has not come.
     [[nodiscard]] std::optional<std::uint64_t> recent_hash(Tick tick) const;
 
@@ -148,6 +151,7 @@ private:
     BundleQuota bundle_quota_;
 
     Phase phase_ = Phase::running;
+    Tick tick_;
     Seats seats_;
     Audience audience_;
     /// The last frame. Its memory serves the next.

@@ -131,10 +131,7 @@ void Session::run_request() {
 void Session::finish(const Answer& answer) {
     if (!answer) context_.counters.errors.add();
     ++finished_count_;
-    const Outcome<void> added = within_memory([&] {
-        exchange_.answer(answer);
-        return Outcome<void>{};
-    });
+    const Outcome<void> added = within_memory([&] { exchange_.answer(answer); });
     // Half an answer cannot be sent.
     if (!added) return close(added.error());
     next_probe_.reset();

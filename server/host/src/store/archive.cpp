@@ -72,18 +72,19 @@ Outcome<Moment> Archive::seek(std::optional<Tick> tick) {
         tick = whole->last_tick;
     }
     first_report_.tick = first_frame_.tick = *tick;
+    const auto at_start = [this](const World& world) {
+        return Moment{world, first_report_, first_frame_, world.hash()};
+    };
     if (snapshot_) {
-        if (*tick == snapshot_->tick()) return Moment{*snapshot_, first_report_, first_frame_};
+        if (*tick == snapshot_->tick()) return at_start(*snapshot_);
         return refusal("unknown_tick", "{}: holds only tick {}", path_, snapshot_->tick());
     }
     if (const FileStatus played = play_to(*tick); !played) {
         player_.reset();
         return file_refusal(path_, played.error());
     }
-    if (*tick == player_->info().start_tick) {
-        return Moment{player_->world(), first_report_, first_frame_};
-    }
-    return Moment{player_->world(), player_->report(), player_->frame()};
+    if (*tick == player_->info().start_tick) return at_start(player_->world());
+    return Moment{player_->world(), player_->report(), player_->frame(), player_->hash()};
 }
 
 FileStatus Archive::play_to(Tick tick) {

@@ -18,6 +18,8 @@ struct Moment {
     const World& world;
     const Report& report;
     const Frame& frame;
+    /// The recorded one, which a world that faulted with no memory to go back no longer has.
+    std::uint64_t hash;
 };
 
 struct Extent {

@@ -24,6 +24,17 @@ Status keep_junk(Context& context, std::string_view world_name, File& replay,
     return {};
 }
 
+template <class Work>
+Status stopping_without_memory(Match& match, const Work& work) {
+    try {
+        return work();
+    } catch (const std::bad_alloc&) {
+        const Error cause{"the server is out of memory"};
+        match.abandon(cause.message);
+        return cause;
+    }
+}
+
 }  // namespace
 
 Recording::Recording(Context& context, std::string path, std::unique_ptr<File> file,
@@ -77,13 +88,18 @@ Result<Recording::Owner> Recording::resume(Context& context, std::string_view wo
 }
 
 Status Recording::step(const Frame& frame) {
-    try {
-        return match_->step(frame);
-    } catch (const std::bad_alloc&) {
-        const Error cause{"the server is out of memory"};
-        match_->abandon(cause.message);
-        return cause;
-    }
+    return stopping_without_memory(*match_, [&] { return match_->step(frame); });
+}
+
+Status Recording::keyframe() {
+    return stopping_without_memory(*match_, [this] { return match_->keyframe(); });
+}
+
+Status Recording::close() {
+    const auto close_match = [this] { return match_->close(); };
+    const Status closed = stopping_without_memory(*match_, close_match);
+    // Once it is stopped, it closes with next to no memory.
+    return match_->closed() ? closed : stopping_without_memory(*match_, close_match);
 }
 
 Status Recording::write(std::span<const std::byte> bytes) {

@@ -29,8 +29,10 @@ public:
     [[nodiscard]] const std::string& path() const { return path_; }
     [[nodiscard]] Tick first_tick() const { return first_tick_; }
 
-    /// As the match does it. Running out of memory stops it, as a failing disk would.
+    /// As the match does them. Running out of memory stops it, as a failing disk would.
     Status step(const Frame& frame);
+    Status keyframe();
+    Status close();
 
     /// These two may run on another thread than the match.
     Status sync();
