@@ -190,6 +190,9 @@ Status read_list(const Tree& tree, std::vector<T>& out, const ReadOptions& optio
 template <class T>
 Status read_map(const Tree& tree, NameMap<T>& out, const ReadOptions& options) {
     if (!tree.is_object()) return expected("an object", tree);
+    if (std::is_same_v<T, ActorPatch> && tree.size() > templates_max) {
+        return Error{internal::over_limit(templates_max, "templates")};
+    }
     for (const auto& [name, item] : tree.get_ref<const Tree::object_t&>()) {
         T value{};
         const Status status = read(item, value, options);
