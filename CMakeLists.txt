@@ -8,7 +8,7 @@ option(BITSTEP_PROTOCOL "Build the JSON library, the peer and the C interface" $
 cmake_dependent_option(BITSTEP_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL} BITSTEP_SERVER OFF)
 option(BITSTEP_FUZZERS "Build the fuzzers with the tests, which needs Clang" OFF)
 option(BITSTEP_INSTALL "Define what is installed and packaged" ${PROJECT_IS_TOP_LEVEL})
-option(BITSTEP_BENCHMARKS "Build the benchmarks" OFF)
+cmake_dependent_option(BITSTEP_BENCHMARKS "Build the benchmarks" OFF BITSTEP_SERVER OFF)
 option(BITSTEP_WERROR "Treat compiler warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)

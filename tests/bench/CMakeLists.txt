@@ -14,6 +14,4 @@ target_link_libraries(bitstep_bench PRIVATE bitstep_bench_support)
 bitstep_configure(bitstep_bench)
 
 add_subdirectory(peers)
-if(BITSTEP_SERVER)
-    add_subdirectory(rooms)
-endif()
+add_subdirectory(rooms)

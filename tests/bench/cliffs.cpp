@@ -15,6 +15,10 @@ constexpr std::size_t growth = 10;
 constexpr double growth_target = 0.4;
 constexpr int cliff_rounds = 3;
 
+double usual_ms(const Round& round) {
+    return median(warm_contest(cliff_rounds, {round})[0]);
+}
+
 // A cube that gives each of that many items the same room, whatever their number.
 Bounds room_for(std::size_t count, double volume_each) {
     return cube(std::lround(std::cbrt(static_cast<double>(count) * volume_each)));
@@ -26,7 +30,7 @@ Stage swarm_of(std::size_t count) {
 
 double pass_ms(Stage stage) {
     StagedWorld world{stage};
-    return warm_medians(cliff_rounds, {pass_round(world, stage, 16)})[0];
+    return usual_ms(pass_round(world, stage, 16));
 }
 
 double line(std::size_t count) {
@@ -98,7 +102,7 @@ double queries(std::size_t count) {
             staged.pass({});
         });
     };
-    return warm_medians(cliff_rounds, {round})[0];
+    return usual_ms(round);
 }
 
 double churn(std::size_t count) {
@@ -110,11 +114,11 @@ double churn(std::size_t count) {
 double many_actors(std::size_t count) {
     Stage stage = swarm_of(count);
     StagedWorld world{stage};
-    return warm_medians(cliff_rounds, {pass_round(world, stage, 4)})[0];
+    return usual_ms(pass_round(world, stage, 4));
 }
 
 double crowd_ms(Crowd& crowd) {
-    return warm_medians(cliff_rounds, {[&] { return crowd.step_ms(); }})[0];
+    return usual_ms([&] { return crowd.step_ms(); });
 }
 
 double top_speed_2d(std::size_t count) {

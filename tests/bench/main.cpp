@@ -24,9 +24,7 @@ std::vector<Benchmark> all_benchmarks() {
     add(pass_benchmarks());
     add(tick_benchmarks());
     add(cliff_benchmarks());
-#ifdef BITSTEP_BENCH_ROOMS
     add(room_benchmarks());
-#endif
     return all;
 }
 

@@ -40,23 +40,29 @@ double cpu_ms(const std::function<void()>& work) {
     return thread_ms() - start;
 }
 
-std::vector<double> medians(int rounds, const std::vector<Round>& contenders) {
-    std::vector<std::vector<double>> times(contenders.size());
+std::vector<Costs> contest(int rounds, const std::vector<Round>& contenders) {
+    std::vector<Costs> costs(contenders.size());
     for (int round = 0; round < rounds; ++round) {
         for (std::size_t at = 0; at < contenders.size(); ++at)
-            times[at].push_back(contenders[at]());
+            costs[at].push_back(contenders[at]());
     }
-    std::vector<double> middles;
-    for (std::vector<double>& samples : times) {
-        std::ranges::sort(samples);
-        middles.push_back(samples[samples.size() / 2]);
-    }
-    return middles;
+    return costs;
 }
 
-std::vector<double> warm_medians(int rounds, const std::vector<Round>& contenders) {
+std::vector<Costs> warm_contest(int rounds, const std::vector<Round>& contenders) {
     for (const Round& warm_up : contenders) warm_up();
-    return medians(rounds, contenders);
+    return contest(rounds, contenders);
+}
+
+double median(Costs costs) {
+    std::ranges::sort(costs);
+    return costs[costs.size() / 2];
+}
+
+double median_ratio(const Costs& above, const Costs& below) {
+    Costs ratios(above.size());
+    std::ranges::transform(above, below, ratios.begin(), std::divides{});
+    return median(ratios);
 }
 
 double peak_mib() {

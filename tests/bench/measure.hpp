@@ -12,10 +12,17 @@ double cpu_ms(const std::function<void()>& work);
 /// Does one round of some work, and returns its cost, which is usually in milliseconds.
 using Round = std::function<double()>;
 
-/// The median of each. They take turns, so that all meet the same state of the machine.
-std::vector<double> medians(int rounds, const std::vector<Round>& contenders);
+/// What one contender cost in each round.
+using Costs = std::vector<double>;
+
+/// The contenders take turns, so that all meet the same state of the machine.
+std::vector<Costs> contest(int rounds, const std::vector<Round>& contenders);
 /// The same, after one more round to warm up.
-std::vector<double> warm_medians(int rounds, const std::vector<Round>& contenders);
+std::vector<Costs> warm_contest(int rounds, const std::vector<Round>& contenders);
+
+double median(Costs costs);
+/// Divides within each round, which cancels the machine's changes of speed between rounds.
+double median_ratio(const Costs& above, const Costs& below);
 
 /// The most memory that this process has held so far.
 double peak_mib();

@@ -37,7 +37,7 @@ struct Lane {
 };
 
 struct Score {
-    double ms = 0;
+    Costs ms;
     double count = 0;
     /// Ascending.
     std::vector<double> depth_errors;
@@ -73,7 +73,7 @@ public:
     void add(const std::string& name, const Score& score) {
         if (name == bitstep_entrant.name) {
             ours_ = score;
-        } else if (!peers_.contains(name) || score.ms < peers_[name].ms) {
+        } else if (!peers_.contains(name) || median(score.ms) < median(peers_[name].ms)) {
             peers_[name] = score;
         }
     }
@@ -82,9 +82,9 @@ public:
         Outcome outcome;
         list(outcome, "", ours_);
         if (peers_.empty()) return outcome;
-        const auto& [name, fastest] =
-            *std::ranges::min_element(peers_, {}, [](const auto& peer) { return peer.second.ms; });
-        outcome.ratio = fastest.ms / ours_.ms;
+        const auto& [name, fastest] = *std::ranges::min_element(
+            peers_, {}, [](const auto& peer) { return median(peer.second.ms); });
+        outcome.ratio = median_ratio(fastest.ms, ours_.ms);
         outcome.peer = name;
         outcome.figures.push_back({"peer_" + counted_, fastest.count});
         if (std::abs(fastest.count - ours_.count) > count_tolerance * ours_.count) {
@@ -96,7 +96,7 @@ public:
 
 private:
     void list(Outcome& outcome, const std::string& prefix, const Score& score) const {
-        outcome.figures.push_back({prefix + "ms", score.ms});
+        outcome.figures.push_back({prefix + "ms", median(score.ms)});
         outcome.figures.push_back({prefix + counted_, score.count, !prefix.empty()});
         const std::vector<double>& errors = score.depth_errors;
         if (errors.empty()) return;
@@ -118,9 +118,9 @@ Outcome compare_passes(const Plan& plan, const Peers& peers) {
         Lane& lane = lanes.emplace_back(entrant, at_tick(scene, first_tick));
         contenders.push_back(pass_round(*lane.library, lane.stage, ticks));
     };
-    enter(bitstep_entrant, plan.ticks_per_round);
     for (const Entrant& peer : peers) enter(peer, plan.peer_ticks_per_round);
-    const std::vector<double> times = warm_medians(plan.rounds, contenders);
+    enter(bitstep_entrant, plan.ticks_per_round);
+    const std::vector<Costs> times = warm_contest(plan.rounds, contenders);
 
     Scores scores{"pairs"};
     for (std::size_t at = 0; at < lanes.size(); ++at) {
@@ -135,8 +135,8 @@ Outcome compare_rays(const Peers& peers) {
     const std::vector<Ray> rays = swarm_rays();
     const Stage scene = at_tick(swarm_10k(), compared_tick);
     std::deque<Lane> lanes;
-    lanes.emplace_back(bitstep_entrant, scene);
     for (const Entrant& peer : peers) lanes.emplace_back(peer, scene);
+    lanes.emplace_back(bitstep_entrant, scene);
     std::erase_if(lanes, [](Lane& lane) { return !lane.library->cast({}); });
 
     std::vector<std::size_t> hits(lanes.size());
@@ -146,7 +146,7 @@ Outcome compare_rays(const Peers& peers) {
         contenders.emplace_back(
             [&, at] { return cpu_ms([&] { hits[at] = *lanes[at].library->cast(rays); }); });
     }
-    const std::vector<double> times = warm_medians(3, contenders);
+    const std::vector<Costs> times = warm_contest(7, contenders);
 
     Scores scores{"hits"};
     for (std::size_t at = 0; at < lanes.size(); ++at) {
@@ -207,13 +207,13 @@ Round pass_round(Library& library, Stage& stage, int ticks) {
 
 std::vector<Benchmark> pass_benchmarks() {
     return {
-        pass_benchmark("match-64", 6, {match_64, 9, 960, 192}),
-        pass_benchmark("swarm-1k", 7, {swarm_1k, 7, 192, 32}),
-        pass_benchmark("swarm-10k", 10, {swarm_10k, 5, 32, 8}),
-        pass_benchmark("swarm-100k", 10, {swarm_100k, 3, 32, 4}),
+        pass_benchmark("match-64", 6, {match_64, 15, 960, 192}),
+        pass_benchmark("swarm-1k", 7, {swarm_1k, 11, 192, 32}),
+        pass_benchmark("swarm-10k", 10, {swarm_10k, 11, 32, 8}),
+        pass_benchmark("swarm-100k", 10, {swarm_100k, 5, 32, 4}),
         pass_benchmark("pile-10k", 5, {pile_10k, 5, 64, 4}),
         pass_benchmark("level", 8, {level, 7, 192, 24}),
-        pass_benchmark("mixed-10k", 4, {mixed_10k, 3, 16, 16}),
+        pass_benchmark("mixed-10k", 4, {mixed_10k, 5, 16, 16}),
         {"rays", "passes", 1.5, compare_rays},
         {"memory", "passes", 1, measure_memory},
     };

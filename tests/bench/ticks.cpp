@@ -11,7 +11,7 @@
 namespace bitstep::bench {
 namespace {
 
-constexpr int tick_rounds = 7;
+constexpr int tick_rounds = 15;
 constexpr Fixed crowd_speed = 3.5_fx;
 
 World drifting(const Stage& stage) {
@@ -40,9 +40,10 @@ struct Timed {
 };
 
 Outcome time_ratio(const Timed& above, const Timed& below) {
-    const std::vector<double> times = warm_medians(tick_rounds, {above.round, below.round});
-    return {.ratio = times[0] / times[1],
-            .figures = {{above.name + "_ms", times[0]}, {below.name + "_ms", times[1]}}};
+    const std::vector<Costs> times = warm_contest(tick_rounds, {above.round, below.round});
+    return {.ratio = median_ratio(times[0], times[1]),
+            .figures = {{above.name + "_ms", median(times[0])},
+                        {below.name + "_ms", median(times[1])}}};
 }
 
 // The disk's share is measured by the rooms benchmark.

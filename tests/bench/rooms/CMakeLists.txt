@@ -7,4 +7,3 @@ target_link_libraries(bitstep_bench_rooms PRIVATE
 bitstep_configure(bitstep_bench_rooms)
 
 target_link_libraries(bitstep_bench PRIVATE bitstep_bench_rooms)
-target_compile_definitions(bitstep_bench PRIVATE BITSTEP_BENCH_ROOMS)

@@ -107,10 +107,10 @@ Outcome against_relay(const Peers& /*peers*/) {
         worst.lateness_p99_ms = std::max(worst.lateness_p99_ms, load.lateness_p99_ms);
         return load.percent_per_room;
     };
-    const std::vector<double> costs = medians(3, {[] { return load_relay(usual_rooms); }, server});
-    return {.ratio = costs[0] / costs[1],
-            .figures = {{"percent_per_room", costs[1]},
-                        {"relay_percent_per_room", costs[0]},
+    const std::vector<Costs> costs = contest(5, {[] { return load_relay(usual_rooms); }, server});
+    return {.ratio = median_ratio(costs[0], costs[1]),
+            .figures = {{"percent_per_room", median(costs[1])},
+                        {"relay_percent_per_room", median(costs[0])},
                         {"ticks_lost", worst.ticks_lost},
                         {"lateness_p99_ms", worst.lateness_p99_ms}}};
 }
