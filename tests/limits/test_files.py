@@ -73,6 +73,18 @@ def test_what_a_template_multiplies_is_counted_before_it_is_built(bitstep, templ
         assert_refused(bitstep("run scene --ticks 1", scene=scene), limit)
 
 
+@pytest.mark.parametrize(
+    "command",
+    [{"op": "set", "id": 1, "name": "a"}, {"op": "spawn", "actor": {"kind": "a", "colliders": []}}],
+    ids=["set", "spawn"],
+)
+def test_a_command_does_not_go_through_colliders_that_it_leaves_alone(bitstep, command):
+    scene = {"templates": {"a": {"colliders": [sphere()] * 40_000}}, "actors": [{"kind": "a"}]}
+    frame = {"tick": 1, "commands": [command] * 50_000}
+    done = bitstep("run scene --inputs frames --ticks 1", scene=scene, frames=frame)
+    assert done.returncode == 0, done.stderr
+
+
 def test_nesting_far_past_the_limit_does_not_overflow_the_stack(bitstep, tmp_path):
     (tmp_path / "deep").write_text('{"a":' * 1_000_000)
     for args in ("run deep", "run scene --inputs deep"):
