@@ -3,6 +3,7 @@ import { copyFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, before, describe, test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 
 import {
@@ -44,6 +45,19 @@ function endlessScene(game) {
   const scene = JSON.parse(text.replace(/^\s*\/\/.*/gm, ""));
   if (scene.vars?.score_to_win) scene.vars.score_to_win = 1e6;
   return scene;
+}
+
+/** Repeats `check` until it passes, or throws what it last threw. */
+async function eventually(check) {
+  const deadline = performance.now() + 60_000;
+  for (;;) {
+    try {
+      return await check();
+    } catch (error) {
+      if (performance.now() > deadline) throw error;
+      await sleep(100);
+    }
+  }
 }
 
 async function takeSeat(page) {
@@ -187,14 +201,13 @@ describe("the viewer", () => {
       assert.ok(!page.url().includes("token"));
 
       for (const key of ["d", "s", "j"]) await page.keyboard.down(key);
-      let held;
-      for (let tries = 0; tries < 600 && held?.buttons !== 2; tries++) {
-        await page.waitForTimeout(100);
-        [held] = (await post(address, "world_state", { world: "w" }, TOKEN)).seats;
-      }
-      assert.deepEqual([held.buttons, held.axes], [2, [1, 1]]);
+      await eventually(async () => {
+        const [held] = (await post(address, "world_state", { world: "w" }, TOKEN)).seats;
+        assert.deepEqual([held.buttons, held.axes], [2, [1, 1]]);
+      });
       assert.ok(await page.isVisible(`#view-${view}`));
-      assert.ok((await countPixels(page, "green")) > 50);
+      // The runner starts beside the legend, where no pixels are counted.
+      await eventually(async () => assert.ok((await countPixels(page, "green")) > 50));
       await keepScreenshot(page, game);
     });
   }
