@@ -2,6 +2,7 @@
 // does nothing else, so all such functions must be inlined.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 
@@ -24,6 +25,13 @@ template <class T>
 template <class T>
 [[gnu::always_inline]] inline void prefetch_ahead(const T& value) {
     prefetch(value, 2048);
+}
+
+/// The cache lines at these addresses, which may be null.
+template <std::size_t count>
+[[gnu::always_inline]] inline void prefetch_all(const std::array<const void*, count>& lines) {
+#pragma GCC unroll 4
+    for (const void* line : lines) __builtin_prefetch(line);
 }
 
 }  // namespace bitstep

@@ -80,27 +80,29 @@ public:
         }
     }
 
-    /// The memory that a search of its own grid around this collider will wait for.
-    [[nodiscard]] std::array<const void*, 2> memory_near(Slot slot) const {
+    /// Starts to load what a small search of this collider's own grid reads first: two rows of
+    /// buckets, and the collider that follows it in its own chain.
+    [[gnu::always_inline]] void prefetch_buckets(Slot slot, const Bounds& area) const {
         const Entry& entry = entries_[slot];
         const Grid& grid = grids_[entry.grid];
-        const std::int64_t x = grid.cell(x_axis, entry.placed.box.low[x_axis]);
-        const std::int64_t y = grid.cell(y_axis, entry.placed.box.high[y_axis] + usual_move);
-        return {&grid.buckets[grid.bucket(x, y - 1)], &grid.buckets[grid.bucket(x, y)]};
+        const Cells cells = grid.cells_near(area);
+        __builtin_prefetch(&grid.buckets[grid.bucket(cells.left, cells.top)]);
+        __builtin_prefetch(&grid.buckets[grid.bucket(cells.right, cells.bottom)]);
+        prefetch_entry_if(entry.next != no_slot, entry.next);
     }
 
-    /// What that search will wait for next: the first collider in each of those buckets.
-    [[nodiscard]] std::array<const void*, 4> memory_of_neighbours(Slot slot) const {
-        const Entry& entry = entries_[slot];
-        const Grid& grid = grids_[entry.grid];
-        const Cells cells = grid.cells_near(entry.placed.box.grown(usual_move));
-        const auto first_in = [&](std::int64_t x, std::int64_t y) {
-            const Bucket bucket = grid.buckets[grid.bucket(x, y)];
-            const bool may_hold = (bucket.tags & Grid::tag(y)) != 0;
-            return &entries_[std::size_t{bucket.first} * std::size_t{may_hold}];
-        };
-        return {first_in(cells.left, cells.top), first_in(cells.right, cells.top),
-                first_in(cells.left, cells.bottom), first_in(cells.right, cells.bottom)};
+    /// The same for what it reads next: the first collider in each of those buckets.
+    [[gnu::always_inline]] void prefetch_chains(Slot slot, const Bounds& area) const {
+        const Grid& grid = grids_[entries_[slot].grid];
+        const Cells cells = grid.cells_near(area);
+#pragma GCC unroll 2
+        for (const std::int64_t y : {cells.top, cells.bottom}) {
+#pragma GCC unroll 2
+            for (const std::int64_t x : {cells.left, cells.right}) {
+                const Bucket bucket = grid.buckets[grid.bucket(x, y)];
+                prefetch_entry_if((bucket.tags & Grid::tag(y)) != 0, bucket.first);
+            }
+        }
     }
 
     /// Whether `test(slot, placed)` holds for one of the colliders. They come in no useful order,
@@ -134,9 +136,6 @@ public:
     }
 
 private:
-    /// A guess, for the sake of speed alone.
-    static constexpr Pixels usual_move = 4;
-
     /// Exactly one cache line, so that a visit waits for memory once.
     struct alignas(64) Entry {
         Placed placed;
@@ -206,6 +205,11 @@ private:
             return (static_cast<std::uint64_t>(y) * 0x9e3779b97f4a7c15U) >> 37;
         }
     };
+
+    // Without a branch, which could not be predicted.
+    [[gnu::always_inline]] void prefetch_entry_if(bool wanted, Slot slot) const {
+        __builtin_prefetch(&entries_[std::size_t{slot} * std::size_t{wanted}]);
+    }
 
     // The usual search, with few branches: which buckets are empty cannot be predicted.
     template <class Test>

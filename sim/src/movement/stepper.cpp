@@ -7,6 +7,7 @@
 
 #include "bitstep/limits.hpp"
 #include "cpu.hpp"
+#include "movement/stride.hpp"
 #include "prefetch.hpp"
 
 namespace bitstep::movement {
@@ -16,42 +17,18 @@ namespace {
 // Up to this many pixels, one search of the rectangle around a whole move serves both axes.
 constexpr Pixels short_move_max = 32;
 
-// With more bodies than this, waiting for memory takes longer than moving them.
-constexpr std::size_t cached_bodies_max = 16'384;
-constexpr std::size_t prefetch_lead = 5;
+// Enough bodies to wait for their memory together, and few enough for it to stay in the cache.
+constexpr std::size_t batch_size = 32;
 
-// The vertical speed after gravity.
-std::int32_t fallen(const Thing& thing) {
-    const std::int64_t fastest = thing.max_fall > 0 ? thing.max_fall : INT32_MAX;
-    const std::int64_t sum = std::int64_t{thing.speed[y_axis]} + thing.gravity;
-    const auto capped =
-        static_cast<std::int32_t>(std::clamp<std::int64_t>(sum, -INT32_MAX, fastest));
-    return thing.policy == Policy::platformer ? capped : thing.speed[y_axis];
+bool is_short(const Stride& stride, const Thing& thing) {
+    const auto within = [](Pixels value, Pixels bound) {
+        return -bound <= value && value <= bound;
+    };
+    return within(stride.pixels[x_axis], short_move_max) &&
+           within(stride.pixels[y_axis], short_move_max) &&
+           within(thing.position[x_axis], pixel_max - short_move_max) &&
+           within(thing.position[y_axis], pixel_max - short_move_max);
 }
-
-// The move that a body would make if nothing were in its way.
-struct Stride {
-    std::array<std::int32_t, 2> speed;
-    Offset pixels;
-    std::array<std::int32_t, 2> remainder;
-
-    explicit Stride(const Thing& thing) : speed{thing.speed[x_axis], fallen(thing)} {
-        const std::int64_t x = std::int64_t{thing.remainder[x_axis]} + speed[x_axis];
-        const std::int64_t y = std::int64_t{thing.remainder[y_axis]} + speed[y_axis];
-        pixels = {x / Fixed::raw_one, y / Fixed::raw_one};
-        remainder = {static_cast<std::int32_t>(x % Fixed::raw_one),
-                     static_cast<std::int32_t>(y % Fixed::raw_one)};
-    }
-
-    [[nodiscard]] bool is_short_from(const Thing& thing) const {
-        const auto within = [](Pixels value, Pixels bound) {
-            return -bound <= value && value <= bound;
-        };
-        return within(pixels[x_axis], short_move_max) && within(pixels[y_axis], short_move_max) &&
-               within(thing.position[x_axis], pixel_max - short_move_max) &&
-               within(thing.position[y_axis], pixel_max - short_move_max);
-    }
-};
 
 void set_ground(Stage& stage, Slot slot, bool supported) {
     Thing& thing = stage.things[slot];
@@ -75,20 +52,17 @@ void move_freely(Stage& stage, Slot slot, const Stride& stride) {
     stage.colliders.shift(slot, stride.pixels);
 }
 
-// What a walker's search reads first, and then what that leads to.
-
-[[gnu::always_inline]] inline void prefetch_surroundings(const Stage& stage, Slot slot) {
-    if (stage.colliders[slot].role != role::walker) return;
-    for (const void* line : stage.colliders.memory_near(slot)) __builtin_prefetch(line);
-    __builtin_prefetch(stage.tiles.memory_near(stage.colliders[slot].box));
-}
-
-[[gnu::always_inline]] inline void prefetch_neighbours(const Stage& stage, Slot slot) {
-    if (stage.colliders[slot].role != role::walker) return;
-    for (const void* line : stage.colliders.memory_of_neighbours(slot)) __builtin_prefetch(line);
-}
-
 }  // namespace
+
+// What is known of a walker's short move before its turn. Once the lifts have moved, no other
+// body's move changes it.
+struct Stepper::Plan {
+    Slot slot = no_slot;
+    Stride stride;
+    /// The move, with a margin that takes in whatever the walker could end up flush with.
+    Bounds reach;
+    bool near_cells = false;
+};
 
 void Stepper::step(Stage& stage, std::span<const Roster::Line> bodies) {
     if (stage.colliders.has(role::lift)) {
@@ -96,7 +70,10 @@ void Stepper::step(Stage& stage, std::span<const Roster::Line> bodies) {
             if (stage.colliders[body.slot].role == role::lift) move_anywhere(stage, body.slot);
         }
     }
-    run_kernel([&] { move_all_but_lifts(stage, bodies); });
+    run_kernel([&] {
+        for (std::size_t first = 0; first < bodies.size(); first += batch_size)
+            move_batch(stage, bodies.subspan(first, std::min(batch_size, bodies.size() - first)));
+    });
     for (const Slot slot : grounds_due_) {
         Thing& thing = stage.things[slot];
         set_ground(stage, slot, thing.speed[y_axis] >= 0 && stage.gap(slot, downward, 1) == 0);
@@ -105,21 +82,34 @@ void Stepper::step(Stage& stage, std::span<const Roster::Line> bodies) {
     grounds_due_.clear();
 }
 
-void Stepper::move_all_but_lifts(Stage& stage, std::span<const Roster::Line> bodies) {
-    const bool outgrows_cache = bodies.size() > cached_bodies_max;
-    for (std::size_t i = 0; i < bodies.size(); ++i) {
-        if (outgrows_cache && i + 2 * prefetch_lead < bodies.size()) {
-            prefetch_surroundings(stage, bodies[i + 2 * prefetch_lead].slot);
-            prefetch_neighbours(stage, bodies[i + prefetch_lead].slot);
-        }
-        const Roster::Line& body = bodies[i];
+// In a large world, waiting for memory would take longer than moving. So each of three passes
+// starts to load what the next will read.
+void Stepper::move_batch(Stage& stage, std::span<const Roster::Line> bodies) {
+    std::array<Plan, batch_size> plans;
+    std::size_t planned = 0;
+    for (const Roster::Line& body : bodies) {
+        const Placed& placed = stage.colliders[body.slot];
+        const Thing& thing = stage.things[body.slot];
         prefetch_ahead(body);
-        prefetch_ahead(stage.colliders[body.slot]);
-        prefetch_ahead(stage.things[body.slot]);
-        const Roles roles = stage.colliders[body.slot].role;
-        if (roles == role::walker) {
-            move_walker(stage, body.slot);
-        } else if (roles != role::lift) {
+        prefetch_ahead(placed);
+        prefetch_ahead(thing);
+        const Stride stride = Stride::of(thing);
+        if (placed.role != role::walker || !is_short(stride, thing)) continue;
+        const Bounds reach = placed.box.around_move(stride.pixels).grown(1);
+        plans[planned++] = {body.slot, stride, reach};
+        stage.colliders.prefetch_buckets(body.slot, reach);
+        prefetch_all(stage.tiles.memory_near(reach));
+    }
+    for (Plan& plan : std::span{plans}.first(planned)) {
+        stage.colliders.prefetch_chains(plan.slot, plan.reach);
+        plan.near_cells = !stage.tiles.is_surely_open(plan.reach);
+        if (plan.near_cells) prefetch_all(stage.tiles.memory_for_gaps(plan.reach));
+    }
+    std::size_t next = 0;
+    for (const Roster::Line& body : bodies) {
+        if (next < planned && plans[next].slot == body.slot) {
+            move_nearby(stage, plans[next++]);
+        } else if (stage.colliders[body.slot].role != role::lift) {
             move_anywhere(stage, body.slot);
         }
     }
@@ -127,33 +117,22 @@ void Stepper::move_all_but_lifts(Stage& stage, std::span<const Roster::Line> bod
 
 // Most walkers move a few pixels with little or nothing near them. This finds out what is near, and
 // takes the cheapest way that gives the result of `move_anywhere`.
-void Stepper::move_walker(Stage& stage, Slot slot) {
-    const Stride stride{stage.things[slot]};
-    if (!stride.is_short_from(stage.things[slot])) {
-        move_anywhere(stage, slot);
-        return;
-    }
-    const Placed& walker = stage.colliders[slot];
-    // The margin takes in whatever the walker could end up flush with.
-    const Bounds reach = walker.box.around_move(stride.pixels).grown(1);
-    const bool near_cells = !stage.tiles.is_surely_open(reach);
-    if (near_cells) {
-        for (const void* line : stage.tiles.memory_for_gaps(reach)) __builtin_prefetch(line);
-    }
+void Stepper::move_nearby(Stage& stage, const Plan& plan) {
+    const Placed& walker = stage.colliders[plan.slot];
     bool near_trigger_edge = false;
     neighbours_.clear();
-    stage.colliders.each({reach, role::solid | role::trigger, walker.filter, slot},
+    stage.colliders.each({plan.reach, role::solid | role::trigger, walker.filter, plan.slot},
                          [&](Slot other, const Placed& placed) {
                              if (placed.role != role::trigger) {
                                  neighbours_.push_back(other);
-                             } else if (!placed.box.contains(reach)) {
+                             } else if (!placed.box.contains(plan.reach)) {
                                  near_trigger_edge = true;
                              }
                          });
-    if (near_cells || near_trigger_edge || !neighbours_.empty()) {
-        move_among_neighbours(stage, slot, near_cells);
+    if (plan.near_cells || near_trigger_edge || !neighbours_.empty()) {
+        move_among_neighbours(stage, plan.slot, plan.near_cells);
     } else {
-        move_freely(stage, slot, stride);
+        move_freely(stage, plan.slot, plan.stride);
     }
 }
 
@@ -191,7 +170,7 @@ void Stepper::move_anywhere(Stage& stage, Slot slot) {
 template <class Gap>
 void Stepper::move_by_rule(Stage& stage, Slot slot, const Gap& gap_of) {
     Thing& thing = stage.things[slot];
-    Stride stride{thing};
+    Stride stride = Stride::of(thing);
     const auto stopped_along = [&](std::size_t axis) {
         if (stride.speed[axis] == 0) return false;
         const Heading heading{axis, stride.speed[axis] > 0 ? 1 : -1};

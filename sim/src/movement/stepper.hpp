@@ -15,8 +15,10 @@ public:
     void step(Stage& stage, std::span<const Roster::Line> bodies);
 
 private:
-    void move_all_but_lifts(Stage& stage, std::span<const Roster::Line> bodies);
-    void move_walker(Stage& stage, Slot slot);
+    struct Plan;
+
+    void move_batch(Stage& stage, std::span<const Roster::Line> bodies);
+    void move_nearby(Stage& stage, const Plan& plan);
     [[gnu::noinline]] void move_among_neighbours(Stage& stage, Slot slot, bool near_cells);
     [[gnu::noinline]] void move_anywhere(Stage& stage, Slot slot);
     template <class Gap>

@@ -123,8 +123,8 @@ bool TileMap::is_surely_open(const Bounds& area) const {
     return (bits >> (columns.first & last)) << (last - (columns.last - columns.first)) == 0;
 }
 
-const void* TileMap::memory_near(const Bounds& area) const {
-    return line_at(solids_along_x, area.low);
+std::array<const void*, 2> TileMap::memory_near(const Bounds& area) const {
+    return {line_at(solids_along_x, area.low), line_at(solids_along_x, area.high)};
 }
 
 std::array<const void*, 3> TileMap::memory_for_gaps(const Bounds& area) const {

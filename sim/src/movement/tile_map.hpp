@@ -34,7 +34,7 @@ public:
     /// A quick test that `area` holds no solid cell. It may say no when it is not sure.
     [[nodiscard]] bool is_surely_open(const Bounds& area) const;
     /// The memory that `is_surely_open` will wait for, or null.
-    [[nodiscard]] const void* memory_near(const Bounds& area) const;
+    [[nodiscard]] std::array<const void*, 2> memory_near(const Bounds& area) const;
     /// The same for `gap`, which would otherwise wait for these one after another.
     [[nodiscard]] std::array<const void*, 3> memory_for_gaps(const Bounds& area) const;
 
