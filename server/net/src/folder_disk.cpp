@@ -102,6 +102,7 @@ public:
     Status make_folder(const std::string& folder) override {
         std::error_code error;
         std::filesystem::create_directories(root_ / folder, error);
+        if (error == std::errc::file_exists) return Error{"it is not a folder"};
         return status_of(error);
     }
 

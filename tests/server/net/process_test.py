@@ -137,6 +137,13 @@ class Serve(unittest.TestCase):
             self.assertEqual((server.returncode, output), (2, ""))
             self.assertIn(flag, log)
 
+    def test_a_file_is_no_data_folder(self) -> None:
+        self.data = __file__
+        server = self.start()
+        output, log = server.communicate(timeout=PATIENCE_S)
+        self.assertEqual((server.returncode, output), (2, ""))
+        self.assertIn("it is not a folder", log)
+
 
 if __name__ == "__main__":
     unittest.main()
