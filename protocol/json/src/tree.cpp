@@ -30,7 +30,9 @@ std::string syntax_problem(std::string_view message, const std::string& token) {
         problem.erase(at, echo.size());
     }
     if (problem.starts_with("invalid literal")) {
-        problem = "expected a number, true, false, null or text in double quotes";
+        problem = message.substr(0, start).ends_with("object key")
+                      ? "expected a key in double quotes"
+                      : "expected a number, true, false, null or text in double quotes";
     }
     return "not JSON: " + problem;
 }

@@ -112,7 +112,8 @@ TEST_CASE("bad syntax is refused with its line and column") {
     CHECK(refusal_of<Scene>(GENERATE("", "\r\n")) == "line 1, column 1: not JSON: it is empty");
     CHECK(refusal_of<Scene>("{\"seed\": 1,\n}") ==
           "line 2, column 1: not JSON: remove the comma after the last item");
-    CHECK(refusal_of<Scene>("{'seed': 1}").ends_with("text in double quotes"));
+    CHECK(refusal_of<Scene>("{'seed': 1}").ends_with("expected a key in double quotes"));
+    CHECK(refusal_of<Scene>("{\"game\": 'a'}").ends_with("text in double quotes"));
     CHECK(refusal_of<Scene>("{} {}").starts_with("line 1, column 4: "));
     CHECK(refusal_of<Scene>("{\"seed\": 1e999}") ==
           "line 1, column 14: the number 1e999 is too large");
