@@ -42,17 +42,16 @@ struct Match::State {
         return lacks_keyframe() ? guard(writer->keyframe(checkpoint.snapshot())) : Status{};
     }
 
-    /// Whether it could.
-    bool rewind() {
+    void rewind() {
         auto whole = checkpoint.rewind(world.game());
-        if (!whole) return false;
+        if (!whole) return;
         world = *std::move(whole);
-        return true;
+        is_whole = true;
     }
 
     void record_fault(const Frame& frame) {
         const Text cause = world.fault();
-        const bool is_whole = rewind();
+        rewind();
         const Bytes snapshot = is_whole && lacks_keyframe() ? save_snapshot(world) : Bytes{};
         world.fail(cause);
         if (!snapshot.empty() && !guard(writer->keyframe(snapshot))) return;
@@ -72,17 +71,35 @@ struct Match::State {
         }
         checkpoint.confirm(world.report());
         hash = new_hash;
+        is_whole = true;
         return {};
     }
 
-    /// An exception may have come between a tick and its write. If memory runs out in here too, a
-    /// closing report with no events is left.
+    Status step(const Frame& frame) {
+        // Taken before a tick and not after, a keyframe never delays the report that precedes it.
+        if (checkpoint.is_old(options.keyframe_interval)) {
+            if (auto renewed = renew_checkpoint(); !renewed) return renewed;
+        }
+        is_whole = false;
+        Status stepped = world.step(frame);
+        if (stepped) return record_tick(frame);
+        is_whole = world.fault().empty();
+        if (!is_whole) record_fault(frame);
+        return stepped;
+    }
+
+    /// Nobody knows how much of such a step was written.
+    void stop_if_interrupted() {
+        if (std::exchange(is_stepping, false)) stop({"an exception ended a step"});
+    }
+
+    /// If memory runs out in here, a closing report with no events is left.
     void close_faulted() {
         const Text cause = world.fault();
         closing = Report{.tick = checkpoint.last_tick(), .closed = true, .fault = cause};
-        if (world.tick() != closing->tick && !rewind()) return;
+        if (!is_whole) rewind();
         world.fail(cause);
-        closing = world.closing_report();
+        if (world.tick() == closing->tick) closing = world.closing_report();
     }
 
     World world;
@@ -93,6 +110,9 @@ struct Match::State {
     /// Why nothing more is written.
     std::optional<Error> stopped;
     std::optional<Report> closing;
+    bool is_whole = true;
+    /// Only an exception leaves this set.
+    bool is_stepping = false;
 };
 
 Match::Match(World world)
@@ -124,19 +144,17 @@ Match::~Match() = default;
 Status Match::step(const Frame& frame) {
     State& state = *state_;
     if (closed()) return Error{"the world is closed"};
+    state.stop_if_interrupted();
     if (faulted()) return state.world.step(frame);
 
-    // Taken before a tick and not after, a keyframe never delays the report that precedes it.
-    if (state.checkpoint.is_old(state.options.keyframe_interval)) {
-        if (auto renewed = state.renew_checkpoint(); !renewed) return renewed;
-    }
-    Status stepped = state.world.step(frame);
-    if (stepped) return state.record_tick(frame);
-    if (faulted()) state.record_fault(frame);
+    state.is_stepping = true;
+    Status stepped = state.step(frame);
+    state.is_stepping = false;
     return stepped;
 }
 
 Status Match::keyframe() {
+    state_->stop_if_interrupted();
     if (state_->stopped) return *state_->stopped;
     if (closed() || faulted() || !state_->lacks_keyframe()) return {};
     return state_->renew_checkpoint();
@@ -172,7 +190,11 @@ std::uint64_t Match::hash() const {
 }
 
 bool Match::faulted() const {
-    return !state_->world.fault().empty();
+    return state_->is_stepping || !state_->world.fault().empty();
+}
+
+bool Match::is_whole() const {
+    return state_->is_whole;
 }
 
 bool Match::closed() const {

@@ -1,5 +1,7 @@
 #include "bitstep/replays/match.hpp"
 
+#include <new>
+
 #include "helpers.hpp"
 #include "support/catch.hpp"
 #include "support/replay_parts.hpp"
@@ -196,6 +198,31 @@ TEST_CASE("a fault that was recorded before a crash is closed after it") {
     REQUIRE(resumed.close().ok());
     CHECK(crashed.bytes() == file.bytes());
     CHECK(recover(crashed, {&game})->closed);
+}
+
+TEST_CASE("a tick that runs out of memory is not recorded, and runs where there is more") {
+    const Tally cramped{{.lacks_memory_at = 5}};
+    const Tally roomy;
+    MemoryFile file;
+    Match match = *Match::record(tally_world(cramped), file);
+    step_to(match, 4);
+    const Bytes before = file.bytes();
+    CHECK_THROWS_AS(match.step(), std::bad_alloc);
+    CHECK(match.faulted());
+    CHECK_FALSE(match.is_whole());
+
+    CHECK_FALSE(match.close().ok());
+    CHECK(match.is_whole());
+    CHECK(match.world().hash() == match.hash());
+    CHECK(match.report().fault == "out of memory");
+    CHECK(file.bytes() == before);
+
+    Match resumed = Match::resume(*recover(file, {&roomy}), file);
+    step_to(resumed, 9);
+    REQUIRE(resumed.close().ok());
+    CHECK(verified(file.bytes(), roomy).outcome() == Outcome::passed);
+    // A verifier that is short of memory has found no divergence.
+    CHECK_THROWS_AS(verified(file.bytes(), cramped), std::bad_alloc);
 }
 
 TEST_CASE("another version of the game recovers only from a keyframe at the last tick") {

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <limits>
+#include <new>
 #include <stdexcept>
 #include <vector>
 
@@ -23,6 +24,7 @@ struct Quirks {
     Tick leaks_from = never;
     Tick faults_at = never;
     const char* fault = "a quirk";
+    Tick lacks_memory_at = never;
 };
 
 /// Actor 1 counts its steps and follows seat 0's first axis. Buttons fault the world mid-tick.
@@ -50,6 +52,7 @@ public:
         world.set(ActorId{1}, steps_, world.get(ActorId{1}, steps_) + stride);
         world.raise(tick == quirks_.misreports_at ? "tock" : "tick");
         if (tick == quirks_.faults_at) world.fail(quirks_.fault);
+        if (tick == quirks_.lacks_memory_at) throw std::bad_alloc{};
     }
 
 private:

@@ -159,6 +159,28 @@ private:
     std::uint64_t first_newcomer_ = 0;
 };
 
+/// Counts a tick, and takes that back if it faults, also when an exception ends it.
+class TickCount {
+public:
+    explicit TickCount(WorldState& state) : state_(state), before_(state.counters) {
+        state.scratch.start_report(++state.counters.tick);
+        state.scratch.phase = TickPhase::before_clock;
+    }
+    TickCount(const TickCount&) = delete;
+    TickCount& operator=(const TickCount&) = delete;
+    ~TickCount() {
+        state_.scratch.phase = TickPhase::between_ticks;
+        if (!state_.is_faulted()) return;
+        state_.counters.tick = before_.tick;
+        state_.counters.time = before_.time;
+        state_.scratch.start_report(before_.tick);
+    }
+
+private:
+    WorldState& state_;
+    Counters before_;
+};
+
 Status check_next_frame(const WorldState& state, const Frame& frame) {
     if (state.is_faulted()) return Error{"the world has faulted: " + state.fault.str()};
     if (state.scratch.phase != TickPhase::between_ticks)
@@ -178,19 +200,13 @@ Status World::step(const Frame& frame) {
     WorldState& state = *state_;
     if (Status valid = check_next_frame(state, frame); !valid) return valid;
 
-    const Counters before = state.counters;
-    state.scratch.start_report(++state.counters.tick);
-    state.scratch.phase = TickPhase::before_clock;
+    const TickCount count{state};
     run_hooks(state, [&] { TickRunner{*this}.run(frame); });
-    state.scratch.phase = TickPhase::between_ticks;
     if (!state.is_faulted()) return {};
 
     // Nobody hears of this tick's edges, so closing must end the overlaps that were open before it.
     state.overlaps.undo(state.scratch.report.events);
-    state.counters.tick = before.tick;
-    state.counters.time = before.time;
-    state.scratch.start_report(before.tick);
-    return Error{"tick " + std::to_string(before.tick + 1) + " faulted: " + state.fault.str()};
+    return Error{"tick " + std::to_string(state.counters.tick) + " faulted: " + state.fault.str()};
 }
 
 const Report& World::report() const {

@@ -401,6 +401,31 @@ TEST_CASE("a world that runs out of memory stops, and the next start resumes it"
     CHECK(rig.step()["tick"] == last + 1);
 }
 
+TEST_CASE("a world with no memory to go back shows nothing of its failed tick") {
+    Rig rig;
+    rig.create(R"("pacing": "manual")", R"({"game": "tally", "actors": [{}]})");
+    rig.step(3);
+    const Json whole = rig.state();
+    rig.owner().call("subscribe", with("state", true) + w);
+    rig.owner().call("world_command",
+                     R"("commands": [{"op": "set", "id": 1, "position": [5, 0, 0]}], )" + w);
+    rig.tally.on_tick = [] { throw std::bad_alloc{}; };
+    CHECK(rig.owner().refusal("world_step", w) == "world_stopped");
+    const std::vector<Json> reports = rig.owner().reports();
+    REQUIRE(ticks_of(reports) == Ticks{3});
+    CHECK(reports[0]["hash"] == whole["hash"]);
+    CHECK_FALSE(reports[0].contains("actors"));
+    CHECK(rig.owner().refusal("world_state", w) == "limit");
+
+    rig.tally.on_tick = {};
+    CHECK(rig.state() == whole);
+    CHECK(rig.owner().refusal("world_save", with("name", "s") + w) == "limit");
+    rig.restart();
+    CHECK(rig.state() == whole);
+    CHECK(rig.step()["tick"] == 4);
+    rig.close_and_verify();
+}
+
 TEST_CASE("a shutdown ends although a keyframe finds no memory") {
     Rig rig;
     rig.create();

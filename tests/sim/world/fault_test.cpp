@@ -88,11 +88,13 @@ TEST_CASE("what game code cannot store faults the world") {
     CHECK_FALSE(world.fault().empty());
 }
 
-TEST_CASE("running out of memory is not blamed on a hook") {
+TEST_CASE("running out of memory is thrown on, and its tick does not count") {
     Scripted game;
     World world = game.start();
     game.when("mode", [](World&) { throw std::bad_alloc{}; });
-    CHECK(world.step().error().message == "tick 1 faulted: out of memory");
+    CHECK_THROWS_AS(world.step(), std::bad_alloc);
+    CHECK(world.tick() == 0);
+    CHECK(world.step().error().message == "the world has faulted: out of memory");
 }
 
 TEST_CASE("the handle of another game's variable stops the program") {

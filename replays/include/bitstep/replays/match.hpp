@@ -13,7 +13,7 @@ struct RecordOptions {
     std::uint32_t keyframe_interval = 600;
 };
 
-/// A world that is stepped and, if it has a sink, recorded. It always stands at a whole tick.
+/// A world that is stepped and, if it has a sink, recorded.
 /// The sink must outlive it. It gets one write a tick, and is never synced from here.
 class Match {
 public:
@@ -30,7 +30,8 @@ public:
 
     /// Runs one tick and writes it. On an error the world stands at the tick before. If
     /// `faulted()` is then false, the frame was only refused. Otherwise the tick faulted or could
-    /// not be written, and all that is left to do is `close`.
+    /// not be written, and all that is left to do is `close`. The same goes for
+    /// `std::bad_alloc`, after which nothing more is written, so that the replay can be recovered.
     Status step(const Frame& frame = {});
 
     /// Writes a keyframe unless this tick has one, which lets another version of the game go on.
@@ -51,6 +52,9 @@ public:
     /// The state's hash after the last whole tick, which the closing report carries too.
     [[nodiscard]] std::uint64_t hash() const;
     [[nodiscard]] bool faulted() const;
+    /// Whether `world()` stands at a whole tick. It keeps the work of a failed one only if it could
+    /// not go back: for want of memory, or because its game is not deterministic.
+    [[nodiscard]] bool is_whole() const;
     [[nodiscard]] bool closed() const;
     /// The length of the replay so far.
     [[nodiscard]] std::uint64_t bytes_written() const;

@@ -67,9 +67,7 @@ public:
     Exit play(const std::vector<Frame>& frames) {
         const Status stepped = step_through(frames);
         // If nobody reads the reports the run stops short, and a save would be of the wrong tick.
-        const Status saved = options_.save && context_.out
-                                 ? save_file(*options_.save, save_snapshot(match_.world()))
-                                 : Status{};
+        const Status saved = options_.save && context_.out ? save(*options_.save) : Status{};
         const Status recorded = match_.close();
         print_report();
 
@@ -94,10 +92,16 @@ private:
         return {};
     }
 
+    [[nodiscard]] Status save(const std::string& path) const {
+        if (!match_.is_whole()) return Error{"the world cannot go back to its last whole tick"};
+        return save_file(path, save_snapshot(match_.world()));
+    }
+
     void print_report() {
         line_.clear();
-        json::write_report(line_, match_.report(), match_.hash(),
-                           {.actors = options_.state ? &match_.world() : nullptr});
+        json::write_report(
+            line_, match_.report(), match_.hash(),
+            {.actors = options_.state && match_.is_whole() ? &match_.world() : nullptr});
         line_ += '\n';
         context_.out << line_;
     }

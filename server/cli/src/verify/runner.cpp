@@ -21,14 +21,9 @@ namespace {
 
 Verification verify_path(const std::string& path, const Games& known,
                          const VerifyOptions& options) {
-    try {
-        const auto file = open_recording(path);
-        if (!file) return {.error = file.error()};
-        return verify(*file->source, known, options);
-    } catch (const std::bad_alloc&) {
-        // The other files may well fit.
-        return {.error = io_error({"out of memory"})};
-    }
+    const auto file = open_recording(path);
+    if (!file) return {.error = file.error()};
+    return verify(*file->source, known, options);
 }
 
 /// Recording again cures a change to the game, but neither damage nor hidden state.
@@ -53,22 +48,31 @@ FileStatus update_replay(const std::string& path, const Games& known) {
     return {};
 }
 
+void verify_and_update(FileCheck& file, const CheckSettings& settings, const Games& known,
+                       const VerifyOptions& options) {
+    if (!file.found.error) file.found = verify_path(file.path, known, options);
+    if (!settings.update || !wants_update(file.found)) return;
+    const FileStatus updated = update_replay(file.path, known);
+    file.updated = updated.ok();
+    if (updated) {
+        file.found = verify_path(file.path, known, options);
+    } else {
+        file.found.error = updated.error();
+    }
+}
+
 void check_file(FileCheck& file, const CheckSettings& settings, const Games& known,
                 std::atomic<std::uint64_t>& bytes_read) {
     const auto start = std::chrono::steady_clock::now();
     const auto note = [&bytes_read](std::uint64_t bytes) {
         bytes_read.store(bytes, std::memory_order_relaxed);
     };
-    const VerifyOptions options{.sync_test = settings.sync_test, .progress = note};
-    if (!file.found.error) file.found = verify_path(file.path, known, options);
-    if (settings.update && wants_update(file.found)) {
-        const FileStatus updated = update_replay(file.path, known);
-        file.updated = updated.ok();
-        if (updated) {
-            file.found = verify_path(file.path, known, options);
-        } else {
-            file.found.error = updated.error();
-        }
+    try {
+        verify_and_update(file, settings, known,
+                          {.sync_test = settings.sync_test, .progress = note});
+    } catch (const std::bad_alloc&) {
+        // The other files may well fit.
+        file.found = {.error = io_error({"out of memory"})};
     }
     note(file.bytes);
     file.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();

@@ -38,12 +38,12 @@ std::function<Answer(Archive&)> at_tick(std::optional<Tick> tick, Reader reader)
 }
 
 Answer read_room(const Call& call, Room& room, Tick tick, Reading reading, const Reader& reader) {
-    if (tick != room.tick() || reading == Reading::recorded) {
+    if (tick != room.tick() || reading == Reading::recorded || !room.is_whole()) {
         return read_past(call, room, tick, reader);
     }
     if (reading == Reading::brief || is_small(room.world())) return reader(room.moment());
-    return continue_on(Lane::work, call, [reader, world = room.world()] {
-        return reader({world, Report{}, Frame{}});
+    return continue_on(Lane::work, call, [reader, world = room.world(), hash = room.hash()] {
+        return reader({world, Report{}, Frame{}, hash});
     });
 }
 

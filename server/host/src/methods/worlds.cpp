@@ -136,6 +136,11 @@ Answer world_save(const Call& call, Room& room) {
     const std::string path = DataFolder::save_path(read_name(call->params(), "name"));
     if (const Outcome<void> params = check_params(call); !params) return params.error();
 
+    if (!room.is_whole()) {
+        return refusal("limit", "world '{}' could not go back to tick {}, which is in its replay",
+                       room.name(), room.tick());
+    }
+
     // Only the copy is made on the tick's path.
     room.post_to_disk([call, path, world = room.world()] {
         conclude(call, [&] { return write_save(call->context(), path, world); });
@@ -150,7 +155,7 @@ Answer world_close(const Call& call, Room& room) {
         const std::string result = Object{}
                                        .tick_and_hash(room.tick(), room.hash())
                                        .field("path", room.replay_path())
-                                       .field("result", room.world().result())
+                                       .field("result", room.result())
                                        .unless_empty("fault", room.world().fault().view())
                                        .text();
         room.close([call, result](const Status& closed) {

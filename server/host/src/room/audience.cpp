@@ -14,7 +14,7 @@ Message report_message(std::string_view world_name, const Moment& moment, const 
     // The envelope is written in place, which saves copying the report into it.
     text += R"({"jsonrpc":"2.0","method":"report","params":)";
     json::write_report(text, moment.report, moment.hash,
-                       {.actors = view.state ? &moment.world : nullptr,
+                       {.actors = view.state && moment.is_whole ? &moment.world : nullptr,
                         .frame = has_frame ? &moment.frame : nullptr,
                         .filter = view.filter ? &*view.filter : nullptr,
                         .events = view.events,

@@ -63,7 +63,7 @@ void Room::subscriber_came() {
 void Room::show_standing() {
     Standing standing{.status = is_gathering() ? "waiting" : "running",
                       .fault = world().fault(),
-                      .result = world().result(),
+                      .result = result(),
                       .subscribers = audience_.size()};
     if (phase_ == Phase::faulted) standing.status = "faulted";
     if (phase_ == Phase::stopped) standing.status = "stopped";

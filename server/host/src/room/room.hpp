@@ -58,12 +58,17 @@ public:
     // On its executor.
 
     [[nodiscard]] const World& world() const { return recording_->match().world(); }
-    /// The last that was recorded. A world that had no memory to go back may stand past it.
+    /// Otherwise `world` holds part of a failed tick, and only the replay has the last whole one.
+    [[nodiscard]] bool is_whole() const { return recording_->match().is_whole(); }
+    [[nodiscard]] std::optional<Values> result() const {
+        return is_whole() ? world().result() : std::nullopt;
+    }
+    /// The last that was recorded.
     [[nodiscard]] Tick tick() const { return tick_; }
     [[nodiscard]] std::uint64_t hash() const { return recording_->match().hash(); }
     /// The last tick, or the closing.
     [[nodiscard]] Moment moment() const {
-        return {world(), recording_->match().report(), frame_, hash()};
+        return {world(), recording_->match().report(), frame_, hash(), is_whole()};
     }
     /// Nothing if it is too long ago, or has not come.
     [[nodiscard]] std::optional<std::uint64_t> recent_hash(Tick tick) const;

@@ -79,7 +79,10 @@ Outcome<Moment> Archive::seek(std::optional<Tick> tick) {
         if (*tick == snapshot_->tick()) return at_start(*snapshot_);
         return refusal("unknown_tick", "{}: holds only tick {}", path_, snapshot_->tick());
     }
-    if (const FileStatus played = play_to(*tick); !played) {
+    if (std::exchange(is_playing_, true)) player_.reset();
+    const FileStatus played = play_to(*tick);
+    is_playing_ = false;
+    if (!played) {
         player_.reset();
         return file_refusal(path_, played.error());
     }

@@ -18,8 +18,9 @@ struct Moment {
     const World& world;
     const Report& report;
     const Frame& frame;
-    /// The recorded one, which a world that faulted with no memory to go back no longer has.
     std::uint64_t hash;
+    /// Otherwise `world` holds part of a later tick, which nobody may see.
+    bool is_whole = true;
 };
 
 struct Extent {
@@ -58,6 +59,8 @@ private:
     /// One of these, unless the last seek failed.
     std::optional<World> snapshot_;
     std::optional<Player> player_;
+    /// Only an exception leaves this set, and the player then stands in the middle of a tick.
+    bool is_playing_ = false;
     /// What stands in at the first tick, which no frame made.
     Report first_report_;
     Frame first_frame_;

@@ -38,7 +38,7 @@ public:
     /// Runs one tick. A frame for another tick, or one that fails `check`, is refused and changes
     /// nothing. If the tick faults, `fault` says why, the tick does not count and the world takes
     /// no more, but its actors keep the half-done work: step an earlier copy forward to see the
-    /// last whole tick.
+    /// last whole tick. Running out of memory faults it too, and throws `std::bad_alloc`.
     Status step(const Frame& frame = {});
     /// The report of the last step, which the next one overwrites. A copy of the world starts with
     /// an empty one.
