@@ -5,6 +5,7 @@
 // apart, the walk goes on with just the stretch that crosses the node.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstddef>
@@ -14,6 +15,7 @@
 
 #include "collision/broad/tree.hpp"
 #include "collision/geometry/beam.hpp"
+#include "prefetch.hpp"
 
 namespace bitstep::broad {
 
@@ -93,15 +95,26 @@ private:
     std::int32_t reach_;
 };
 
-/// A stack of the nodes and colliders that a beam has yet to enter.
-struct Waypoints {
+/// A node or a collider that a beam has yet to enter. The default is beyond every segment.
+struct Waypoint {
     /// A key is the progress at which it does, rounded down to make room for these low bits: the
     /// lane that the child had, and then whether it is a node.
     static constexpr std::int32_t node_bit = 8;
     static constexpr std::int32_t progress_mask = ~15;
 
+    std::int32_t key = INT32_MAX;
+    std::uint32_t id = 0;
+
+    [[nodiscard]] std::int32_t progress() const { return key & progress_mask; }
+    [[nodiscard]] bool is_node() const { return (key & node_bit) != 0; }
+};
+
+/// A stack of them.
+struct Waypoints {
     WorkBuffer<std::int32_t> keys;
     WorkBuffer<std::uint32_t> ids;
+
+    Waypoint operator[](std::size_t at) const { return {keys[at], ids[at]}; }
 };
 
 /// Calls `visit` with each collider whose box the beam may meet. `visit` may shorten the beam.
@@ -130,23 +143,25 @@ private:
         if (stretch.length() < 0) return;
         const Segment segment(beam_, stretch);
         std::int32_t limit = segment.progress_at(beam_.length);
-        std::size_t top = push_lanes(start, segment, limit, base);
-        while (top > base) {
-            const std::int32_t key = stack_.keys[--top];
-            if ((key & Waypoints::progress_mask) > limit) continue;
-            const std::uint32_t id = stack_.ids[top];
-            const bool is_node = (key & Waypoints::node_bit) != 0;
-            if (is_node && !segment.is_coarse_for(tree_, id)) {
-                top = push_lanes(id, segment, limit, top);
+        std::size_t top = base;
+        Waypoint next = enter(start, segment, limit, top);
+        for (;;) {
+            while (next.progress() > limit) {
+                if (top == base) return;
+                next = stack_[--top];
+            }
+            if (next.is_node() && !segment.is_coarse_for(tree_, next.id)) {
+                next = enter(next.id, segment, limit, top);
                 continue;
             }
             const std::int64_t length = beam_.length;
-            if (is_node) {
-                walk_closer(id, top);
+            if (next.is_node()) {
+                walk_closer(next.id, top);
             } else {
-                visit_(members_[id]);
+                visit_(members_[next.id]);
             }
             if (beam_.length != length) limit = segment.progress_at(beam_.length);
+            next = {};
         }
     }
 
@@ -154,24 +169,38 @@ private:
         walk(start, stretch_through(beam_, tree_.bounds_of(start)), base);
     }
 
-    /// Pushes the lanes that the segment meets, the nearest last, and returns the new top.
-    std::size_t push_lanes(NodeId id, const Segment& segment, std::int32_t limit,
-                           std::size_t base) {
+    /// Returns the nearest lane that the segment meets, and pushes the others, the nearest last.
+    /// The first is found on its own, so that the walk need not wait for the sorting.
+    Waypoint enter(NodeId id, const Segment& segment, std::int32_t limit, std::size_t& top) {
         tree_.count_visits(1);
-        if (!tree_.is_worth_entering(id, seeker_)) return base;
+        if (!tree_.is_worth_entering(id, seeker_)) return {};
         const Node& node = tree_.node(id);
         Lanes8 keys, own_ids, ids{};
         segment.meet(node, limit, keys);
         const auto missed = static_cast<std::size_t>(std::popcount(negative_lanes(keys)));
+        if (missed == lane_count) return {};
         constexpr Lanes8 lanes{0, 1, 2, 3, 4, 5, 6, 7};
-        const Lanes8 node_bits = (node.holds_node * Waypoints::node_bit) >> lanes;
-        keys = (keys & Waypoints::progress_mask) | (node_bits & Waypoints::node_bit) | lanes;
+        const Lanes8 node_bits = (node.holds_node * Waypoint::node_bit) >> lanes;
+        keys = (keys & Waypoint::progress_mask) | (node_bits & Waypoint::node_bit) | lanes;
+        const std::int32_t least = least_lane(keys & INT32_MAX);
+        const Waypoint nearest{least, node.ids[lane_of(least)]};
+
         sort_lanes_descending(keys);
         load(own_ids, node.ids);
         pick_lanes(own_ids, keys, ids);
-        std::memcpy(stack_.keys.room_for(base + lane_count) + base, &keys, sizeof keys);
-        std::memcpy(stack_.ids.room_for(base + lane_count) + base, &ids, sizeof ids);
-        return base + lane_count - missed;
+        std::memcpy(stack_.keys.room_for(top + lane_count) + top, &keys, sizeof keys);
+        std::memcpy(stack_.ids.room_for(top + lane_count) + top, &ids, sizeof ids);
+        top += lane_count - missed - 1;
+        prefetch_target(nearest);
+        prefetch_target(stack_[std::max<std::size_t>(top, 1) - 1]);
+        return nearest;
+    }
+
+    // Without a branch, which could not be predicted.
+    [[gnu::always_inline]] void prefetch_target(const Waypoint& waypoint) const {
+        const std::uint32_t node_id = waypoint.id * std::uint32_t{waypoint.is_node()};
+        prefetch(tree_.node(node_id));
+        prefetch(members_[waypoint.id - node_id]);
     }
 
     Tree& tree_;
