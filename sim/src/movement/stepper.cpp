@@ -70,9 +70,12 @@ void Stepper::step(Stage& stage, std::span<const Roster::Line> bodies) {
             if (stage.colliders[body.slot].role == role::lift) move_anywhere(stage, body.slot);
         }
     }
+    std::array<Plan, batch_size> plans;
     run_kernel([&] {
-        for (std::size_t first = 0; first < bodies.size(); first += batch_size)
-            move_batch(stage, bodies.subspan(first, std::min(batch_size, bodies.size() - first)));
+        for (std::size_t first = 0; first < bodies.size(); first += batch_size) {
+            const std::size_t count = std::min(batch_size, bodies.size() - first);
+            move_batch(stage, bodies.subspan(first, count), plans);
+        }
     });
     for (const Slot slot : grounds_due_) {
         Thing& thing = stage.things[slot];
@@ -84,8 +87,8 @@ void Stepper::step(Stage& stage, std::span<const Roster::Line> bodies) {
 
 // In a large world, waiting for memory would take longer than moving. So each of three passes
 // starts to load what the next will read.
-void Stepper::move_batch(Stage& stage, std::span<const Roster::Line> bodies) {
-    std::array<Plan, batch_size> plans;
+void Stepper::move_batch(Stage& stage, std::span<const Roster::Line> bodies,
+                         std::span<Plan> plans) {
     std::size_t planned = 0;
     for (const Roster::Line& body : bodies) {
         const Placed& placed = stage.colliders[body.slot];
@@ -93,14 +96,22 @@ void Stepper::move_batch(Stage& stage, std::span<const Roster::Line> bodies) {
         prefetch_ahead(body);
         prefetch_ahead(placed);
         prefetch_ahead(thing);
-        const Stride stride = Stride::of(thing);
-        if (placed.role != role::walker || !is_short(stride, thing)) continue;
-        const Bounds reach = placed.box.around_move(stride.pixels).grown(1);
-        plans[planned++] = {body.slot, stride, reach};
-        stage.colliders.prefetch_buckets(body.slot, reach);
-        prefetch_all(stage.tiles.memory_near(reach));
+        // Field by field: a copy of a whole would have to wait for its parts to be stored.
+        Plan& plan = plans[planned];
+        plan.stride = Stride::of(thing);
+        if (placed.role != role::walker) continue;
+        if (!is_short(plan.stride, thing)) {
+            prefetch_all(stage.tiles.memory_for_gaps(placed.box));
+            stage.colliders.prefetch_buckets(body.slot, placed.box);
+            continue;
+        }
+        plan.slot = body.slot;
+        plan.reach = placed.box.around_move(plan.stride.pixels).grown(1);
+        ++planned;
+        stage.colliders.prefetch_buckets(body.slot, plan.reach);
+        prefetch_all(stage.tiles.memory_near(plan.reach));
     }
-    for (Plan& plan : std::span{plans}.first(planned)) {
+    for (Plan& plan : plans.first(planned)) {
         stage.colliders.prefetch_chains(plan.slot, plan.reach);
         plan.near_cells = !stage.tiles.is_surely_open(plan.reach);
         if (plan.near_cells) prefetch_all(stage.tiles.memory_for_gaps(plan.reach));

@@ -17,7 +17,7 @@ public:
 private:
     struct Plan;
 
-    void move_batch(Stage& stage, std::span<const Roster::Line> bodies);
+    void move_batch(Stage& stage, std::span<const Roster::Line> bodies, std::span<Plan> plans);
     void move_nearby(Stage& stage, const Plan& plan);
     [[gnu::noinline]] void move_among_neighbours(Stage& stage, Slot slot, bool near_cells);
     [[gnu::noinline]] void move_anywhere(Stage& stage, Slot slot);
