@@ -135,14 +135,23 @@ double huge_trigger_2d(std::size_t count) {
 // The ratio is the worse of time and memory.
 Benchmark cliff(const std::string& name, std::size_t count, double (*tick_ms)(std::size_t)) {
     const auto run = [count, tick_ms](const Peers& /*peers*/) {
-        const Cost small = cost_apart([&] { return tick_ms(count / growth); });
-        const Cost large = cost_apart([&] { return tick_ms(count); });
-        return Outcome{.ratio = growth * std::min(small.ms / large.ms, small.mib / large.mib),
-                       .figures = {{"count", static_cast<double>(count)},
-                                   {"ms", large.ms},
-                                   {"mib", large.mib},
-                                   {"tenth_ms", small.ms},
-                                   {"tenth_mib", small.mib}}};
+        const auto round_at = [tick_ms](std::size_t size, Cost& last) {
+            return [tick_ms, size, &last] {
+                last = cost_apart([&] { return tick_ms(size); });
+                return last.ms;
+            };
+        };
+        Cost small;
+        Cost large;
+        const auto times =
+            contest(cliff_rounds, {round_at(count / growth, small), round_at(count, large)});
+        return Outcome{
+            .ratio = growth * std::min(median_ratio(times[0], times[1]), small.mib / large.mib),
+            .figures = {{"count", static_cast<double>(count)},
+                        {"ms", median(times[1])},
+                        {"mib", large.mib},
+                        {"tenth_ms", median(times[0])},
+                        {"tenth_mib", small.mib}}};
     };
     return {"cliff-" + name, "cliffs", growth_target, run};
 }
