@@ -31,6 +31,7 @@ void Space::set_scale(Slot slot, const Vec3& scale) {
     if (scale == this->scale(slot)) return;
     if (slot >= scales_.size()) scales_.resize(slot + 1, {1, 1, 1});
     scales_[slot] = scale;
+    poses_[slot].is_rescaled = true;
     note_change(slot);
 }
 
@@ -40,8 +41,7 @@ void Space::set_pose(Slot slot, const Vec3& position, const Quat& rotation) {
     if (!turns && position == pose.position) return;
     pose.position = position;
     pose.rotation = rotation;
-    if (!pose.is_plain) return note_change(slot);
-    if (turns) return broad_phase_.move(pose.parts, raw_of(position), rotation);
+    if (turns || !pose.is_plain) return note_change(slot);
     broad_phase_.move(pose.parts, raw_of(position));
 }
 

@@ -90,9 +90,11 @@ private:
         std::uint32_t parts = 0;
         /// Its solids have yet to catch up with its transform.
         bool is_changed = false;
+        /// So have their sizes.
+        bool is_rescaled = false;
         bool is_retired = false;
         /// It has one collider, which takes part and has no offset or rotation of its own.
-        /// Such a solid follows each move at once, while its memory is at hand.
+        /// Such a solid follows each move at once, unless it turns.
         bool is_plain = false;
     };
 
@@ -123,6 +125,7 @@ private:
     void empty_part(Slot slot, ColliderId id);
 
     void apply_changes();
+    void apply_change(Slot slot);
     void test_all(std::span<broad::Candidate* const> candidates);
     void test(broad::Candidate& candidate, const broad::Member& a, const broad::Member& b);
 

@@ -22,17 +22,32 @@ bool Space::find_pairs(std::size_t max_pairs) {
     return true;
 }
 
-/// Brings solids up to date. Waiting until now places an actor's colliders once for many moves.
+/// Brings solids up to date. Waiting until now places an actor's colliders once for many moves, and
+/// lets later ones be fetched meanwhile: once actors have come and gone, they lie anywhere.
 void Space::apply_changes() {
-    for (const Slot slot : changed_) {
-        if (!std::exchange(poses_[slot].is_changed, false)) continue;
-        const std::span<const ColliderId> parts = parts_of(slot);
-        for (std::uint32_t index = 0; index < parts.size(); ++index) {
-            const ColliderId id = parts[index];
-            if (takes_part(slot, id)) broad_phase_.replace(id, solid_of(slot, index));
-        }
+    constexpr std::size_t look_ahead = 6;
+    for (std::size_t i = 0; i < changed_.size(); ++i) {
+        const auto later = [&](std::size_t by) -> const Pose& {
+            return poses_[changed_[std::min(i + by, changed_.size() - 1)]];
+        };
+        prefetch(later(2 * look_ahead));
+        if (later(look_ahead).is_plain) broad_phase_.prefetch_collider(later(look_ahead).parts);
+        apply_change(changed_[i]);
     }
     changed_.clear();
+}
+
+void Space::apply_change(Slot slot) {
+    Pose& pose = poses_[slot];
+    if (!std::exchange(pose.is_changed, false)) return;
+    if (!std::exchange(pose.is_rescaled, false) && pose.is_plain) {
+        return broad_phase_.move(pose.parts, raw_of(pose.position), pose.rotation);
+    }
+    const std::span<const ColliderId> parts = parts_of(slot);
+    for (std::uint32_t index = 0; index < parts.size(); ++index) {
+        const ColliderId id = parts[index];
+        if (takes_part(slot, id)) broad_phase_.replace(id, solid_of(slot, index));
+    }
 }
 
 /// Fetches the colliders of later candidates meanwhile.

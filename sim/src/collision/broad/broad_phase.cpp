@@ -66,11 +66,6 @@ void BroadPhase::move(ColliderId id, const Int3& centre) {
 }
 
 [[gnu::flatten]] void BroadPhase::move(ColliderId id, const Int3& centre, const Quat& rotation) {
-    // Once actors have come and gone, these lie anywhere. So wait for them all at once.
-    prefetch(members_[id]);
-    prefetch(proxies_[id]);
-    prefetch(filed_[id]);
-    prefetch(leeways_[id]);
     turn_to(members_[id].solid, rotation);
     move(id, centre);
     proxies_[id].has_turned = true;

@@ -41,6 +41,13 @@ public:
     void replace(ColliderId id, const Solid& solid);
     void move(ColliderId id, const Int3& centre);
     void move(ColliderId id, const Int3& centre, const Quat& rotation);
+    /// Starts to load all that a `move` touches.
+    [[gnu::always_inline]] void prefetch_collider(ColliderId id) const {
+        prefetch(members_[id]);
+        prefetch(proxies_[id]);
+        prefetch(filed_[id]);
+        prefetch(leeways_[id]);
+    }
     /// A quick `move` that works only within the filed box and `position_max`, and says whether it
     /// did.
     [[nodiscard]] bool glide(ColliderId id, const Int3& centre) {
