@@ -7,15 +7,21 @@
 #include <array>
 #include <cerrno>
 #include <cstdio>
-#include <system_error>
 #include <utility>
+
+#include "bitstep/internal/posix_file.hpp"
 
 namespace bitstep {
 namespace {
 
-Error cannot(const char* action) {
-    const std::string cause = std::generic_category().message(errno);
-    return {"cannot " + std::string{action} + ": " + cause};
+namespace posix = internal::posix;
+
+Error cannot(const char* action, const Error& cause = posix::last_error()) {
+    return {"cannot " + std::string{action} + ": " + cause.message};
+}
+
+Status naming_action(const char* action, const Status& outcome) {
+    return outcome ? outcome : cannot(action, outcome.error());
 }
 
 /// The name that a chain of links ends at, which need not exist.
@@ -42,7 +48,7 @@ void restore_mode([[maybe_unused]] int descriptor, [[maybe_unused]] mode_t mode)
 }  // namespace
 
 Result<File> File::open_with(const std::string& path, int flags) {
-    const int descriptor = ::open(path.c_str(), flags | O_CLOEXEC, 0666);
+    const int descriptor = posix::open(path, flags);
     if (descriptor < 0) return cannot((flags & O_CREAT) != 0 ? "create" : "open");
     return File{descriptor};
 }
@@ -61,8 +67,9 @@ Result<File> File::create_new(const std::string& path) {
 
 Result<File> File::append(const std::string& path, std::uint64_t length) {
     auto file = open_with(path, O_WRONLY | O_APPEND);
-    if (file && ::ftruncate(file->descriptor_, static_cast<off_t>(length)) != 0) {
-        return cannot("cut");
+    if (!file) return file;
+    if (auto cut = posix::truncate(file->descriptor_, length); !cut) {
+        return cannot("cut", cut.error());
     }
     return file;
 }
@@ -79,36 +86,23 @@ File::~File() {
 }
 
 Status File::write(std::span<const std::byte> bytes) {
-    while (!bytes.empty()) {
-        const ssize_t count = ::write(descriptor_, bytes.data(), bytes.size());
-        if (count < 0 && errno != EINTR) return cannot("write");
-        if (count > 0) bytes = bytes.subspan(static_cast<std::size_t>(count));
-    }
-    return {};
+    return naming_action("write", posix::write_all(descriptor_, bytes));
 }
 
 Status File::sync() const {
-    // Pipes, devices and the folders of some file systems have nothing to sync, and say EINVAL.
-    if (::fsync(descriptor_) != 0 && errno != EINVAL) return cannot("sync");
-    return {};
+    return naming_action("sync", posix::sync_if_supported(descriptor_));
 }
 
 Result<std::uint64_t> File::size() const {
-    struct stat status{};
-    if (::fstat(descriptor_, &status) != 0) return cannot("read");
-    return static_cast<std::uint64_t>(status.st_size);
+    const auto status = posix::status(descriptor_);
+    if (!status) return cannot("read", status.error());
+    return static_cast<std::uint64_t>(status->st_size);
 }
 
 Result<std::size_t> File::read(std::uint64_t offset, std::span<std::byte> into) const {
-    std::size_t done = 0;
-    while (done < into.size()) {
-        const ssize_t count = ::pread(descriptor_, into.data() + done, into.size() - done,
-                                      static_cast<off_t>(offset + done));
-        if (count == 0) break;
-        if (count < 0 && errno != EINTR) return cannot("read");
-        if (count > 0) done += static_cast<std::size_t>(count);
-    }
-    return done;
+    auto count = posix::read_at(descriptor_, offset, into);
+    if (!count) return cannot("read", count.error());
+    return count;
 }
 
 FileReplacement::FileReplacement(File file, std::string path, std::string temporary)
@@ -129,8 +123,7 @@ Result<FileReplacement> FileReplacement::begin(const std::string& path) {
     // Another writer, or one that was killed, may hold the first names.
     for (std::uint64_t number = 0;; ++number) {
         std::string temporary = target + "." + std::to_string(number) + ".tmp";
-        const int descriptor =
-            ::open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+        const int descriptor = posix::open(temporary, O_WRONLY | O_CREAT | O_EXCL, mode);
         if (descriptor < 0 && errno == EEXIST) continue;
         if (descriptor < 0) return cannot("create");
         if (exists) restore_mode(descriptor, mode);
@@ -163,9 +156,8 @@ Status save_file(const std::string& path, std::span<const std::byte> bytes) {
 
 Status sync_folder_of(const std::string& path) {
     const std::size_t slash = path.rfind('/');
-    const auto folder = File::open(slash == std::string::npos ? "." : path.substr(0, slash + 1));
-    if (!folder) return folder.error();
-    return folder->sync();
+    const std::string folder = slash == std::string::npos ? "." : path.substr(0, slash + 1);
+    return naming_action("sync", posix::sync_folder(folder));
 }
 
 }  // namespace bitstep

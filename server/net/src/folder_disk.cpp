@@ -9,27 +9,37 @@
 #include <filesystem>
 #include <system_error>
 
+#include "bitstep/internal/posix_file.hpp"
+
 namespace bitstep::net {
 namespace {
 
-Error last_error() {
-    return {std::generic_category().message(errno)};
-}
+namespace posix = internal::posix;
 
-Status status_of(int call_result) {
-    return call_result == 0 ? Status{} : last_error();
-}
-
-Status status_of(const std::error_code& error) {
-    return error ? Error{error.message()} : Status{};
+// Creates each missing folder of the path, and syncs the folder that holds it.
+Status create_folders_durably(const std::filesystem::path& path) {
+    std::filesystem::path folder = ".";
+    for (const std::filesystem::path& name : path) {
+        const std::filesystem::path parent = folder;
+        folder /= name;
+        std::error_code error;
+        if (std::filesystem::is_directory(folder, error)) continue;
+        std::filesystem::create_directory(folder, error);
+        if (error == std::errc::file_exists) return Error{"it is not a folder"};
+        if (error) return Error{error.message()};
+        // A folder that may be written but not read cannot be opened for a sync.
+        if (access(parent.c_str(), R_OK) != 0) continue;
+        if (Status synced = posix::sync_folder(parent); !synced) return synced;
+    }
+    return {};
 }
 
 class DiskFile final : public host::File {
 public:
     static Result<std::unique_ptr<DiskFile>> open(const std::filesystem::path& path, int flags,
                                                   mode_t permissions = 0) {
-        const int descriptor = ::open(path.c_str(), flags | O_CLOEXEC, permissions);
-        if (descriptor < 0) return last_error();
+        const int descriptor = posix::open(path, flags, permissions);
+        if (descriptor < 0) return posix::last_error();
         return std::make_unique<DiskFile>(descriptor);
     }
 
@@ -39,43 +49,29 @@ public:
     ~DiskFile() override { close(descriptor_); }
 
     Result<std::uint64_t> size() override {
-        struct stat facts{};
-        if (fstat(descriptor_, &facts) != 0) return last_error();
-        if (!S_ISREG(facts.st_mode)) return Error{"Not a regular file"};
-        return static_cast<std::uint64_t>(facts.st_size);
+        const auto facts = posix::status(descriptor_);
+        if (!facts) return facts.error();
+        if (!S_ISREG(facts->st_mode)) return Error{"Not a regular file"};
+        return static_cast<std::uint64_t>(facts->st_size);
     }
 
     Result<std::size_t> read(std::uint64_t offset, std::span<std::byte> bytes) override {
-        std::size_t filled = 0;
-        while (filled < bytes.size()) {
-            const ssize_t count = pread(descriptor_, &bytes[filled], bytes.size() - filled,
-                                        static_cast<off_t>(offset + filled));
-            if (count < 0) return last_error();
-            if (count == 0) break;
-            filled += count;
-        }
-        return filled;
+        return posix::read_at(descriptor_, offset, bytes);
     }
 
     Status append(std::span<const std::byte> bytes) override {
-        while (!bytes.empty()) {
-            const ssize_t count = write(descriptor_, bytes.data(), bytes.size());
-            if (count < 0) return last_error();
-            bytes = bytes.subspan(count);
-        }
-        return {};
+        return posix::write_all(descriptor_, bytes);
     }
 
-    Status truncate(std::uint64_t size) override {
-        return status_of(ftruncate(descriptor_, static_cast<off_t>(size)));
-    }
+    Status truncate(std::uint64_t size) override { return posix::truncate(descriptor_, size); }
+    Status sync() override { return posix::sync(descriptor_); }
 
-    Status sync() override { return status_of(fsync(descriptor_)); }
-
-    /// The system lets go of it when the process ends, however that happens.
+    /// The system releases the lock when the process ends, however that happens.
     Status lock() {
-        if (flock(descriptor_, LOCK_EX | LOCK_NB) == 0) return {};
-        return errno == EWOULDBLOCK ? Error{"Another server is using it"} : last_error();
+        if (posix::retry_interrupted([&] { return flock(descriptor_, LOCK_EX | LOCK_NB); }) == 0) {
+            return {};
+        }
+        return errno == EWOULDBLOCK ? Error{"Another server is using it"} : posix::last_error();
     }
 
 private:
@@ -92,7 +88,7 @@ public:
     explicit FolderDisk(std::filesystem::path root) : root_(std::move(root)) {}
 
     Status lock() override {
-        if (Status made = make_folder(""); !made) return made;
+        if (Status made = create_folders_durably(root_); !made) return made;
         auto folder = DiskFile::open(root_, O_RDONLY | O_DIRECTORY);
         if (!folder) return folder.error();
         locked_root_ = *std::move(folder);
@@ -100,10 +96,7 @@ public:
     }
 
     Status make_folder(const std::string& folder) override {
-        std::error_code error;
-        std::filesystem::create_directories(root_ / folder, error);
-        if (error == std::errc::file_exists) return Error{"it is not a folder"};
-        return status_of(error);
+        return create_folders_durably(root_ / folder);
     }
 
     Result<std::vector<host::FileEntry>> list(const std::string& folder) override {
@@ -121,8 +114,7 @@ public:
     }
 
     Status sync_folder(const std::string& folder) override {
-        const auto opened = DiskFile::open(root_ / folder, O_RDONLY | O_DIRECTORY);
-        return opened ? (*opened)->sync() : opened.error();
+        return posix::sync_folder(root_ / folder);
     }
 
     Result<std::unique_ptr<host::File>> open(const std::string& path,
@@ -137,11 +129,11 @@ public:
     }
 
     Status rename(const std::string& from, const std::string& to) override {
-        return status_of(::rename((root_ / from).c_str(), (root_ / to).c_str()));
+        return posix::status_of(::rename((root_ / from).c_str(), (root_ / to).c_str()));
     }
 
     Status remove(const std::string& path) override {
-        return status_of(unlink((root_ / path).c_str()));
+        return posix::status_of(unlink((root_ / path).c_str()));
     }
 
 private:
