@@ -69,6 +69,34 @@ TEST_CASE("frames may follow the handshake at once, in fragments with a ping amo
     CHECK(client.read_to_end().empty());
 }
 
+TEST_CASE("messages before a close frame take effect and are answered, and later ones are not") {
+    const Served served;
+    const std::string code = GENERATE(std::string{}, two_bytes(1000), two_bytes(4000) + "bye");
+    WebSocket client{served};
+    client.send(frame(whole_text, create_world(30)) +
+                frame(whole_text, rpc("world_save", R"("world":"w","name":"s")")) +
+                frame(whole_text, rpc("world_step", R"("world":"w","ticks":7)")) +
+                frame(close_frame, code) + frame(whole_text, rpc("world_step", R"("world":"w")")));
+    if (GENERATE(false, true)) client.finish_sending();
+    for (int answer = 0; answer < 3; ++answer) CHECK(is_result(client.payload_of(whole_text)));
+    CHECK(client.payload_of(close_frame) == code);
+    CHECK(client.read_to_end().empty());
+    Socket observer{served.server.port()};
+    CHECK(has(observer.ask(rpc("world_info", R"("world":"w")")), R"("tick":7)"));
+}
+
+TEST_CASE("a step stops when its caller sends a close frame and goes") {
+    const Served served;
+    {
+        WebSocket client{served, frame(whole_text, create_world())};
+        REQUIRE(is_result(client.payload_of(whole_text)));
+        client.send(frame(whole_text, rpc("world_step", R"("world":"w","ticks":1000000000)")) +
+                    frame(close_frame, two_bytes(1000)));
+        REQUIRE(eventually([&] { return served.server.statistics().ticks > 0; }));
+    }
+    CHECK(eventually([&] { return served.server.statistics().connections == 0; }));
+}
+
 TEST_CASE("a wrong handshake is refused") {
     const Served served;
     const auto status_of = [&](const std::string& request) {
@@ -94,6 +122,7 @@ TEST_CASE("a broken or oversized frame closes that connection alone") {
         {frame(0xc1, "{}"), 1002},
         {frame(last_part, "{}"), 1002},
         {frame(ping_frame, part), 1002},
+        {frame(close_frame, two_bytes(999)), 1002},
         {frame(whole_binary, "{}") + frame(whole_text, create_world()), 1003},
         {frame(whole_text, "\"\xff\""), 1007},
         {frame(first_text, part) + frame(last_part, part), 1009},

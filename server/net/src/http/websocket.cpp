@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <mutex>
 #include <utility>
 
 namespace bitstep::net {
@@ -46,6 +47,34 @@ Packet as_text_frame(host::Message message) {
     return {std::move(head), std::move(message)};
 }
 
+// The stream as the host sees it. The reply to a client's close frame waits here until the host has
+// handled the messages before that frame.
+class WebSocketConnection final : public host::Connection {
+public:
+    explicit WebSocketConnection(std::shared_ptr<Stream> stream) : stream_(std::move(stream)) {}
+
+    void set_close_reply(std::string frame) {
+        const std::lock_guard lock{mutex_};
+        close_reply_ = std::move(frame);
+    }
+
+    void close() override {
+        const std::lock_guard lock{mutex_};
+        close_reply_.empty() ? stream_->close() : stream_->close_with({close_reply_});
+    }
+
+    void send(host::Message message) override { stream_->send(std::move(message)); }
+    void flush() override { stream_->flush(); }
+    [[nodiscard]] std::size_t unsent_bytes() const override { return stream_->unsent_bytes(); }
+    void when_drained(host::Task task) override { stream_->when_drained(std::move(task)); }
+    void set_reading(bool reading) override { stream_->set_reading(reading); }
+
+private:
+    std::shared_ptr<Stream> stream_;
+    std::mutex mutex_;
+    std::string close_reply_;
+};
+
 // wslay reads the frames. It answers pings and closes, and closes on what is broken or too long.
 class WebSocketProtocol final : public Protocol {
 public:
@@ -63,24 +92,31 @@ public:
 
     void on_start() override {
         stream_->set_framing({as_text_frame, normal_close_frame});
-        receiver_ = host_.connect(stream_, {.address = stream_->address(), .token = token_});
+        receiver_ = host_.connect(connection_, {.address = stream_->address(), .token = token_});
     }
 
     void on_bytes(std::string_view bytes) override {
+        if (input_ended_) return;
         input_ = bytes;
         update_limit();
         if (wslay_event_recv(frames_) != 0 || wslay_event_send(frames_) != 0) {
             return stream_->close_with({.tail = broken_close_frame});
         }
         Packet control_frames{std::exchange(output_, {})};
-        if (wslay_event_get_close_sent(frames_) != 0) {
+        if (wslay_event_get_close_received(frames_) != 0) {
+            connection_->set_close_reply(std::move(control_frames.head));
+            on_end_of_input();
+        } else if (wslay_event_get_close_sent(frames_) != 0) {
             stream_->close_with(std::move(control_frames));
         } else if (!control_frames.head.empty()) {
             write_pongs(std::move(control_frames));
         }
     }
 
-    void on_end_of_input() override { receiver_->end_of_input(); }
+    void on_end_of_input() override {
+        if (!std::exchange(input_ended_, true)) receiver_->end_of_input();
+    }
+
     void on_disconnected() override { std::exchange(receiver_, nullptr)->disconnected(); }
 
 private:
@@ -131,6 +167,8 @@ private:
     }
 
     std::shared_ptr<Stream> stream_;
+    std::shared_ptr<WebSocketConnection> connection_ =
+        std::make_shared<WebSocketConnection>(stream_);
     host::Host& host_;
     std::string token_;
     std::shared_ptr<host::Receiver> receiver_;
@@ -138,6 +176,7 @@ private:
     std::string_view input_;
     std::string output_;
     std::size_t unread_pong_bytes_ = 0;
+    bool input_ended_ = false;
 };
 
 }  // namespace
