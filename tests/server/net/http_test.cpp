@@ -1,3 +1,5 @@
+#include <ctime>
+
 #include "loopback.hpp"
 #include "support/catch.hpp"
 
@@ -63,7 +65,7 @@ TEST_CASE("a POST takes its token from Authorization, and cannot subscribe") {
     const Served served{[](auto& options) { options.settings.token = "secret"; }};
     const std::string owner = "Host: game.example\r\nauthorization: bearer secret \r\n";
     CHECK(has(fetch(served, post(rpc("ping"))).body, "unauthorized"));
-    CHECK(has(fetch(served, post(rpc("ping"), "Authorization: Bearer wrong\r\n")).body,
+    CHECK(has(fetch(served, post(rpc("ping"), "Host: a\r\nAuthorization: Bearer wrong\r\n")).body,
               "unauthorized"));
     CHECK(fetch(served, post(create_world(400))).status == 413);
     CHECK(is_result(fetch(served, post(create_world(400), owner)).body));
@@ -79,11 +81,62 @@ TEST_CASE("without a token the Host must be loopback") {
         CAPTURE(host);
         CHECK(status_for(host) == 200);
     }
-    for (const char* host : {"game.example", "localhost.example", "127.0.0.1.example:80", "0.0.0.0",
-                             "", "localhost\r\nHost: game.example"}) {
+    for (const char* host :
+         {"game.example", "localhost.example", "127.0.0.1.example:80", "0.0.0.0", ""}) {
         CAPTURE(host);
         CHECK(status_for(host) == 403);
     }
+}
+
+TEST_CASE("a request needs exactly one valid Host, unless it is HTTP/1.0") {
+    const Served served{[](auto& options) { options.settings.token = "a-token-of-the-owner"; }};
+    for (const char* headers : {"", "Host: a\r\nHost: a\r\n", "Host:\r\nhost: a\r\n",
+                                "Host: a b\r\n", "Host: a/b\r\n", "Host: user@a\r\n"}) {
+        for (const char* target : {"/healthz", "http://a/healthz"}) {
+            CAPTURE(headers, target);
+            const Reply reply = fetch(served, get(target, headers));
+            CHECK(reply.status == 400);
+            CHECK(has(reply.body, "Host"));
+        }
+    }
+    CHECK(fetch(served, "GET /healthz HTTP/1.0\r\n\r\n").status == 200);
+    CHECK(fetch(served, "GET /healthz HTTP/1.0\r\nHost: a\r\nHost: a\r\n\r\n").status == 400);
+}
+
+TEST_CASE("the authority of an absolute-form target stands for the Host") {
+    const Served served{
+        [](auto& options) { options.files = {{"/index.html", "text/html", "<p>"}}; }};
+    const std::string foreign_host = "Host: game.example\r\n";
+    CHECK(fetch(served, get("http://localhost:1/healthz?a=/b", foreign_host)).body == "ok\n");
+    CHECK(fetch(served, get("HTTPS://[::1]/healthz")).body == "ok\n");
+    CHECK(fetch(served, get("http://localhost")).body == "<p>");
+    CHECK(fetch(served, get("http://localhost?a=/b")).body == "<p>");
+    CHECK(fetch(served, get("http://game.example/healthz")).status == 403);
+    const auto status_from = [&](const std::string& origin) {
+        const std::string headers = foreign_host + "Origin: " + origin + "\r\n";
+        return fetch(served, get("http://localhost:1/healthz", headers)).status;
+    };
+    CHECK(status_from("http://localhost:1") == 200);
+    CHECK(status_from("http://game.example") == 403);
+    for (const char* target : {"http:///healthz", "http://:1/healthz", "ftp://localhost/healthz",
+                               "http://user@localhost/healthz"}) {
+        CAPTURE(target);
+        CHECK(fetch(served, get(target)).status == 400);
+    }
+    std::string call = post(rpc("ping"));
+    CHECK(is_result(fetch(served, call.insert(call.find('/'), "http://localhost")).body));
+}
+
+TEST_CASE("every answer has the date") {
+    const Served served;
+    const std::time_t before = std::time(nullptr);
+    const Reply reply = fetch(served, GENERATE(get("/healthz"), get("/", ""), post(rpc("ping"))));
+    const std::size_t at = reply.head.find("\r\nDate: ");
+    REQUIRE(at != std::string::npos);
+    std::tm date{};
+    REQUIRE(strptime(&reply.head[at], "\r\nDate: %a, %d %b %Y %H:%M:%S GMT\r\n", &date) != nullptr);
+    CHECK(timegm(&date) >= before);
+    CHECK(timegm(&date) <= std::time(nullptr));
 }
 
 TEST_CASE("only the server's own pages and allowed ones may use it") {
@@ -120,7 +173,7 @@ TEST_CASE("files are served from the table alone, under a content policy") {
     CHECK(has(index.head, "default-src 'none'; script-src 'self' 'wasm-unsafe-eval';"));
     CHECK(fetch(served, get("/a.wasm")).body == std::string{"\0asm", 4});
     CHECK(fetch(served, get("/../index.html")).status == 404);
-    CHECK(fetch(served, "DELETE / HTTP/1.1\r\n\r\n").status == 405);
+    CHECK(fetch(served, "DELETE / HTTP/1.1\r\nHost: localhost\r\n\r\n").status == 405);
     CHECK(fetch(served, get("/rpc")).status == 426);
 
     Socket client{served.server.http_port()};
@@ -155,7 +208,7 @@ TEST_CASE("metrics count what happened, and name no world") {
 TEST_CASE("a broken or oversized request closes that connection alone") {
     const Served served{[](auto& options) { options.settings.owner_message_bytes_max = 2000; }};
     Socket bystander{served.server.http_port()};
-    const std::string start = "POST /rpc HTTP/1.1\r\n";
+    const std::string start = "POST /rpc HTTP/1.1\r\nHost: localhost\r\n";
     const std::string chunked = start + "Transfer-Encoding: chunked\r\n";
     const std::vector<std::pair<std::string, int>> cases{
         {rpc("ping") + "\n", 400},
@@ -185,7 +238,7 @@ TEST_CASE("a stalled request is closed") {
         [](auto& options) { options.settings.hello_timeout = std::chrono::milliseconds{50}; }};
     Socket client{served.server.http_port()};
     client.send(GENERATE("", "GET /rpc HTTP/1.1\r\nUpgrade: webs",
-                         "POST /rpc HTTP/1.1\r\nContent-Length: 10\r\n\r\n{"));
+                         "POST /rpc HTTP/1.1\r\nHost: localhost\r\nContent-Length: 10\r\n\r\n{"));
     CHECK(client.read_to_end().empty());
     CHECK(eventually([&] { return served.server.statistics().connections == 0; }));
 }

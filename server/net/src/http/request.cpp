@@ -1,10 +1,36 @@
 #include "http/request.hpp"
 
+#include <algorithm>
 #include <cctype>
 
 #include "bitstep/internal/plain_text.hpp"
 
 namespace bitstep::net {
+namespace {
+
+// RFC 3986 allows only these characters in a host and its port.
+bool is_authority(std::string_view text) {
+    return std::ranges::all_of(text, [](char letter) {
+        return std::isalnum(static_cast<unsigned char>(letter)) != 0 ||
+               std::string_view{"-._~!$&'()*+,;=%:[]"}.find(letter) != std::string_view::npos;
+    });
+}
+
+// Moves the authority of an absolute-form target into the `host` header: RFC 9112, section 3.2.2.
+bool split_absolute_target(Request& request) {
+    std::string& target = request.target;
+    const std::size_t scheme_end = target.find("://");
+    const std::string scheme = lower_case(target.substr(0, scheme_end));
+    if (scheme_end == std::string::npos || (scheme != "http" && scheme != "https")) return false;
+    target.erase(0, scheme_end + 3);
+    const std::string authority = target.substr(0, target.find_first_of("/?"));
+    target.erase(0, authority.size());
+    if (!target.starts_with('/')) target.insert(0, 1, '/');
+    request.headers["host"] = authority;
+    return !authority.empty() && !authority.starts_with(':') && is_authority(authority);
+}
+
+}  // namespace
 
 std::string_view Request::path() const {
     return std::string_view{target}.substr(0, target.find('?'));
@@ -84,7 +110,20 @@ int RequestParser::end_head() {
     request_.keeps_alive = llhttp_should_keep_alive(&parser_) != 0;
     request_.wants_upgrade = parser_.upgrade != 0;
     head_bytes_ = 0;
-    return pause_at(Event::head);
+    host_fault_ = resolve_host();
+    return pause_at(host_fault_ != nullptr ? Event::malformed : Event::head);
+}
+
+const char* RequestParser::resolve_host() {
+    const bool is_http_1_0 = parser_.http_major == 1 && parser_.http_minor == 0;
+    if (!is_http_1_0 && !request_.headers.contains("host")) return "the Host header is missing";
+    // Repeated headers are joined with a comma and a space, and no authority has a space.
+    if (!is_authority(request_.header("host"))) {
+        return "the Host header is repeated, or is not HOST[:PORT]";
+    }
+    if (request_.target.starts_with('/') || request_.target == "*") return nullptr;
+    if (split_absolute_target(request_)) return nullptr;
+    return "the target is neither /PATH nor http://HOST[:PORT]/PATH";
 }
 
 int RequestParser::pause_at(Event event) {

@@ -15,6 +15,7 @@ inline constexpr std::size_t head_bytes_max = std::size_t{16} * 1024;
 
 struct Request {
     llhttp_method_t method = HTTP_GET;
+    /// The path and the query. The authority of an absolute-form target replaces the `host` header.
     std::string target;
     /// By lower-case name. The values of a repeated header are joined with commas.
     std::map<std::string, std::string, std::less<>> headers;
@@ -43,13 +44,17 @@ public:
     /// As much as has been read. After `Event::end` the caller takes it, and leaves an empty one.
     [[nodiscard]] Request& request() { return request_; }
     /// What is wrong with a malformed request.
-    [[nodiscard]] std::string_view fault() const { return llhttp_get_error_reason(&parser_); }
+    [[nodiscard]] std::string_view fault() const {
+        return host_fault_ != nullptr ? host_fault_ : llhttp_get_error_reason(&parser_);
+    }
 
 private:
     static llhttp_settings_t callbacks();
     int add_to_head(std::string& part, std::string_view text);
     int end_header();
     int end_head();
+    /// What is wrong with the request's host, or null.
+    const char* resolve_host();
     int pause_at(Event event);
 
     llhttp_t parser_{};
@@ -57,6 +62,7 @@ private:
     std::string name_;
     std::string value_;
     std::size_t head_bytes_ = 0;
+    const char* host_fault_ = nullptr;
     Event event_ = Event::needs_more;
 };
 

@@ -1,6 +1,9 @@
 #include "http/response.hpp"
 
+#include <fmt/chrono.h>
 #include <fmt/format.h>
+
+#include <ctime>
 
 namespace bitstep::net {
 namespace {
@@ -27,8 +30,10 @@ Response text_response(llhttp_status_t status, std::string_view line) {
 }
 
 Packet to_packet(const Response& response, const Request& request) {
-    Packet packet{fmt::format("HTTP/1.1 {} {}\r\n{}", static_cast<int>(response.status),
-                              llhttp_status_name(response.status), response.more_headers)};
+    Packet packet{fmt::format("HTTP/1.1 {} {}\r\nDate: {:%a, %d %b %Y %H:%M:%S} GMT\r\n{}",
+                              static_cast<int>(response.status),
+                              llhttp_status_name(response.status), fmt::gmtime(std::time(nullptr)),
+                              response.more_headers)};
     if (!response.content_type.empty()) {
         const std::size_t length =
             response.body ? response.body->size() : response.static_body.size();
