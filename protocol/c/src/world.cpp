@@ -109,12 +109,19 @@ const char* bitstep_world_query(const BitstepWorld* world, const char* method,
         const Result<json::Document> document = json::parse(params_json);
         if (!document) return document.error();
         json::ObjectReader params{**document};
+        if (auto result = json::answer_geometry(method, params)) {
+            if (const Status status = params.finish(); !status) return status.error();
+            return c::hand_over(*std::move(result));
+        }
         const Result<json::Query> query = json::read_query(method, params);
         if (!query) return query.error();
         if (const Status status = params.finish(); !status) return status.error();
-        return c::hand_over((*query)(world_of(world)));
+        if (world == nullptr) return Error{"this query needs a world, but it is NULL"};
+        json::QueryAnswer answer = (*query)(world_of(world));
+        if (!answer) return Error{answer.error().message};
+        return c::hand_over(*std::move(answer));
     };
-    return guarded<const char*>(work, world, method, params_json);
+    return guarded<const char*>(work, method, params_json);
 }
 
 const uint8_t* bitstep_world_snapshot(const BitstepWorld* world, size_t* size) {

@@ -1,9 +1,14 @@
+// The 3D queries, and the table of all queries.
+#include <algorithm>
+#include <array>
+#include <cmath>
 #include <cstdint>
+#include <nlohmann/json.hpp>
 #include <optional>
 #include <vector>
 
-#include "bitstep/internal/json_query.hpp"
-#include "bitstep/internal/json_writer.hpp"
+#include "queries.hpp"
+#include "wording.hpp"
 
 namespace bitstep::json {
 namespace {
@@ -23,11 +28,7 @@ T read_flattened(ObjectReader& params) {
 template <class Find>
 Query filtered(ObjectReader& params, Find find) {
     return [find, filter = read_flattened<QueryFilter>(params)](const World& world) {
-        std::string text;
-        Writer out{text};
-        out.begin_object().field("tick", world.tick()).field("hits", find(world, filter));
-        out.end_object();
-        return text;
+        return result_at_tick(world, [&](Writer& out) { out.field("hits", find(world, filter)); });
     };
 }
 
@@ -54,18 +55,38 @@ Query read_sphere_cast(ObjectReader& params) {
     });
 }
 
-Query read_pick(ObjectReader& params) {
+/// The ray through the `camera`'s viewport at `x` and `y`.
+Ray read_pick_ray(ObjectReader& params, Fixed max_distance) {
     Camera camera;
     Fixed x;
     Fixed y;
-    Reach reach{Fixed::from_raw(INT64_MAX)};
     params.required("camera", camera);
     params.required("x", x);
     params.required("y", y);
+    return params.status() ? pick_ray(camera, x, y, max_distance) : Ray{};
+}
+
+Query read_pick(ObjectReader& params) {
+    Reach reach{Fixed::from_raw(INT64_MAX)};
     params.optional("max_distance", reach);
-    return filtered(params, [=](const World& world, const QueryFilter& filter) {
-        return as_list(world.query_ray(pick_ray(camera, x, y, reach.value), filter));
+    const Ray ray = read_pick_ray(params, reach.value);
+    return filtered(params, [ray](const World& world, const QueryFilter& filter) {
+        return as_list(world.query_ray(ray, filter));
     });
+}
+
+// The unit direction is written in doubles, since 16 fraction bits would bend a long ray.
+std::string answer_pick_ray(ObjectReader& params) {
+    const Ray ray = read_pick_ray(params, 0);
+    const auto steps = [](Fixed part) { return static_cast<double>(part.raw()); };
+    const std::array parts{steps(ray.direction.x), steps(ray.direction.y), steps(ray.direction.z)};
+    const double size = std::max(std::hypot(parts[0], parts[1], parts[2]), 1.0);
+    std::string text;
+    Writer out{text};
+    out.begin_object().field("origin", ray.origin).key("direction").begin_array();
+    for (const double part : parts) out.raw(Tree(part / size).dump());
+    out.end_array().end_object();
+    return text;
 }
 
 Query read_shape(ObjectReader& params) {
@@ -75,15 +96,39 @@ Query read_shape(ObjectReader& params) {
     });
 }
 
+struct NamedQuery {
+    std::string_view method;
+    Query (*read)(ObjectReader&);
+};
+
+constexpr std::array named_queries{
+    NamedQuery{"query_ray", read_ray},
+    NamedQuery{"query_ray_all", read_ray_all},
+    NamedQuery{"query_sphere_cast", read_sphere_cast},
+    NamedQuery{"query_pick", read_pick},
+    NamedQuery{"query_shape", read_shape},
+    NamedQuery{"query_rect", read_rect_query},
+    NamedQuery{"query_cells", read_cells_query},
+    NamedQuery{"query_actors", read_actors_query},
+    NamedQuery{"query_contacts", read_contacts_query},
+    NamedQuery{"explain_pair", read_explain_pair},
+};
+
 }  // namespace
 
 Result<Query> read_query(std::string_view method, ObjectReader& params) {
-    if (method == "query_ray") return read_ray(params);
-    if (method == "query_ray_all") return read_ray_all(params);
-    if (method == "query_sphere_cast") return read_sphere_cast(params);
-    if (method == "query_pick") return read_pick(params);
-    if (method == "query_shape") return read_shape(params);
-    return Error{"expected query_ray, query_ray_all, query_sphere_cast, query_pick or query_shape"};
+    std::vector<std::string_view> names{"overlaps_2d", "pick_ray"};
+    for (const NamedQuery& query : named_queries) {
+        if (query.method == method) return query.read(params);
+        names.push_back(query.method);
+    }
+    return Error{"expected " + one_of(names)};
+}
+
+std::optional<std::string> answer_geometry(std::string_view method, ObjectReader& params) {
+    if (method == "overlaps_2d") return answer_overlaps_2d(params);
+    if (method == "pick_ray") return answer_pick_ray(params);
+    return std::nullopt;
 }
 
 }  // namespace bitstep::json

@@ -100,6 +100,7 @@ struct Describe<PairExplanation> {
         visit(Field{6, "verdict", Presence::required}, pair.verdict...);
         visit(Field{7, "manifold"}, pair.manifold...);
         visit(Field{8, "gap", Presence::always}, pair.gap...);
+        visit(Field{9, "is_2d"}, pair.is_2d...);
     }
 };
 

@@ -69,6 +69,11 @@ public:
     Object& field(std::string_view name, const std::optional<T>& value) {
         return value ? field(name, *value) : *this;
     }
+    /// `json` is JSON already.
+    Object& raw(std::string_view name, std::string_view json) {
+        writer_.key(name).raw(json);
+        return *this;
+    }
     Object& unless_empty(std::string_view name, std::string_view text) {
         return text.empty() ? *this : field(name, text);
     }

@@ -50,6 +50,9 @@ public:
     /// Whether more than `max_pairs` pairs of a trigger and a collider touched in the last step.
     /// That step may be half done, and there can be no other.
     [[nodiscard]] bool has_too_many_pairs() const { return stage_.triggers.overflowed(); }
+    [[nodiscard]] std::span<const movement::TriggerEntry> trigger_entries() const {
+        return stage_.triggers.entries();
+    }
 
     // As on `World`, which passes its arguments on unchecked.
     [[nodiscard]] std::vector<ActorId> query_rect(const Rect& area, std::uint32_t layer,

@@ -37,6 +37,7 @@ void Triggers::unsettle(const ColliderIndex& colliders, Slot slot) {
 void Triggers::begin_step(const ColliderIndex& colliders, std::uint32_t max_pairs) {
     max_pairs_ = max_pairs;
     order_ = 0;
+    entries_.clear();
     sightings_max_ = sightings_.size() + max_pairs;
     for (const Slot slot : unsettled_) {
         if (overflowed_) return;
@@ -145,6 +146,7 @@ Triggers::Outputs Triggers::review(Slot trigger, std::span<const Sighting> sight
         const bool before = std::ranges::binary_search(occupants(trigger), last.solid);
         const bool touched = last.order != 0;
         const bool now = last.inside != 0;
+        if (touched && !before) entries_.push_back({things[trigger].id, last.solid});
         if (touched && !before && !outputs.entered) outputs = {last.solid, true, outputs.exited};
         if ((before || touched) && !now) outputs.exited = true;
         if (before != now) flipped_.push_back(last.solid);

@@ -9,6 +9,12 @@
 
 namespace bitstep::movement {
 
+/// A collider that touched a trigger of which it was not an occupant.
+struct TriggerEntry {
+    ActorId trigger = ActorId::none;
+    ActorId actor = ActorId::none;
+};
+
 /// Keeps the triggers' occupants and outputs, at the cost of what crosses their edges.
 ///
 /// After a step, each trigger's occupants are exactly the solids that overlap it. That stays true
@@ -26,6 +32,9 @@ public:
     /// Before a collider moves within the step.
     void sweep(const ColliderIndex& colliders, Slot slot, Heading heading, Pixels distance);
     void end_step(const ColliderIndex& colliders, Things& things);
+
+    /// Those of the last step, in any order.
+    [[nodiscard]] std::span<const TriggerEntry> entries() const { return entries_; }
 
     /// Whether more pairs touched in the step than it allowed. From then on nothing is recorded.
     [[nodiscard]] bool overflowed() const { return overflowed_; }
@@ -55,6 +64,7 @@ private:
     std::vector<Slot> unsettled_;
     std::vector<bool> unsettled_flags_;
     std::vector<Sighting> sightings_;
+    std::vector<TriggerEntry> entries_;
     /// The colliders whose outputs may be out of date even with no sighting.
     std::vector<Slot> due_;
 

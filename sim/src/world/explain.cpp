@@ -1,4 +1,6 @@
 // Says why two actors' colliders pair, or why they do not.
+#include "world/explain.hpp"
+
 #include <algorithm>
 
 #include "bitstep/internal/wording.hpp"
@@ -31,16 +33,6 @@ std::optional<Manifold> manifold_between(const Party& a, const Party& b) {
     return manifold;
 }
 
-Verdict verdict_on(const World& world, const Party& a, const Party& b,
-                   const PairExplanation& facts) {
-    if (a.ref.actor == b.ref.actor) return Verdict::same_actor;
-    if (!world.alive(a.ref.actor) || !world.alive(b.ref.actor)) return Verdict::destroyed;
-    if (!a.collider.enabled || !b.collider.enabled) return Verdict::disabled;
-    if (facts.response == Response::ignore) return Verdict::ignored;
-    if (!facts.manifold) return Verdict::apart;
-    return world.paused() ? Verdict::paused : Verdict::pair;
-}
-
 PairExplanation explain(const World& world, const Party& a, const Party& b) {
     PairExplanation explanation{.a = a.ref,
                                 .b = b.ref,
@@ -49,11 +41,22 @@ PairExplanation explain(const World& world, const Party& a, const Party& b) {
                                 .manifold = manifold_between(a, b)};
     explanation.response = std::max(explanation.a_response, explanation.b_response);
     if (!explanation.manifold) explanation.gap = gap(a.placed, b.placed);
-    explanation.verdict = verdict_on(world, a, b, explanation);
+    explanation.verdict = verdict_on(world, explanation, a.collider.enabled && b.collider.enabled,
+                                     explanation.manifold.has_value());
     return explanation;
 }
 
 }  // namespace
+
+Verdict verdict_on(const World& world, const PairExplanation& pair, bool are_enabled,
+                   bool are_in_contact) {
+    if (pair.a.actor == pair.b.actor) return Verdict::same_actor;
+    if (!world.alive(pair.a.actor) || !world.alive(pair.b.actor)) return Verdict::destroyed;
+    if (!are_enabled) return Verdict::disabled;
+    if (pair.response == Response::ignore) return Verdict::ignored;
+    if (!are_in_contact) return Verdict::apart;
+    return world.paused() ? Verdict::paused : Verdict::pair;
+}
 
 Result<std::vector<PairExplanation>> World::explain_pair(ActorId a, ActorId b) const {
     for (const ActorId id : {a, b}) {
@@ -73,6 +76,7 @@ Result<std::vector<PairExplanation>> World::explain_pair(ActorId a, ActorId b) c
     for (const Party& first : parties_of(*this, a)) {
         for (const Party& second : seconds) explanations.push_back(explain(*this, first, second));
     }
+    if (const auto planar = explain_2d(*this, a, b)) explanations.push_back(*planar);
     return explanations;
 }
 

@@ -105,6 +105,8 @@ private:
         for (const Slot slot : state_.plane.esys_move(state_.setup->max_pairs)) {
             state_.hashes.mark(slot, only(Part::planar));
         }
+        const auto entries = state_.plane.trigger_entries();
+        state_.scratch.trigger_entries.assign(entries.begin(), entries.end());
         if (state_.plane.has_too_many_pairs()) fail_on_pairs("2D trigger pairs");
     }
 
@@ -141,6 +143,7 @@ private:
             state_.overlaps.report_destroyed(state_.roster, report_.events);
             handle_events(first);
             std::for_each_n(doomed.begin(), leaving, [this](ActorId id) {
+                state_.scratch.removed_actors.push_back({id, world_.name(id), world_.kind(id)});
                 remove_actor(state_, state_.roster.find(id));
                 report_.removed.push_back(id);
             });

@@ -10,6 +10,8 @@ void Scratch::start_report(Tick tick) {
     report.spawned.clear();
     report.removed.clear();
     report.result.reset();
+    removed_actors.clear();
+    trigger_entries.clear();
     raised.clear();
     timers_before_clock.clear();
     commanded = {};

@@ -23,6 +23,12 @@ enum class TickPhase : std::uint8_t {
     after_clock,
 };
 
+struct RemovedActor {
+    ActorId id = ActorId::none;
+    Text name;
+    Text kind;
+};
+
 /// What a tick needs only while it runs, kept for its memory. None of it goes into a copy.
 struct Scratch {
     Scratch() = default;
@@ -37,6 +43,9 @@ struct Scratch {
 
     TickPhase phase = TickPhase::between_ticks;
     Report report;
+    /// What the tick did that its report does not say, for `select` and `find_contacts`.
+    std::vector<RemovedActor> removed_actors;
+    std::vector<movement::TriggerEntry> trigger_entries;
     /// Kept apart from the report's events, which handlers hold references to.
     std::vector<GameEvent> raised;
     std::vector<PendingTimer> timers_before_clock;

@@ -64,7 +64,7 @@ def test_the_document_is_well_formed() -> None:
 
 
 def test_it_describes_what_the_manual_lists() -> None:
-    manual = (ROOT / "docs/protocol.md").read_text()
+    manual = "".join((ROOT / "docs" / page).read_text() for page in ("protocol.md", "queries.md"))
     tables = re.findall(r"^\| Method .*?\n\n", manual, re.MULTILINE | re.DOTALL)
     first_cells = re.findall(r"^\|([^|]*)\|", "".join(tables), re.MULTILINE)
     listed = set(re.findall(r"`(\w+)`", "".join(first_cells)))
@@ -98,6 +98,14 @@ def read_everything(client: Client, source: Json) -> None:
     assert client.call("query_pick", **source, camera=camera, x=2, y=1, **EVERYTHING)["hits"]
     assert client.call("query_shape", **source, **probe)["hits"]
     assert client.call("explain_pair", **source, tick=1, a=1, b=2)["pairs"]
+    assert client.call("query_contacts", **source, tick=1, a={"id": 1}, b={})["pairs"]
+    assert client.call("query_actors", **source, components=True)["components"]
+    rect = {"x": -99, "y": -99, "w": 999, "h": 999}
+    assert client.call("query_rect", **source, rect=rect, layer=0, mask=0)["actors"]
+    assert client.call("query_cells", **source, rect=rect)["cells"]
+    assert client.call("overlaps_2d", a=rect, b={"x": 0, "y": 0, "r": 1})["overlaps"]
+    client.call("pick_ray", camera=camera, x=2, y=1)
+    assert client.call("world_report", **source, closing=True)["closed"]
 
 
 def play_a_seat(player: CheckedClient, owner: Client) -> None:
@@ -139,7 +147,8 @@ def test_real_traffic_is_valid() -> None:
             owner.call("world_list")
             player.call("leave", world="w")
         owner.call("world_command", world="w", commands=FRAMES[1]["commands"])
-        owner.call("world_step", world="w")
+        until: Json = {"until_contact": {"a": {"id": 1}, "b": {}}, "until_failure": True}
+        owner.call("world_step", world="w", ticks=1, **until, report=True)
         read_everything(owner, {"world": "w"})
         save = owner.call("world_save", world="w", name="s")["path"]
         owner.call("file_list")

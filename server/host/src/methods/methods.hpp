@@ -75,9 +75,10 @@ Answer world_report(const Call& call);
 Answer world_snapshot(const Call& call);
 
 // queries.cpp
-/// Any of the `query_*` methods.
+/// Any of the `query_*` methods, or `explain_pair`.
 Answer query(const Call& call);
-Answer explain_pair(const Call& call);
+/// `overlaps_2d` or `pick_ray`, which need no world.
+Answer geometry(const Call& call);
 
 // playing.cpp
 Answer join(const Call& call, Room& room);

@@ -31,11 +31,19 @@ Answer world_state(const Call& call) {
 Answer world_report(const Call& call) {
     const Source source = Source::read(call->params());
     bool state = false;
+    bool closing = false;
     call->params().optional("state", state);
-    return read_source(call, source, Reading::recorded, [state](const Moment& moment) {
+    call->params().optional("closing", closing);
+    return read_source(call, source, Reading::recorded, [state, closing](const Moment& moment) {
         std::string text;
-        json::write_report(text, moment.report, moment.hash,
-                           {.actors = state ? &moment.world : nullptr, .frame = &moment.frame});
+        const World* actors = state ? &moment.world : nullptr;
+        if (closing) {
+            json::write_report(text, moment.world.closing_report(), moment.hash,
+                               {.actors = actors});
+        } else {
+            json::write_report(text, moment.report, moment.hash,
+                               {.actors = actors, .frame = &moment.frame});
+        }
         return text;
     });
 }

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "bitstep/internal/json_query.hpp"
 #include "methods/methods.hpp"
 #include "room/catch_up.hpp"
 
@@ -10,11 +11,41 @@ namespace {
 
 constexpr std::uint64_t until_ticks_default = 10'000;
 
+/// What ends a `world_step` before its last tick.
+struct StopConditions {
+    std::optional<EventFilter> event;
+    std::optional<std::pair<internal::Selector, internal::Selector>> contact;
+    bool failure = false;
+
+    static StopConditions read(json::ObjectReader& params) {
+        StopConditions until;
+        params.optional("until", until.event);
+        params.optional("until_failure", until.failure);
+        if (const json::Tree* tree = params.take("until_contact")) {
+            json::ObjectReader sides{*tree};
+            until.contact = {json::read_selector(sides, "a"), json::read_selector(sides, "b")};
+            params.note("until_contact", sides.finish());
+        }
+        return until;
+    }
+};
+
+std::vector<Event> failures_in(const Report& report) {
+    std::vector<Event> failures;
+    for (const Event& event : report.events) {
+        if (std::holds_alternative<CommandFailed>(event)) failures.push_back(event);
+    }
+    return failures;
+}
+
 /// A `world_step` under way. It takes one tick a task, so that other work runs between them.
 class StepRun : public std::enable_shared_from_this<StepRun> {
 public:
-    StepRun(Call call, std::uint64_t ticks, std::optional<EventFilter> until)
-        : call_(std::move(call)), ticks_left_(ticks), until_(std::move(until)) {}
+    StepRun(Call call, std::uint64_t ticks, StopConditions until, bool wants_report)
+        : call_(std::move(call)),
+          ticks_left_(ticks),
+          until_(std::move(until)),
+          wants_report_(wants_report) {}
 
     void proceed(Room& room) {
         if (call_->is_gone()) return;
@@ -29,8 +60,10 @@ public:
         }
         room.step();
         if (room.is_running()) {
-            if (until_ && until_->first_match(room.moment().report)) return finish(room, true);
-            if (--ticks_left_ == 0) return finish(room, false);
+            if (until_.failure) failures_ = failures_in(room.moment().report);
+            const Result<bool> matched = matches(room);
+            if (!matched) return call_->finish(refusal("limit", "{}", matched.error().text()));
+            if (*matched || !failures_.empty() || --ticks_left_ == 0) return finish(room, *matched);
         }
         call_->probe();
         schedule(room.shared_from_this());
@@ -46,22 +79,37 @@ private:
         });
     }
 
+    [[nodiscard]] Result<bool> matches(const Room& room) const {
+        if (until_.event && until_.event->first_match(room.moment().report) != nullptr) return true;
+        if (!until_.contact) return false;
+        return internal::has_contact(room.world(), until_.contact->first, until_.contact->second);
+    }
+
     void finish(const Room& room, bool matched) {
         Object result;
         result.tick_and_hash(room.tick(), room.hash());
-        if (until_) {
+        if (until_.event || until_.contact) result.field("matched", matched);
+        if (until_.event) {
             std::vector<Event> events;
             for (const Event& event : room.moment().report.events) {
-                if (matched && until_->matches(event)) events.push_back(event);
+                if (matched && until_.event->matches(event)) events.push_back(event);
             }
-            result.field("matched", matched).field("events", events);
+            result.field("events", events);
+        }
+        if (until_.failure) result.field("failures", failures_);
+        if (wants_report_) {
+            std::string report;
+            json::write_report(report, room.moment().report, room.hash());
+            result.raw("report", report);
         }
         call_->finish(result.text());
     }
 
     const Call call_;
     std::uint64_t ticks_left_;
-    const std::optional<EventFilter> until_;
+    const StopConditions until_;
+    const bool wants_report_;
+    std::vector<Event> failures_;
 };
 
 }  // namespace
@@ -102,16 +150,19 @@ Answer unsubscribe(const Call& call, Room& room) {
 
 Answer world_step(const Call& call, Room& room) {
     std::optional<std::uint64_t> ticks;
-    std::optional<EventFilter> until;
+    bool report = false;
     call->params().optional("ticks", ticks);
-    call->params().optional("until", until);
+    StopConditions until = StopConditions::read(call->params());
+    call->params().optional("report", report);
+    if (report && ticks == 0U) call->params().note("report", Error{"no tick would be stepped"});
     if (const Outcome<void> params = check_params(call); !params) return params.error();
     if (const Pacing pacing = room.setup().pacing; pacing != Pacing::manual) {
         return refusal("wrong_pacing", "world '{}' has {} pacing, and only a manual one is stepped",
                        room.name(), pacing_name(pacing));
     }
-    const std::uint64_t count = ticks.value_or(until ? until_ticks_default : 1);
-    const auto run = std::make_shared<StepRun>(call, count, std::move(until));
+    const std::uint64_t count =
+        ticks.value_or(until.event || until.contact ? until_ticks_default : 1);
+    const auto run = std::make_shared<StepRun>(call, count, std::move(until), report);
     after_catching_up(call, room, [run, &room] { run->proceed(room); });
     return later();
 }

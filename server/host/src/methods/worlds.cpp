@@ -73,12 +73,31 @@ Outcome<World> load_scene(const json::Tree& tree, const Games& games) {
     return *std::move(world);
 }
 
-Outcome<World> load_upload(const Call& call, const Piece& piece) {
-    const Outcome<Bytes> bytes = piece.complete(call);
+/// The upload is a snapshot or, with a `tick`, may be a replay.
+Outcome<World> load_upload(const Call& call, const Piece& piece, std::optional<Tick> tick) {
+    constexpr std::string_view what = "the uploaded data";
+    Outcome<Bytes> bytes = piece.complete(call);
     if (!bytes) return bytes.error();
+    if (tick && is_replay(*bytes)) {
+        const MemoryFile source{*std::move(bytes)};
+        const auto player = Player::open(source, call->context().games, tick);
+        if (!player) return file_refusal(what, player.error());
+        return player->world();
+    }
     auto world = open_snapshot(*bytes, call->context().games);
-    if (!world) return file_refusal("the uploaded data", world.error());
+    if (!world) return file_refusal(what, world.error());
+    if (tick && *tick != world->tick()) {
+        return refusal("unknown_tick", "{}: holds only tick {}", what, world->tick());
+    }
     return *std::move(world);
+}
+
+Outcome<World> load_stored(Context& context, const std::string& path, std::optional<Tick> tick) {
+    const auto archive = Archive::open(context, path);
+    if (!archive) return archive.error();
+    const Outcome<Moment> moment = (*archive)->seek(tick);
+    if (!moment) return moment.error();
+    return moment->world;
 }
 
 Answer write_save(Context& context, const std::string& path, const World& world) {
@@ -104,13 +123,24 @@ Answer world_create(const Call& call) {
 Answer world_restore(const Call& call) {
     const Opening opening = read_opening(call->params());
     const Piece piece = Piece::read(call->params());
-    const std::string save = piece.data ? "" : read_name(call->params(), "name");
-    const bool has_both = piece.data && call->params().take("name") != nullptr;
+    std::optional<std::string> path;
+    std::optional<Tick> tick;
+    call->params().optional("path", path);
+    call->params().optional("tick", tick);
+    const bool is_save = !piece.data && !path;
+    if (is_save) path = DataFolder::save_path(read_name(call->params(), "name"));
+    const bool has_both = !is_save && call->params().take("name") != nullptr;
     if (const Outcome<void> params = check_params(call); !params) return params.error();
-    if (has_both) return bad_parameter("name", "expected a save's name or data, not both");
-    return open_world(call, opening, [call, piece, save] {
-        return piece.data ? load_upload(call, piece)
-                          : load_save(call->context(), DataFolder::save_path(save));
+    if (has_both && piece.data) {
+        return bad_parameter("name", "expected a save's name or data, not both");
+    }
+    if (has_both || (piece.data && path)) {
+        return bad_parameter("path", "expected only one of a save's name, a path and data");
+    }
+    return open_world(call, opening, [call, piece, path, tick, is_save] {
+        if (!path) return load_upload(call, piece, tick);
+        return is_save && !tick ? load_save(call->context(), *path)
+                                : load_stored(call->context(), *path, tick);
     });
 }
 

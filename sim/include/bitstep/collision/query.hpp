@@ -61,6 +61,9 @@ struct PairExplanation {
     std::optional<Manifold> manifold;
     /// The distance between the shapes when they do not.
     Fixed gap;
+    /// The two are 2D colliders, which have no index or channel. Lengths are in pixels, `response`
+    /// is the weaker answer, and a body that is stopped flush against a solid is also a `pair`.
+    bool is_2d = false;
 };
 
 }  // namespace bitstep

@@ -215,6 +215,7 @@ public:
     /// How a pair penetrates now, after whatever earlier handlers have moved.
     [[nodiscard]] std::optional<Manifold> contact(const Pair& pair) const;
     /// For each collider of `a` with each of `b`, what a pass would make of them now, and why.
+    /// If both have a 2D collider, that pair comes last.
     [[nodiscard]] Result<std::vector<PairExplanation>> explain_pair(ActorId a, ActorId b) const;
 
     // Queries see the colliders as they stand at the call, and raise no events.
