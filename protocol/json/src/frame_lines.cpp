@@ -79,7 +79,9 @@ Status add_line(std::map<Tick, NumberedFrame>& frames, std::string_view text, st
     if (status) return {};
 
     Error error = status.error();
-    if (!error.place.starts_with('/')) error.message += " (each line holds one whole frame)";
+    if (!error.place.starts_with('/') && !error.message.ends_with("UTF-8")) {
+        error.message += " (each line holds one whole frame)";
+    }
     if (error.place.starts_with("line")) return error;
     return error.within("line " + std::to_string(start) + (error.place.empty() ? "" : ": "));
 }

@@ -5,6 +5,7 @@
 
 #include "bitstep/internal/json_reader.hpp"
 #include "bitstep/internal/json_writer.hpp"
+#include "bitstep/internal/scene_warnings.hpp"
 
 namespace bitstep::json {
 namespace {
@@ -31,6 +32,18 @@ void write_seats(Writer& state, const World& world) {
 
 Result<Scene> read_scene(std::string_view text, const Games& known) {
     return read_text<Scene>(text, {.games = &known});
+}
+
+Result<Scene> read_scene(std::string_view text, const Games& known,
+                         std::vector<std::string>& warnings) {
+    const Result<Document> document = parse(text);
+    if (!document) return document.error();
+    Scene scene;
+    if (const Status status = read(**document, scene, {.games = &known}); !status) {
+        return status.error();
+    }
+    warnings = scene_warnings(**document, scene);
+    return scene;
 }
 
 Result<Frame> read_frame(std::string_view text, const Game& game) {

@@ -10,6 +10,7 @@
 #include "bitstep/internal/wording.hpp"
 #include "query_fields.hpp"
 #include "scalars.hpp"
+#include "scene_names.hpp"
 #include "wording.hpp"
 
 namespace bitstep::json {
@@ -244,7 +245,11 @@ Status read(const Tree& tree, T& out, const ReadOptions& options) {
     } else {
         ObjectReader object{tree, options};
         object.flattened(out);
-        return object.finish();
+        Status status = object.finish();
+        if constexpr (std::is_same_v<T, Scene>) {
+            if (status) status = check_spellings(out);
+        }
+        return status;
     }
 }
 

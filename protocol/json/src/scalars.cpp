@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <optional>
 
+#include "bitstep/internal/euler.hpp"
 #include "bitstep/internal/plain_text.hpp"
 #include "bitstep/internal/utf8.hpp"
 #include "bitstep/internal/wording.hpp"
@@ -125,6 +126,14 @@ std::optional<Quat> as_unit(const Proportions<4>& parts) {
 
 constexpr std::string_view quaternion_wanted = "a quaternion [x, y, z, w]";
 
+Status read_degrees(const Tree& tree, Quat& out) {
+    ObjectReader object{tree};
+    Vec3 degrees;
+    object.required("degrees", degrees);
+    out = internal::from_euler_degrees(degrees);
+    return object.finish();
+}
+
 }  // namespace
 
 Result<Wide> read_integer(const Tree& tree, Wide min, Wide max) {
@@ -226,6 +235,10 @@ Status read_scalar(const Tree& tree, Direction& out, const ReadOptions& /*option
 }
 
 Status read_scalar(const Tree& tree, Quat& out, const ReadOptions& /*options*/) {
+    if (tree.is_object()) return read_degrees(tree, out);
+    if (!tree.is_array() || tree.size() != 4) {
+        return expected(std::string{quaternion_wanted} + R"( or {"degrees": [x, y, z]})", tree);
+    }
     const auto parts = Proportions<4>::read(tree, quaternion_wanted);
     if (!parts) return parts.error();
     const std::optional<Quat> unit = as_unit(*parts);

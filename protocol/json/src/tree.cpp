@@ -5,6 +5,7 @@
 
 #include "bitstep/internal/json_tree.hpp"
 #include "bitstep/internal/plain_text.hpp"
+#include "bitstep/internal/utf8.hpp"
 #include "bitstep/internal/wording.hpp"
 #include "wording.hpp"
 
@@ -37,10 +38,24 @@ std::string syntax_problem(std::string_view message, const std::string& token) {
     return "not JSON: " + problem;
 }
 
+std::string not_utf8(std::string_view found) {
+    return "not JSON: expected UTF-8 text, found " + std::string{found} +
+           "; save the file as UTF-8";
+}
+
 bool closes_after_comma(std::string_view text, std::size_t offset) {
     if (offset >= text.size() || (text[offset] != '}' && text[offset] != ']')) return false;
     const std::size_t last = text.substr(0, offset).find_last_not_of(" \t\r\n");
     return last != std::string_view::npos && text[last] == ',';
+}
+
+// The parser stops on a stray byte, or up to three bytes into a character that is ill-formed.
+bool stops_on_bad_utf8(std::string_view text, std::size_t offset, std::string_view message) {
+    if (message.find("ill-formed UTF-8") < message.find("last read")) return true;
+    if (offset >= text.size() || static_cast<unsigned char>(text[offset]) < 0x80) return false;
+    const std::string_view rest = text.substr(offset, 4);
+    const auto next = std::find_if(rest.begin() + 1, rest.end(), starts_character);
+    return !internal::to_glyphs({rest.begin(), next});
 }
 
 void empty_from_the_leaves(Tree& tree) {
@@ -96,9 +111,13 @@ public:
 
     bool parse_error(std::size_t read, const std::string& token, const Tree::exception& cause) {
         error_.place = line_and_column(text_, read - 1, first_line_);
-        error_.message = closes_after_comma(text_, read - 1)
-                             ? "not JSON: remove the comma after the last item"
-                             : syntax_problem(cause.what(), token);
+        if (stops_on_bad_utf8(text_, read - 1, cause.what())) {
+            error_.message = not_utf8("a byte of another encoding");
+        } else if (closes_after_comma(text_, read - 1)) {
+            error_.message = "not JSON: remove the comma after the last item";
+        } else {
+            error_.message = syntax_problem(cause.what(), token);
+        }
         return false;
     }
 
@@ -167,8 +186,7 @@ Result<Document> parse(std::string_view text, std::size_t first_line) {
     }
     // The parser would take a zero byte for the end, and ignore the rest.
     if (const std::size_t zero = text.find('\0'); zero != std::string_view::npos) {
-        return Error{"not JSON: expected UTF-8 text, found a zero byte",
-                     line_and_column(text, zero, first_line)};
+        return Error{not_utf8("a zero byte"), line_and_column(text, zero, first_line)};
     }
     const auto owner = std::make_shared<OwnedTree>();
     TreeBuilder builder{owner->root, text, first_line};

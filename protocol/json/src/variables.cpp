@@ -72,6 +72,7 @@ Result<Value> inferred_item(const Tree& tree) {
     if (tree.is_string()) return value_as<Text>(tree);
     if (tree.is_number_integer()) return value_as<std::int64_t>(tree);
     if (tree.is_number()) return value_as<Fixed>(tree);
+    if (member(tree, "degrees") != nullptr) return value_as<Quat>(tree);
     if (!tree.is_array()) return expected("a boolean, a number, a string or a list", tree);
     if (const std::optional<Quat> rotation = unit_quaternion_in(tree)) return Value{*rotation};
     return value_as<Vec3>(tree);

@@ -1,1 +1,1 @@
-bitstep_test(json bitstep_json_internal)
+bitstep_test(json bitstep_json_internal bitstep::games)

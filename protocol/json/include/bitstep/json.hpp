@@ -15,8 +15,12 @@ namespace bitstep::json {
 // An error names its place as a JSON pointer or, for bad syntax, by line and column. Reading checks
 // each value by itself, and leaves how they fit together to `World::create` and `check`.
 
-/// Variables are typed by the game that the scene names.
+/// Variables are typed by the game that the scene names. Two kinds, or two channels, that differ
+/// only in letter case or white space are an error.
 Result<Scene> read_scene(std::string_view text, const Games& known);
+/// Also sets `warnings` to the scene's likely mistakes. Each starts with its place.
+Result<Scene> read_scene(std::string_view text, const Games& known,
+                         std::vector<std::string>& warnings);
 Result<Frame> read_frame(std::string_view text, const Game& game);
 
 /// Reads JSON Lines, checks each frame against the game, and returns them by ascending tick. Two

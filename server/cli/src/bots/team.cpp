@@ -23,14 +23,18 @@ Result<const Game*> default_demo_game(const Games& games) {
 
 }  // namespace
 
-Result<Stage> find_stage(const Games& games, const std::optional<std::string>& name) {
+Result<Stage> find_stage(const Context& context, const std::optional<std::string>& name) {
+    const Games& games = context.games;
     const Result<const Game*> game = name ? find_game(games, *name) : default_demo_game(games);
     if (!game) return game.error();
     const std::string label = (*game)->name().str();
     const std::optional<Demo> demo = (*game)->demo();
     if (!demo) return Error{label + " has no demo; a game gives one with Game::demo"};
-    Result<Scene> scene = json::read_scene(demo->scene, {*game});
-    if (!scene) return Error{"the demo scene of " + label + ": " + scene.error().text()};
+    std::vector<std::string> warnings;
+    Result<Scene> scene = json::read_scene(demo->scene, {*game}, warnings);
+    const std::string source = "the demo scene of " + label + ": ";
+    for (const std::string& warning : warnings) context.warn(source + warning);
+    if (!scene) return Error{source + scene.error().text()};
     return Stage{*game, *std::move(scene), demo->seats};
 }
 

@@ -18,7 +18,7 @@ struct Stage {
 };
 
 /// The demo of the game of that name. With no name it is `arena`'s, or else the first there is.
-Result<Stage> find_stage(const Games& games, const std::optional<std::string>& name);
+Result<Stage> find_stage(const Context& context, const std::optional<std::string>& name);
 
 /// Bots that play on real peers over TCP, all on the caller's thread.
 class Team {

@@ -103,7 +103,7 @@ Exit show_demo(const DemoOptions& options, const Stage& stage, const Context& co
 }
 
 Exit run_demo(const DemoOptions& options, const Context& context) {
-    const Result<Stage> stage = find_stage(context.games, options.game);
+    const Result<Stage> stage = find_stage(context, options.game);
     if (!stage) return context.fail(stage.error().text());
     if (options.play && options.record) return context.fail("--record does not go with --play");
     if (const Status can = options.record ? check_can_save(*options.record) : Status{}; !can) {

@@ -117,7 +117,7 @@ FileStatus print_ticks(const InspectArguments& arguments, const OpenedFile& file
 
 Exit print_state(const InspectArguments& arguments, const OpenedFile& file,
                  const Context& context) {
-    const auto world = open_world(file, context.games, arguments.tick);
+    const auto world = open_recorded_world(file, context.games, arguments.tick);
     if (!world) return fail(context, arguments.file, world.error());
     if (arguments.save) {
         if (auto saved = save_file(*arguments.save, save_snapshot(*world)); !saved) {

@@ -151,7 +151,7 @@ void print_load(const LoadOptions& options, const Stage& stage, const LoadOutcom
 }
 
 Exit run_load(const LoadOptions& options, const Context& context) {
-    Result<Stage> stage = find_stage(context.games, options.game);
+    Result<Stage> stage = find_stage(context, options.game);
     if (!stage) return context.fail(stage.error().text());
     stage->seats = options.players.value_or(stage->seats);
     if (stage->seats == 0) return context.fail("the game's demo has no seats; give --players");

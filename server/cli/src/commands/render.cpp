@@ -115,7 +115,7 @@ Exit render_file(const RenderOptions& options, const Context& context) {
     if (const Exit exit = complete_view(options, context, view); exit != Exit::fine) return exit;
     const FileResult<OpenedFile> file = open_file(options.path);
     if (!file) return fail(context, options.path, file.error());
-    const FileResult<World> world = open_world(*file, context.games, options.tick);
+    const FileResult<World> world = open_world(options.path, *file, context, options.tick);
     if (!world) return fail(context, options.path, world.error());
 
     const std::optional<Report> report = report_of_tick(*file, context.games, world->tick());

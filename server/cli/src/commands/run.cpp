@@ -121,7 +121,9 @@ private:
 };
 
 Exit run_world(const RunOptions& options, const Context& context) {
-    FileResult<World> world = open_world(options.start, context.games);
+    const FileResult<OpenedFile> start = open_file(options.start);
+    if (!start) return fail(context, options.start, start.error());
+    FileResult<World> world = open_world(options.start, *start, context);
     if (!world) return fail(context, options.start, world.error());
 
     Result<std::vector<Frame>> frames = std::vector<Frame>{};

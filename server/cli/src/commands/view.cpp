@@ -19,7 +19,7 @@ Exit view(const ViewOptions& options, const Context& context) {
     // A file that cannot be shown is refused here, and not later in the browser.
     const FileResult<OpenedFile> file = open_recording(options.file);
     if (!file) return fail(context, options.file, file.error());
-    if (const FileResult<World> world = open_world(*file, context.games); !world) {
+    if (const FileResult<World> world = open_recorded_world(*file, context.games); !world) {
         return fail(context, options.file, world.error());
     }
     std::error_code error;

@@ -116,8 +116,8 @@ void find_fields(Timeline& a, Timeline& b, const Games& known, Mismatch& mismatc
         if (const auto keyframe = side->find_keyframe()) ticks.insert(*keyframe);
     }
     for (const Tick tick : ticks) {
-        const auto world_a = open_world(a.file().file, known, tick);
-        const auto world_b = open_world(b.file().file, known, tick);
+        const auto world_a = open_recorded_world(a.file().file, known, tick);
+        const auto world_b = open_recorded_world(b.file().file, known, tick);
         if (!world_a || !world_b) continue;
         mismatch.compared_tick = tick;
         mismatch.differences = diff(*world_a, *world_b);
@@ -198,10 +198,10 @@ Comparison compare_files(const NamedFile& a, const NamedFile& b, const Games& kn
 
     const NamedFile& snapshot = a_is_replay ? b : a;
     const NamedFile& other = a_is_replay ? a : b;
-    const auto first = open_world(snapshot.file, known);
+    const auto first = open_recorded_world(snapshot.file, known);
     if (!first) return error_in(snapshot, first.error());
     const auto tick = a_is_replay || b_is_replay ? std::optional{first->tick()} : std::nullopt;
-    const auto second = open_world(other.file, known, tick);
+    const auto second = open_recorded_world(other.file, known, tick);
     if (!second) return error_in(other, second.error());
     return a_is_replay ? compare_worlds(*second, *first) : compare_worlds(*first, *second);
 }

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <filesystem>
+#include <functional>
 #include <string_view>
 #include <utility>
 
@@ -12,6 +13,8 @@
 
 namespace bitstep::cli {
 namespace {
+
+using Warn = std::function<void(const std::string&)>;
 
 Result<std::unique_ptr<ByteSource>> open_source(const std::string& path) {
     std::error_code ignored;
@@ -34,17 +37,20 @@ FileError refuse_other(const ByteSource& source, const std::string& expected) {
     return {FileError::Kind::foreign, "not a Bitstep " + expected};
 }
 
-FileResult<World> open_scene(const ByteSource& source, const Games& known) {
+FileResult<World> open_scene(const ByteSource& source, const Games& known, const Warn& warn) {
     const auto size = source.size();
     if (const Status fits = size ? check_size(*size) : size.error(); !fits)
         return io_error(fits.error());
     const auto bytes = read_all(source);
     if (!bytes) return io_error(bytes.error());
     const std::string_view text{reinterpret_cast<const char*>(bytes->data()), bytes->size()};
-    const auto scene = json::read_scene(text, known);
+    std::vector<std::string> warnings;
+    const auto scene = json::read_scene(text, known, warnings);
     if (!scene && text.find('\0') != std::string_view::npos) {
-        return refuse_other(source, "scene (JSON in UTF-8), snapshot or replay");
+        return refuse_other(source,
+                            "scene, snapshot or replay; if it is a scene, save the file as UTF-8");
     }
+    for (const std::string& warning : warnings) warn(warning);
     auto world = scene ? World::create(known, *scene) : scene.error();
     if (!world) return FileError{FileError::Kind::damaged, world.error().text()};
     return *std::move(world);
@@ -54,6 +60,24 @@ FileResult<World> open_saved(const ByteSource& source, const Games& known) {
     const auto bytes = read_all(source);
     if (!bytes) return io_error(bytes.error());
     return open_snapshot(*bytes, known);
+}
+
+FileResult<World> load_world(const OpenedFile& file, const Games& known, std::optional<Tick> tick,
+                             const Warn& warn) {
+    if (file.kind == OpenedFile::Kind::replay) {
+        const auto player =
+            Player::open(*file.source, known, tick.value_or(ReplayReader::last_tick));
+        if (!player) return player.error();
+        return player->world();
+    }
+    auto world = file.kind == OpenedFile::Kind::snapshot ? open_saved(*file.source, known)
+                                                         : open_scene(*file.source, known, warn);
+    if (world && tick && world->tick() != *tick) {
+        return FileError{FileError::Kind::out_of_range, "has no tick " + std::to_string(*tick) +
+                                                            ": it holds only tick " +
+                                                            std::to_string(world->tick())};
+    }
+    return world;
 }
 
 }  // namespace
@@ -78,28 +102,16 @@ FileResult<OpenedFile> open_recording(const std::string& path) {
     return file;
 }
 
-FileResult<World> open_world(const OpenedFile& file, const Games& known, std::optional<Tick> tick) {
-    if (file.kind == OpenedFile::Kind::replay) {
-        const auto player =
-            Player::open(*file.source, known, tick.value_or(ReplayReader::last_tick));
-        if (!player) return player.error();
-        return player->world();
-    }
-    auto world = file.kind == OpenedFile::Kind::snapshot ? open_saved(*file.source, known)
-                                                         : open_scene(*file.source, known);
-    if (world && tick && world->tick() != *tick) {
-        return FileError{FileError::Kind::out_of_range, "has no tick " + std::to_string(*tick) +
-                                                            ": it holds only tick " +
-                                                            std::to_string(world->tick())};
-    }
-    return world;
+FileResult<World> open_recorded_world(const OpenedFile& file, const Games& known,
+                                      std::optional<Tick> tick) {
+    BITSTEP_ASSERT(file.kind != OpenedFile::Kind::other);
+    return load_world(file, known, tick, {});
 }
 
-FileResult<World> open_world(const std::string& path, const Games& known,
-                             std::optional<Tick> tick) {
-    const auto file = open_file(path);
-    if (!file) return file.error();
-    return open_world(*file, known, tick);
+FileResult<World> open_world(const std::string& path, const OpenedFile& file,
+                             const Context& context, std::optional<Tick> tick) {
+    const auto warn = [&](const std::string& warning) { context.warn(path + ": " + warning); };
+    return load_world(file, context.games, tick, warn);
 }
 
 Exit fail(const Context& context, const std::string& path, const FileError& error) {

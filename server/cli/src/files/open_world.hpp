@@ -25,11 +25,13 @@ FileResult<OpenedFile> open_file(const std::string& path);
 /// The same, but it refuses what is neither a replay nor a snapshot.
 FileResult<OpenedFile> open_recording(const std::string& path);
 
-/// The world in a scene, a snapshot or a replay. With no `tick`, a replay gives its last whole one.
-FileResult<World> open_world(const OpenedFile& file, const Games& known,
-                             std::optional<Tick> tick = std::nullopt);
-FileResult<World> open_world(const std::string& path, const Games& known,
-                             std::optional<Tick> tick = std::nullopt);
+/// The world in a snapshot or a replay. With no `tick`, a replay gives its last whole one.
+FileResult<World> open_recorded_world(const OpenedFile& file, const Games& known,
+                                      std::optional<Tick> tick = std::nullopt);
+
+/// The same, but `file` may also be a scene, whose warnings are printed under its `path`.
+FileResult<World> open_world(const std::string& path, const OpenedFile& file,
+                             const Context& context, std::optional<Tick> tick = std::nullopt);
 
 /// Prints the error, and returns `Exit::different` for a divergence or else `Exit::error`.
 [[nodiscard]] Exit fail(const Context& context, const std::string& path, const FileError& error);

@@ -1,0 +1,37 @@
+#include "bitstep/internal/euler.hpp"
+
+#include "math/integer.hpp"
+#include "math/phase.hpp"
+
+namespace bitstep::internal {
+namespace {
+
+struct HalfAngle {
+    Wide sin;
+    Wide cos;
+};
+
+// Degrees go straight to a phase, since `Fixed` radians would miss a right angle by 2^-17.
+HalfAngle half_angle_of(Fixed degrees) {
+    constexpr std::int64_t period = Fixed{720}.raw();
+    const auto wrapped = static_cast<UnsignedWide>((degrees.raw() % period + period) % period);
+    const auto phase = static_cast<Phase>((wrapped << 64) / period);
+    return {unit_sin(phase), unit_cos(phase)};
+}
+
+}  // namespace
+
+Quat from_euler_degrees(const Vec3& degrees) {
+    const HalfAngle x = half_angle_of(degrees.x);
+    const HalfAngle y = half_angle_of(degrees.y);
+    const HalfAngle z = half_angle_of(degrees.z);
+    const auto narrowed = [](Wide product) {
+        return static_cast<std::int64_t>(detail::shift_rounded(product, unit_bits));
+    };
+    return *Quat::from_raw(narrowed(y.cos * x.sin * z.cos + y.sin * x.cos * z.sin),
+                           narrowed(y.sin * x.cos * z.cos - y.cos * x.sin * z.sin),
+                           narrowed(y.cos * x.cos * z.sin - y.sin * x.sin * z.cos),
+                           narrowed(y.cos * x.cos * z.cos + y.sin * x.sin * z.sin));
+}
+
+}  // namespace bitstep::internal
