@@ -4,10 +4,12 @@ endif()
 
 find_package(fmt REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
+find_package(pugixml REQUIRED)
 find_package(ZLIB REQUIRED)
+find_package(zstd REQUIRED)
 
 bitstep_library(levels)
 target_link_libraries(bitstep_levels
     PUBLIC bitstep::sim
     PRIVATE $<BUILD_INTERFACE:bitstep_json_internal> bitstep::json
-            fmt::fmt OpenSSL::Crypto ZLIB::ZLIB)
+            fmt::fmt OpenSSL::Crypto pugixml::pugixml ZLIB::ZLIB zstd::libzstd_shared)

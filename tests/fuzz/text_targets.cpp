@@ -46,10 +46,26 @@ void frames(std::string_view input) {
     exercise(world, std::span{*read}.first(std::min<std::size_t>(read->size(), 8)));
 }
 
+// The input is a level, and then its other files. A line such as "--- set.tsx" starts each file.
 void level(std::string_view input) {
-    const Result<levels::Imported> imported =
-        levels::import_level(input, {.solid = {"Ground"}, .one_way = {"Ledges"}});
-    if (imported) exercise_scene(imported->scene);
+    static constexpr std::string_view separator = "\n--- ";
+    const auto first_file = [](std::string_view text) {
+        return text.substr(0, text.find(separator));
+    };
+    const auto read_file = [&](const std::string& path) -> Result<std::string> {
+        const std::string header = std::string{separator} + path + '\n';
+        const std::size_t start = input.find(header);
+        if (start == std::string_view::npos) return Error{"no such file"};
+        return std::string{first_file(input.substr(start + header.size()))};
+    };
+    for (levels::Options options :
+         {levels::Options{.solid = {"Ground"}, .one_way = {"Ledges"}},
+          levels::Options{.trigger = {"Ground"}, .marker = {"Ledges"}},
+          levels::Options{.solid = {"Ground:collides=true"}, .trigger = {"Ledges"}}}) {
+        options.read_file = read_file;
+        const Result<levels::Imported> imported = levels::import_level(first_file(input), options);
+        if (imported) exercise_scene(imported->scene);
+    }
 }
 
 }  // namespace bitstep::fuzz

@@ -1,13 +1,13 @@
-// The reader of each format. Both put the chosen layers on the canvas, or throw a `Refusal`.
+// The importer of each format. Each adds the selected layers to the builder, or throws ImportError.
 #pragma once
 
-#include "canvas.hpp"
-#include "node.hpp"
+#include "json_value.hpp"
+#include "scene_builder.hpp"
 
 namespace bitstep::levels {
 
-void import_tiled(const Node& header, const Options& options, Canvas& canvas);
-/// Takes a project, or one level that was saved in a file of its own.
-void import_ldtk(const Node& project, const Options& options, Canvas& canvas);
+void import_tiled(const JsonValue& root, const Options& options, SceneBuilder& builder);
+/// Takes a project, or one level that was saved in a separate file.
+void import_ldtk(const JsonValue& project, const Options& options, SceneBuilder& builder);
 
 }  // namespace bitstep::levels

@@ -3,25 +3,27 @@
 #include <utility>
 
 #include "formats.hpp"
+#include "tiled/files.hpp"
 
 namespace bitstep::levels {
 
 Result<Imported> import_level(std::string_view text, const Options& options) {
-    const Result<Node> root = Node::parse(text);
+    const Result<JsonValue> root = parse_json_or_tmx(text, "");
     if (!root) return root.error();
     try {
-        Canvas canvas;
+        SceneBuilder builder;
         if (root->find("levels") || root->find("worlds") || root->find("layerInstances")) {
-            import_ldtk(*root, options, canvas);
-        } else if (root->find("layers")) {
-            import_tiled(*root, options, canvas);
+            import_ldtk(*root, options, builder);
+        } else if (const std::string type = tiled_file_type(*root); type == "map") {
+            import_tiled(*root, options, builder);
+        } else if (!type.empty()) {
+            fail("it is a Tiled " + type + "; import a map that uses it");
         } else {
-            refuse(
-                R"(not a Tiled map, which has "layers", or an LDtk project, which has "levels")");
+            fail(R"(not a Tiled map, which has "layers", or an LDtk project, which has "levels")");
         }
-        return std::move(canvas).finish();
-    } catch (const Refusal& refusal) {
-        return refusal.error;
+        return std::move(builder).finish();
+    } catch (const ImportError& failure) {
+        return failure.error;
     }
 }
 

@@ -4,12 +4,14 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 #include <optional>
 #include <span>
 #include <sstream>
 #include <utility>
 
-#include "node.hpp"
+#include "bitstep/internal/plain_text.hpp"
+#include "json_value.hpp"
 
 namespace bitstep::levels {
 
@@ -17,17 +19,22 @@ namespace {
 
 constexpr std::size_t listed_max = 100;
 
-std::string layers_are(const std::vector<LayerPath>& layers) {
-    if (layers.empty()) return "the level has no layers";
-    std::vector<std::string> names(layers.size());
-    std::ranges::transform(layers, names.begin(), joined);
-    return "the layers are " + listed(names);
+const char* role_name(Role role) {
+    constexpr std::array names{"unused", "solid", "one-way", "a trigger", "a marker"};
+    return names.at(static_cast<std::size_t>(role));
 }
 
-// How far in `name` reaches, if it is the name or the path of the layer or of one of its groups.
-std::optional<std::size_t> depth_named(const LayerPath& path, const std::string& name) {
+std::string describe_layers(const std::vector<LayerPath>& layers) {
+    if (layers.empty()) return "the level has no layers";
+    std::vector<std::string> names(layers.size());
+    std::ranges::transform(layers, names.begin(), path_text);
+    return "the layers are " + quoted_list(names);
+}
+
+// The nesting depth of the layer, or of its innermost group, that has `name` as its name or path.
+std::optional<std::size_t> match_depth(const LayerPath& path, const std::string& name) {
     for (LayerPath outer = path; !outer.empty(); outer.pop_back()) {
-        if (outer.back() == name || joined(outer) == name) return outer.size();
+        if (outer.back() == name || path_text(outer) == name) return outer.size();
     }
     return std::nullopt;
 }
@@ -35,19 +42,28 @@ std::optional<std::size_t> depth_named(const LayerPath& path, const std::string&
 std::vector<std::string> split_values(const std::string& text) {
     std::vector<std::string> values;
     std::istringstream stream{text + ','};
-    for (std::string value; std::getline(stream >> std::ws, value, ',');) {
-        values.push_back(value.substr(0, value.find_last_not_of(' ') + 1));
-    }
+    for (std::string value; std::getline(stream, value, ',');)
+        values.emplace_back(internal::trimmed(value));
     return values;
+}
+
+// Tile ids alone can fill a truncated list, so names and properties come first in a long one.
+std::string list_values(std::vector<std::string> values) {
+    if (values.size() > listed_max) {
+        std::ranges::sort(values, {}, [](const std::string& value) {
+            return std::pair{parse_number(value), std::string_view{value}};
+        });
+    }
+    return quoted_list(values);
 }
 
 }  // namespace
 
-std::string joined(const LayerPath& path) {
+std::string path_text(const LayerPath& path) {
     return fmt::format("{}", fmt::join(path, "/"));
 }
 
-std::string listed(const std::vector<std::string>& names) {
+std::string quoted_list(const std::vector<std::string>& names) {
     if (names.empty()) return "none";
     const auto shown = std::span{names}.first(std::min(names.size(), listed_max));
     const std::string list = fmt::format("\"{}\"", fmt::join(shown, "\", \""));
@@ -56,73 +72,82 @@ std::string listed(const std::vector<std::string>& names) {
                : fmt::format("{} and {} more", list, names.size() - shown.size());
 }
 
-Selection::Selection(const Options& options, const std::vector<LayerPath>& layers)
-    : by_layer_(layers.size()) {
-    for (const std::string& text : options.solid) add(text, Surface::solid, layers);
-    for (const std::string& text : options.one_way) add(text, Surface::one_way, layers);
-    if (choices_.empty()) refuse("choose a solid or a one-way layer; " + layers_are(layers));
+std::string property_label(const std::string& name, const std::string& value) {
+    return name + '=' + value;
 }
 
-bool Selection::includes_whole(std::size_t layer) const {
+Selection::Selection(const Options& options, const std::vector<LayerPath>& layers)
+    : by_layer_(layers.size()) {
+    for (const std::string& text : options.solid) add(text, Role::solid, layers);
+    for (const std::string& text : options.one_way) add(text, Role::one_way, layers);
+    for (const std::string& text : options.trigger) add(text, Role::trigger, layers);
+    for (const std::string& text : options.marker) add(text, Role::marker, layers);
+    if (selectors_.empty())
+        fail("choose a solid, one-way, trigger or marker layer; " + describe_layers(layers));
+}
+
+bool Selection::collides_whole(std::size_t layer) const {
     return std::ranges::any_of(by_layer_[layer], [&](const Match& match) {
-        return choices_[match.choice].values.empty();
+        const Selector& selector = selectors_[match.selector];
+        return selector.values.empty() &&
+               (selector.role == Role::solid || selector.role == Role::one_way);
     });
 }
 
-Surface Selection::surface_of(std::size_t layer, const std::vector<std::string>& labels) {
-    Surface surface = Surface::none;
-    std::pair<bool, std::size_t> narrowest;
-    const Choice* tied = nullptr;
+Role Selection::role_of(std::size_t layer, const Labels& labels) {
+    Role role = Role::none;
+    std::pair<bool, std::size_t> best;
+    std::string conflict;
     for (const Match& match : by_layer_[layer]) {
-        Choice& choice = choices_[match.choice];
-        const bool by_value = !choice.values.empty();
-        if (by_value) choice.known.insert(labels.begin(), labels.end());
-        if (by_value && std::ranges::find_first_of(labels, choice.values) == labels.end()) continue;
-        const std::pair narrowness{by_value, match.depth};
-        if (narrowness == narrowest && choice.surface != surface) tied = &choice;
-        if (narrowness <= narrowest) continue;
-        narrowest = narrowness;
-        surface = choice.surface;
-        tied = nullptr;
+        Selector& selector = selectors_[match.selector];
+        const bool by_value = !selector.values.empty();
+        if (by_value) selector.seen.insert(labels.begin(), labels.end());
+        const auto value = std::ranges::find_first_of(labels, selector.values);
+        if (by_value && value == labels.end()) continue;
+        const std::pair specificity{by_value, match.depth};
+        if (specificity > best) {
+            best = specificity;
+            role = selector.role;
+            conflict.clear();
+        } else if (specificity == best && selector.role != role) {
+            conflict = fmt::format("{}layer \"{}\" cannot be both {} and {}",
+                                   by_value ? fmt::format("value \"{}\" of ", *value) : "",
+                                   selector.layer, role_name(role), role_name(selector.role));
+        }
     }
-    if (tied != nullptr) {
-        const std::string what =
-            narrowest.first ? fmt::format("value \"{}\" of ", labels.front()) : "";
-        refuse(fmt::format("{}layer \"{}\" cannot be both solid and one-way", what, tied->layer));
-    }
-    return surface;
+    if (!conflict.empty()) fail(conflict);
+    return role;
 }
 
 void Selection::check_values() const {
-    for (const Choice& choice : choices_) {
-        std::vector<std::string> known{choice.known.begin(), choice.known.end()};
+    for (const Selector& selector : selectors_) {
+        std::vector<std::string> known{selector.seen.begin(), selector.seen.end()};
         std::erase(known, "");
-        for (const std::string& value : choice.values) {
+        for (const std::string& value : selector.values) {
             if (std::ranges::binary_search(known, value)) continue;
-            refuse(fmt::format("layer \"{}\" has no value \"{}\"; its values are {}", choice.layer,
-                               value, listed(known)));
+            fail(fmt::format("layer \"{}\" has no value \"{}\"; its values are {}", selector.layer,
+                             value, list_values(known)));
         }
     }
 }
 
-void Selection::add(const std::string& text, Surface surface,
-                    const std::vector<LayerPath>& layers) {
-    Choice& choice = choices_.emplace_back(Choice{surface, text});
-    // A layer's own name may hold a colon.
-    if (match_last_choice(layers)) return;
-    if (const std::size_t colon = text.rfind(':'); colon != std::string::npos) {
-        choice.layer = text.substr(0, colon);
-        choice.values = split_values(text.substr(colon + 1));
-        if (match_last_choice(layers)) return;
+void Selection::add(const std::string& text, Role role, const std::vector<LayerPath>& layers) {
+    Selector& selector = selectors_.emplace_back(Selector{role, text});
+    // Layer names and values may both contain colons, so the longest layer name is tried first.
+    while (!match_last_selector(layers)) {
+        const std::size_t colon = selector.layer.rfind(':');
+        if (colon == std::string::npos)
+            fail(fmt::format("no layer \"{}\"; {}", selector.layer, describe_layers(layers)));
+        selector.layer.resize(colon);
+        selector.values = split_values(text.substr(colon + 1));
     }
-    refuse(fmt::format("no layer \"{}\"; {}", choice.layer, layers_are(layers)));
 }
 
-bool Selection::match_last_choice(const std::vector<LayerPath>& layers) {
+bool Selection::match_last_selector(const std::vector<LayerPath>& layers) {
     bool found = false;
     for (std::size_t layer = 0; layer < layers.size(); ++layer) {
-        const std::optional<std::size_t> depth = depth_named(layers[layer], choices_.back().layer);
-        if (depth) by_layer_[layer].push_back({choices_.size() - 1, *depth});
+        const auto depth = match_depth(layers[layer], selectors_.back().layer);
+        if (depth) by_layer_[layer].push_back({selectors_.size() - 1, *depth});
         found = found || depth;
     }
     return found;

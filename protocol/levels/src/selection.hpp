@@ -6,49 +6,54 @@
 #include <vector>
 
 #include "bitstep/levels.hpp"
-#include "canvas.hpp"
+#include "scene_builder.hpp"
 
 namespace bitstep::levels {
 
-/// The names of a layer's groups from the outside in, and then its own.
+/// The names of a layer's groups, outermost first, and then the layer's name.
 using LayerPath = std::vector<std::string>;
+/// Every value by which a selector can select a tile or an object: its id, name, class and so on.
+using Labels = std::vector<std::string>;
 
-[[nodiscard]] std::string joined(const LayerPath& path);
-/// Such as `"a", "b"`, cut short if there are very many.
-[[nodiscard]] std::string listed(const std::vector<std::string>& names);
+/// Such as `Cave/Rock`.
+[[nodiscard]] std::string path_text(const LayerPath& path);
+/// Such as `"a", "b"`. A very long list is truncated.
+[[nodiscard]] std::string quoted_list(const std::vector<std::string>& names);
+/// The label of a custom property, such as `collides=true`.
+[[nodiscard]] std::string property_label(const std::string& name, const std::string& value);
 
-/// What the user chose of a level's layers and their values. Layers go by their index in the list
-/// that it was made with. Where choices overlap, the narrower one wins: values over a whole layer,
-/// and a layer over its group.
+/// The user's selectors, matched against a level's layers. A layer is identified by its index in
+/// the constructor's list. Where selectors overlap, the more specific one wins: values over a whole
+/// layer, and a layer over its group.
 class Selection {
 public:
-    /// Refuses a name that fits no layer.
+    /// Fails if a selector matches no layer.
     Selection(const Options& options, const std::vector<LayerPath>& layers);
 
     [[nodiscard]] bool includes(std::size_t layer) const { return !by_layer_[layer].empty(); }
-    /// Whether it was chosen with no list of values.
-    [[nodiscard]] bool includes_whole(std::size_t layer) const;
-    /// What becomes of a value that goes by any of `labels`. This also makes them known values.
-    Surface surface_of(std::size_t layer, const std::vector<std::string>& labels);
-    /// Refuses a chosen value that never became known.
+    /// Whether a selector with no values makes the whole layer solid or one-way.
+    [[nodiscard]] bool collides_whole(std::size_t layer) const;
+    /// The role of a tile or an object. It also records the labels for `check_values`.
+    Role role_of(std::size_t layer, const Labels& labels);
+    /// Fails if a selector has a value that `role_of` never saw, which is probably a typo.
     void check_values() const;
 
 private:
-    struct Choice {
-        Surface surface = Surface::none;
+    struct Selector {
+        Role role = Role::none;
         std::string layer;
         std::vector<std::string> values;
-        std::set<std::string> known;
+        std::set<std::string> seen;
     };
     struct Match {
-        std::size_t choice;
+        std::size_t selector;
         std::size_t depth;
     };
 
-    void add(const std::string& text, Surface surface, const std::vector<LayerPath>& layers);
-    bool match_last_choice(const std::vector<LayerPath>& layers);
+    void add(const std::string& text, Role role, const std::vector<LayerPath>& layers);
+    bool match_last_selector(const std::vector<LayerPath>& layers);
 
-    std::vector<Choice> choices_;
+    std::vector<Selector> selectors_;
     std::vector<std::vector<Match>> by_layer_;
 };
 

@@ -35,11 +35,11 @@ TEST_CASE("IntGrid values are chosen by number, identifier or group") {
         imported(project, {.solid = {choice}, .one_way = {"Grid:ladder"}, .level = "Cave"});
     CHECK(level.scene.map == Rows{"...", ".-#", "###"});
     CHECK(level.warnings.empty());
-    CHECK(refusal(project, {.solid = {"Grid:lava"}})
+    CHECK(error_of(project, {.solid = {"Grid:lava"}})
               .starts_with(R"(layer "Grid" has no value "lava"; its values are "1", "2")"));
 }
 
-TEST_CASE("taking the first level, or every value, is said aloud") {
+TEST_CASE("taking the first level, or every value, gives a warning") {
     const auto level = imported(project, {.solid = {"Grid"}});
     CHECK(level.scene.map == Rows{"...", ".##", "###"});
     CHECK(warns(level, R"(the first of "Cave", "Far")"));
@@ -57,9 +57,9 @@ TEST_CASE("a level is found by name, iid or number, in any world or file") {
         options.level = name;
         CHECK(imported(project, options).scene.map == expected);
     }
-    CHECK(refusal(project, {.solid = {"Grid"}, .level = "2"}) ==
+    CHECK(error_of(project, {.solid = {"Grid"}, .level = "2"}) ==
           R"(no level "2"; the levels are "Cave", "Far")");
-    CHECK(refusal(project, {.solid = {"Grid"}, .level = "Far", .read_file = folder_of({})}) ==
+    CHECK(error_of(project, {.solid = {"Grid"}, .level = "Far", .read_file = folder_of({})}) ==
           "/levels/1/externalRelPath: w/Far.ldtkl: no such file");
 }
 
@@ -69,6 +69,17 @@ TEST_CASE("layers with different grids share the finest, and entities are boxes"
     CHECK(level.scene.solids->tile == 8);
     CHECK(level.scene.map == Rows{"......", ".-....", "....##", "....##", "......", "......"});
     CHECK(boxes(level) == Rects{{16, 24, 12, 8}});
+}
+
+TEST_CASE("a centred entity of odd size is where LDtk draws it, in any role") {
+    const std::string text = R"({"identifier": "A", "pxWid": 64, "pxHei": 64, "layerInstances": [
+      {"__identifier": "E", "__type": "Entities", "__gridSize": 16, "entityInstances": [
+        {"__identifier": "Gate", "px": [20, 30], "__pivot": [0.5, 0.5], "width": 9, "height": 5,
+         "fieldInstances": [{"__identifier": "locked", "__value": true},
+                            {"__identifier": "key", "__value": null}]}]}]})";
+    CHECK(boxes(imported(text, {.solid = {"E"}})) == Rects{{16, 28, 9, 5}});
+    CHECK(boxes(imported(text, {.trigger = {"E:locked=true"}})) == Rects{{16, 28, 9, 5}});
+    CHECK(boxes(imported(text, {.marker = {"E:Gate"}})) == Rects{{16, 28, 0, 0}});
 }
 
 TEST_CASE("bodies dropped into an imported level land where it says") {

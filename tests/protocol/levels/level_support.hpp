@@ -23,19 +23,28 @@ inline levels::Imported imported(const std::string& text, const levels::Options&
     return *std::move(level);
 }
 
-inline std::string refusal(const std::string& text, const levels::Options& options) {
+inline std::string error_of(const std::string& text, const levels::Options& options) {
     const auto level = levels::import_level(text, options);
     REQUIRE_FALSE(level.ok());
     return level.error().text();
 }
 
+/// Each actor's collider. A marker has no size.
 inline Rects boxes(const levels::Imported& level) {
     Rects all;
     for (const ActorPatch& actor : level.scene.actors) {
         const auto& at = std::get<PointPatch>(*actor.position2d);
-        const auto& size = std::get<Collider2dPatch>(*actor.collider2d);
-        all.push_back({*at.x, *at.y, *size.w, *size.h});
+        const auto size =
+            actor.collider2d ? std::get<Collider2dPatch>(*actor.collider2d) : Collider2dPatch{};
+        all.push_back({*at.x, *at.y, size.w.value_or(0), size.h.value_or(0)});
     }
+    return all;
+}
+
+inline std::vector<std::string> actor_names(const levels::Imported& level) {
+    std::vector<std::string> all;
+    all.reserve(level.scene.actors.size());
+    for (const ActorPatch& actor : level.scene.actors) all.emplace_back(actor.name->view());
     return all;
 }
 

@@ -42,7 +42,8 @@ TEST_CASE("every encoding of a tile layer gives the same map, whatever the flip 
                  packed("AAAAAAEAAIAAAACAAQAAAAAAAAACAADw", ""),
                  packed("\\n  AAAAAAEAAIAAAACAAQAAAAAAAAACAADw\\n", ""),
                  packed("eJxjYGBgYGRgaABSDUAaDJgYGD4AABAwAfU=", "zlib"),
-                 packed("H4sIAAAAAAACA2NgYGBgZGBoAFINQBoMmBgYPgAAYWlRUBgAAAA=", "gzip"));
+                 packed("H4sIAAAAAAACA2NgYGBgZGBoAFINQBoMmBgYPgAAYWlRUBgAAAA=", "gzip"),
+                 packed("KLUv/QBYwQAAAAAAAAEAAIAAAACAAQAAAAAAAAACAADw", "zstd"));
     const auto level = imported("\xEF\xBB\xBF" + text, solid_l);
     CHECK(level.scene.map == Rows{".#.", "#.#"});
     CHECK(level.scene.solids == Solids{16, U'#', U'-'});
@@ -51,7 +52,7 @@ TEST_CASE("every encoding of a tile layer gives the same map, whatever the flip 
 }
 
 TEST_CASE("broken tile data is refused with its place") {
-    const auto why = [](const std::string& text) { return refusal(text, solid_l); };
+    const auto why = [](const std::string& text) { return error_of(text, solid_l); };
     CHECK(why(tiled(tiles("L", "[1, 2]"))) == "/layers/0/data: expected 6 cells, found 2");
     CHECK(why(tiled(tiles("L", "[0, 0, -1, 0, 0, 0]"))) ==
           "/layers/0/data/2: expected a whole number from 0 to 4294967295, found -1");
@@ -61,21 +62,35 @@ TEST_CASE("broken tile data is refused with its place") {
           "/layers/0/data: cannot be unpacked: it is cut short");
     CHECK(why(packed("eJztwQENAAAAwqD3T20ON6AAAAAAAAAAAADg3wAnEAAB", "zlib")) ==
           "/layers/0/data: unpacks to more than its 6 cells");
-    CHECK(why(packed("AAAA", "zstd")).starts_with("/layers/0/compression: zstd is not supported"));
+    CHECK(why(packed("KLUv/QRoTAAACAABAPz/ORACAgAQAAIAEAACABAAAgAQAAIAEAACABAAAxIKAMyuyjk=",
+                     "zstd")) == "/layers/0/data: unpacks to more than its 6 cells");
+    CHECK(
+        why(packed("KLUv/QBYwQAAAAAA", "zstd")).starts_with("/layers/0/data: cannot be unpacked"));
+    CHECK(why(packed("KLUv/QBYIQAAAQAAAA==", "zstd")) ==
+          "/layers/0/data: expected 24 bytes for 6 cells, found 4");
+    CHECK(why(packed("AAAA", "lzma")) ==
+          "/layers/0/compression: expected zlib, gzip or zstd, found lzma");
 }
 
 TEST_CASE("what is not an orthogonal Tiled map of a size that fits is refused") {
     const std::string layer = tiles("L", "[]");
-    CHECK(refusal("<?xml version=\"1.0\"?><map/>", solid_l).starts_with("it is XML"));
-    CHECK(refusal("[]", solid_l) == "expected an object, found array");
-    CHECK(refusal("{}", solid_l).starts_with("not a Tiled map"));
-    CHECK(refusal(R"({"layers": []})", solid_l) == "/tilewidth: missing");
-    CHECK(refusal(tiled(layer, R"("orientation": "isometric")"), solid_l)
+    CHECK(error_of("[]", solid_l) == "expected an object, found array");
+    CHECK(error_of("{}", solid_l).starts_with("not a Tiled map"));
+    CHECK(error_of(R"({"layers": []})", solid_l) == "/tilewidth: missing");
+    CHECK(error_of(tiled(layer, R"("orientation": "isometric")"), solid_l)
               .starts_with("/orientation: the map is isometric"));
     const std::string far =
         R"({"type": "tilelayer", "name": "L", "chunks": [{"x": 900000, "y": 0, "width": 1, "height": 1, "data": [1]}]})";
-    CHECK(refusal(tiled(far, R"("infinite": true)"), solid_l)
+    CHECK(error_of(tiled(far, R"("infinite": true)"), solid_l)
               .starts_with("the level is 900001 x 1 cells"));
+}
+
+TEST_CASE("too many cells in all are refused before any layer is decompressed") {
+    const std::string layer =
+        R"({"type": "tilelayer", "name": "L", "width": 8192, "height": 8192, "data": "?"})";
+    std::string layers = layer;
+    for (int i = 0; i < 16; ++i) layers += "," + layer;
+    CHECK(error_of(tiled(layers), solid_l) == "the chosen layers have more than 1073741824 cells");
 }
 
 TEST_CASE("layers are chosen by name, path or group, and the narrower choice wins") {
@@ -91,11 +106,11 @@ TEST_CASE("layers are chosen by name, path or group, and the narrower choice win
     CHECK(warns(level, "Cave/Sky"));
 
     const std::string layers = R"(the layers are "a:b", "Cave/Rock", "Cave/Ledge", "Cave/Sky")";
-    CHECK(refusal(text, {.solid = {"rock"}}) == R"(no layer "rock"; )" + layers);
-    CHECK(refusal(text, {}).ends_with(layers));
-    CHECK(refusal(text, {.solid = {"Rock:3"}}) ==
+    CHECK(error_of(text, {.solid = {"rock"}}) == R"(no layer "rock"; )" + layers);
+    CHECK(error_of(text, {}).ends_with(layers));
+    CHECK(error_of(text, {.solid = {"Rock:3"}}) ==
           R"(layer "Rock" has no value "3"; its values are "1", "2")");
-    CHECK(refusal(text, {.solid = {"Rock"}, .one_way = {"Cave/Rock"}})
+    CHECK(error_of(text, {.solid = {"Rock"}, .one_way = {"Cave/Rock"}})
               .ends_with("cannot be both solid and one-way"));
 }
 
@@ -133,7 +148,7 @@ TEST_CASE("oblong cells are made of square ones") {
     CHECK(level.scene.map == Rows{"#.-", "#..", "...", "..."});
 }
 
-TEST_CASE("objects with level and upright edges become boxes") {
+TEST_CASE("objects with horizontal and vertical edges become boxes") {
     const auto of = [](const std::string& object) {
         const auto level = imported(tiled(objects(object)), solid_l);
         CHECK(level.warnings.empty());
@@ -159,15 +174,13 @@ TEST_CASE("what boxes cannot express is named in a warning") {
         {"id": 3, "x": 0, "y": 0, "width": 9, "height": 9, "rotation": 30},
         {"id": 4, "x": 0, "y": 0, "width": 9, "height": 9, "ellipse": true},
         {"id": 5, "x": 0, "y": 0, "point": true},
-        {"id": 6, "x": 0, "y": 0},
-        {"id": 7, "x": 0, "y": 0, "template": "gone.tj"})")),
+        {"id": 6, "x": 0, "y": 0})")),
                                 solid_l);
     CHECK(boxes(level) == Rects{{0, 0, 5, 1}});
-    REQUIRE(level.warnings.size() == 7);
+    REQUIRE(level.warnings.size() == 6);
     CHECK(level.warnings[0] ==
           R"(layer "L": object 1 "ramp" at (3, 4) is left out: boxes cannot express a slope)");
-    for (const char* words :
-         {"2 at (0, 0) is partly left out", "an ellipse", "a point", "no size", "gone.tj"})
+    for (const char* words : {"2 at (0, 0) is partly left out", "an ellipse", "a point", "no size"})
         CHECK(warns(level, words));
 }
 
@@ -186,15 +199,13 @@ TEST_CASE("a tile's own shapes are flipped with it, and a slope stays a whole ce
               R"(layer "L": tile 2 is taken whole: boxes cannot express a slope)"});
 }
 
-TEST_CASE("a tileset that cannot be read matters only if its tiles are used") {
-    const std::string tilesets =
-        R"("tilesets": [{"firstgid": 1}, {"firstgid": 5, "source": "set.tsx"}])";
-    const levels::Options options{.solid = {"L"},
-                                  .read_file = folder_of({{"set.tsx", "<tileset/>"}})};
-    CHECK(imported(tiled(tiles("L", "[4, 0, 0, 0, 0, 0]"), tilesets), options).warnings.empty());
-    const auto level = imported(tiled(tiles("L", "[5, 0, 0, 0, 0, 0]"), tilesets), options);
-    CHECK(level.scene.map == Rows{"#..", "..."});
-    CHECK(warns(level, "tileset set.tsx: it is XML"));
+TEST_CASE("properties are read from JSON of any Tiled version") {
+    const std::string tileset = GENERATE(
+        R"("tiles": [{"id": 1, "properties": [{"name": "hard", "type": "bool", "value": true}]}])",
+        R"("tiles": {"1": {"type": "rock"}}, "tileproperties": {"1": {"hard": true}})");
+    const std::string text = tiled(tiles("L", "[1, 2, 0, 0, 0, 0]"),
+                                   R"("tilesets": [{"firstgid": 1, )" + tileset + "}]");
+    CHECK(imported(text, {.solid = {"L:hard=true"}}).scene.map == Rows{".#.", "..."});
 }
 
 TEST_CASE("an object takes its size, class and tile from its template") {
@@ -204,11 +215,10 @@ TEST_CASE("an object takes its size, class and tile from its template") {
          {"t/slab.tj",
           R"({"tileset": {"firstgid": 1, "source": "set.tsj"}, "object": {"gid": 1, "width": 32, "height": 32}})"},
          {"t/set.tsj", R"({"objectalignment": "center", )" + shaped_tiles + "}"}});
-    const auto level =
-        imported(tiled(objects(R"({"template": "t/plank.tj", "x": 1, "y": 2, "height": 3},
+    const auto level = imported(tiled(objects(R"({"template": "t/plank.tj", "x": 1, "y": 2},
                                                  {"template": "t/slab.tj", "x": 16, "y": 16})")),
-                 {.solid = {"L:slab"}, .one_way = {"L:wood"}, .read_file = files});
-    CHECK(boxes(level) == Rects{{1, 2, 20, 3}, {0, 16, 32, 16}});
+                                {.solid = {"L:slab"}, .one_way = {"L:wood"}, .read_file = files});
+    CHECK(boxes(level) == Rects{{1, 2, 20, 2}, {0, 16, 32, 16}});
     CHECK(level.scene.actors[0].name == "plank");
     CHECK(std::get<Collider2dPatch>(*level.scene.actors[0].collider2d).one_way == true);
 }

@@ -41,6 +41,30 @@ TEST_CASE("import prints a scene that loads, and its warnings apart") {
     CHECK(world->collider2d(ledge) == Collider2d{.w = 8, .h = 1, .one_way = true});
 }
 
+TEST_CASE("import reads XML, and makes triggers and markers") {
+    const TempFolder folder;
+    folder.write("set.tsx", R"(<tileset tilewidth="8" tileheight="8"><tile id="1"><properties>
+        <property name="collides" type="bool" value="true"/></properties></tile></tileset>)");
+    const std::string path = folder.write("map.tmx", R"(
+      <map width="2" height="1" tilewidth="8" tileheight="8">
+        <tileset firstgid="1" source="set.tsx"/>
+        <layer name="World" width="2" height="1"><data encoding="csv">1,2</data></layer>
+        <objectgroup name="Things"><object name="door" x="1" y="2" width="3" height="4"/>
+          <object name="hero" x="5" y="6"><point/></object></objectgroup></map>)");
+    const CliRun run = run_cli({"import", path, "--solid", "World:collides=true", "--trigger",
+                                "Things", "--marker", "Things:hero"});
+    REQUIRE(run.exit == 0);
+    CHECK_FALSE(run.says("warning"));
+
+    const Result<World> world =
+        World::create(stock_games(), *json::read_scene(run.out, stock_games()));
+    REQUIRE(world.ok());
+    CHECK(world->map() == std::vector<Text>{".#"});
+    CHECK(world->collider2d(world->find("door")) == Collider2d{.w = 3, .h = 4, .is_trigger = true});
+    CHECK(world->position2d(world->find("hero")) == Point{5, 6});
+    CHECK_FALSE(world->collider2d(world->find("hero")));
+}
+
 TEST_CASE("import names the file and the cause, and prints no scene") {
     const TempFolder folder;
     const std::string path = folder.write("map.tmj", infinite_map);
@@ -50,6 +74,7 @@ TEST_CASE("import names the file and the cause, and prints no scene") {
         return run.exit == 2 && run.out.empty() && run.says(file) && run.says(words);
     };
     CHECK(refused(path, "Walls", R"(the layers are "Sol é", "Ledges")"));
+    CHECK(refused(path, "Sol é", R"(tileset "set.tsj": cannot read it)"));
     CHECK(refused(folder.write("cut.tmj", "{\"layers\": ["), "Walls", "line 1"));
     CHECK(refused(folder / "none.tmj", "Walls", "No such file"));
 }

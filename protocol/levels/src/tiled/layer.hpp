@@ -1,47 +1,47 @@
 #pragma once
 
 #include <cstddef>
-#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "canvas.hpp"
-#include "node.hpp"
+#include "json_value.hpp"
+#include "scene_builder.hpp"
 #include "selection.hpp"
-#include "tiled/tilesets.hpp"
+#include "tiled/gid_mapper.hpp"
 
 namespace bitstep::levels {
 
 /// A layer that is not a group.
 struct TiledLayer {
-    Node node;
-    /// Its place in the `Selection`.
+    JsonValue value;
+    /// Its index in the `Selection`.
     std::size_t index = 0;
-    /// With the names of its groups.
+    /// Its path, such as `Cave/Rock`.
     std::string name;
-    /// With the offsets of its groups.
-    Spot offset;
+    /// The sum of its own offset and its groups' offsets.
+    PointF offset;
 };
 
-/// What the readers of a map's layers share.
+/// The state that the readers of a map's layers share.
 struct TiledMap {
-    const Options& options;
-    Canvas& canvas;
+    const TiledFile& file;
+    FileCache& files;
+    SceneBuilder& builder;
     Selection selection;
-    Tilesets tilesets;
-    /// The size of a cell.
+    GidMapper gids;
     std::int64_t cell_width = 1;
     std::int64_t cell_height = 1;
 
-    /// A tile's collision shapes as boxes, after `place` has moved each corner. It gives nothing if
-    /// the whole tile is to be solid instead, with a warning if that loses something.
-    std::optional<std::vector<Area>> shapes_of(const TiledLayer& layer, const Tile& tile,
-                                               const std::function<Spot(Spot)>& place);
+    /// A tile's collision shapes as rectangles, after `transform`. Nothing if the tile has no
+    /// shapes, or, with a warning, if rectangles cannot express them.
+    std::optional<std::vector<PixelRect>> collision_rects(const TiledLayer& layer,
+                                                          const TileInstance& instance,
+                                                          const Transform2d& transform);
 };
 
-/// The pixels that each chunk of a tile layer covers, or that the whole layer does.
-[[nodiscard]] std::vector<Area> tile_layer_areas(const TiledMap& map, const TiledLayer& layer);
+/// The bounds of each chunk of a tile layer. A layer of a finite map is one chunk.
+[[nodiscard]] std::vector<PixelRect> chunk_bounds(const TiledMap& map, const TiledLayer& layer);
 void read_tile_layer(TiledMap& map, const TiledLayer& layer);
 void read_object_layer(TiledMap& map, const TiledLayer& layer);
 

@@ -1,114 +1,76 @@
 #include <fmt/format.h>
 
-#include <filesystem>
-#include <map>
 #include <utility>
 
 #include "tiled/layer.hpp"
+#include "tiled/object.hpp"
 
 namespace bitstep::levels {
 
 namespace {
 
-/// An object that others start from, which counts its tile ids in a tileset of its own.
-struct Template {
-    Node object;
-    Tilesets tilesets;
-};
-
-Result<Template> load_template(const TiledMap& map, const std::string& path) {
-    const Result<Node> file = Node::load(map.options, path);
-    if (!file) return file.error();
-    std::vector<Node> tilesets;
-    if (std::optional<Node> tileset = file->find("tileset"))
-        tilesets.push_back(*std::move(tileset));
-    return Template{
-        (*file)["object"],
-        {tilesets, map.options, std::filesystem::path{path}.parent_path(), map.tilesets.cell()}};
+Labels labels_of_object(const TiledObject& object, const std::optional<TileInstance>& tile) {
+    Labels labels;
+    if (tile) {
+        labels = tile->labels(object.properties);
+    } else {
+        for (const auto& [name, value] : object.properties)
+            labels.push_back(property_label(name, value));
+    }
+    labels.insert(labels.end(), {object.name, object.class_name});
+    return labels;
 }
 
-class ObjectLayer {
-public:
-    ObjectLayer(TiledMap& map, const TiledLayer& layer) : map_(map), layer_(layer) {}
+// From a tile's image to its object's coordinates. An object with no size has its tile's size.
+Transform2d image_to_object(const TiledObject& object, const TileInstance& instance) {
+    const PointF size{object.size.x > 0 ? object.size.x : instance.tile->size.x,
+                      object.size.y > 0 ? object.size.y : instance.tile->size.y};
+    const PointF origin{instance.layout.alignment.x * size.x, instance.layout.alignment.y * size.y};
+    return [origin, draw = instance.drawn_at(size)](PointF point) {
+        const PointF drawn = draw(point);
+        return PointF{drawn.x - origin.x, drawn.y - origin.y};
+    };
+}
 
-    void read(const Node& node) {
-        const std::optional<Node> path = node.find("template");
-        if (!path) return add({node}, map_.tilesets);
-        auto known = templates_.find(path->text());
-        if (known == templates_.end())
-            known = templates_.emplace(path->text(), load_template(map_, path->text())).first;
-        Result<Template>& base = known->second;
-        if (base)
-            return add({node, base->object}, node.find("gid") ? map_.tilesets : base->tilesets);
-        warn({node},
-             fmt::format("is left out: template {}: {}", path->text(), base.error().text()));
-    }
+Boxes boxes_of_object(TiledMap& map, const TiledLayer& layer, const TiledObject& object,
+                      const std::optional<TileInstance>& tile, Role role) {
+    const Transform2d to_object =
+        tile ? image_to_object(object, *tile) : Transform2d{std::identity{}};
+    const Transform2d to_map = [&](PointF point) {
+        const PointF in_layer = object.to_layer(to_object(point));
+        return PointF{in_layer.x + layer.offset.x, in_layer.y + layer.offset.y};
+    };
+    const ObjectShape outline =
+        (tile ? ObjectShape::rectangle(tile->tile->size) : object.shape).transformed(to_map);
+    if (role == Role::marker) return {{top_left_pixel(outline)}};
+    auto rects = tile ? map.collision_rects(layer, *tile, to_map) : std::nullopt;
+    return rects ? Boxes{*std::move(rects)} : to_boxes(outline);
+}
 
-private:
-    void add(const TiledObject& object, Tilesets& tilesets) {
-        const std::optional<Node> id = object.find("gid");
-        const Tile* tile =
-            id ? tilesets.find(static_cast<std::uint32_t>(id->integer(0, UINT32_MAX))) : nullptr;
-        const std::string name = object.text("name");
-        std::vector<std::string> labels{name, object.text("type"), object.text("class")};
-        if (tile != nullptr) labels.insert(labels.end(), tile->labels.begin(), tile->labels.end());
-        const Surface surface = map_.selection.surface_of(layer_.index, labels);
-        if (surface == Surface::none) return;
+void add_object(TiledMap& map, const TiledLayer& layer, const JsonValue& value) {
+    const TiledObject object = read_object(value, map.file, map.files);
+    const std::optional<TileInstance> tile =
+        object.gid_template != nullptr ? map.gids.find_in_template(object.gid, *object.gid_template)
+                                       : map.gids.find(object.gid);
+    const Role role = map.selection.role_of(layer.index, labels_of_object(object, tile));
+    if (role == Role::none) return;
 
-        const Boxes boxes =
-            tile != nullptr ? tile_boxes(object, *tile) : boxes_in_map(Figure::of(object));
-        for (const Area& area : boxes.areas)
-            map_.canvas.add_box(area, surface, name.empty() ? layer_.name : name);
-        if (boxes.lost.empty()) return;
-        warn(object, fmt::format("is {}left out: boxes cannot express {}",
-                                 boxes.areas.empty() ? "" : "partly ", boxes.lost));
-    }
-
-    [[nodiscard]] Spot in_map(Spot spot) const {
-        return {spot.x + layer_.offset.x, spot.y + layer_.offset.y};
-    }
-
-    [[nodiscard]] Boxes boxes_in_map(Figure figure) const {
-        for (Spot& corner : figure.corners) corner = in_map(corner);
-        return boxes_of(figure);
-    }
-
-    // A tile object is its tile, stretched to the object's size.
-    Boxes tile_boxes(const TiledObject& object, const Tile& tile) {
-        const auto stretch = [&](std::string_view key, double size) {
-            return object.number(key) > 0 ? object.number(key) / size : 1;
-        };
-        const Spot scale{stretch("width", tile.size.x), stretch("height", tile.size.y)};
-        const auto place = [&](Spot spot) {
-            return object.placed(
-                {(spot.x + tile.offset.x - tile.anchor.x * tile.size.x) * scale.x,
-                 (spot.y + tile.offset.y - tile.anchor.y * tile.size.y) * scale.y});
-        };
-        auto parts = map_.shapes_of(layer_, tile, [&](Spot spot) { return in_map(place(spot)); });
-        if (parts) return {*std::move(parts)};
-        Figure whole = Figure::rectangle(tile.size);
-        for (Spot& corner : whole.corners) corner = place(corner);
-        return boxes_in_map(whole);
-    }
-
-    void warn(const TiledObject& object, const std::string& what) {
-        const std::string name = object.text("name");
-        map_.canvas.warn(layer_.name, fmt::format("object {}{} at ({:g}, {:g}) {}",
-                                                  object.own.number_or("id", 0),
-                                                  name.empty() ? "" : " \"" + name + '"',
-                                                  object.number("x"), object.number("y"), what));
-    }
-
-    TiledMap& map_;
-    const TiledLayer& layer_;
-    std::map<std::string, Result<Template>> templates_;
-};
+    const Boxes boxes = boxes_of_object(map, layer, object, tile, role);
+    for (const PixelRect& rect : boxes.rects)
+        map.builder.add_actor(rect, role, object.name.empty() ? layer.name : object.name);
+    if (boxes.unsupported.empty()) return;
+    map.builder.warn(
+        layer.name,
+        fmt::format("object {}{} at ({:g}, {:g}) is {}left out: boxes cannot express {}",
+                    value.number_or("id", 0), object.name.empty() ? "" : " \"" + object.name + '"',
+                    object.position.x, object.position.y, boxes.rects.empty() ? "" : "partly ",
+                    boxes.unsupported));
+}
 
 }  // namespace
 
 void read_object_layer(TiledMap& map, const TiledLayer& layer) {
-    ObjectLayer reader{map, layer};
-    for (const Node& object : layer.node["objects"].items()) reader.read(object);
+    for (const JsonValue& object : layer.value["objects"].items()) add_object(map, layer, object);
 }
 
 }  // namespace bitstep::levels

@@ -4,12 +4,12 @@
 #include <cstdint>
 #include <vector>
 
-#include "node.hpp"
+#include "json_value.hpp"
 
 namespace bitstep::levels {
 
-/// The `count` tile ids, flags included, in the `data` of a layer or of one of its chunks.
-[[nodiscard]] std::vector<std::uint32_t> read_tile_data(const Node& layer, const Node& data,
-                                                        std::size_t count);
+/// Decodes the `data` of a layer or of a chunk into exactly `count` global ids, with their flags.
+[[nodiscard]] std::vector<std::uint32_t> read_tile_data(const JsonValue& layer,
+                                                        const JsonValue& data, std::size_t count);
 
 }  // namespace bitstep::levels

@@ -13,21 +13,21 @@ namespace {
 
 constexpr std::size_t different_tiles_max = 1 << 20;
 
-/// What a tile puts in its cell.
-struct Stamp {
-    Surface surface = Surface::none;
-    /// From the cell's top left. Nothing for the whole cell.
-    std::optional<std::vector<Area>> parts;
+/// What a tile adds to the scene at each cell that has it.
+struct CellCollision {
+    Role role = Role::none;
+    /// Relative to the cell's top left corner. Nothing means the whole cell.
+    std::optional<std::vector<PixelRect>> rects;
 };
 
-std::vector<Node> chunks_of(const TiledLayer& layer) {
-    const std::optional<Node> chunks = layer.node.find("chunks");
-    return chunks ? chunks->items() : std::vector{layer.node};
+std::vector<JsonValue> chunks_of(const TiledLayer& layer) {
+    const std::optional<JsonValue> chunks = layer.value.find("chunks");
+    return chunks ? chunks->items() : std::vector{layer.value};
 }
 
-Area area_of(const TiledMap& map, const TiledLayer& layer, const Node& chunk) {
+PixelRect bounds_of(const TiledMap& map, const TiledLayer& layer, const JsonValue& chunk) {
     const auto start = [&](std::string_view key, std::int64_t cell, double offset) {
-        const std::optional<Node> place = chunk.find(key);
+        const std::optional<JsonValue> place = chunk.find(key);
         return (place ? place->integer(-pixel_max, pixel_max) * cell : 0) + std::llround(offset);
     };
     const std::int64_t left = start("x", map.cell_width, layer.offset.x);
@@ -36,62 +36,68 @@ Area area_of(const TiledMap& map, const TiledLayer& layer, const Node& chunk) {
             top + chunk["height"].integer(0, map_side_max) * map.cell_height};
 }
 
-Stamp stamp_of(TiledMap& map, const TiledLayer& layer, std::uint32_t id) {
-    const Tile* tile = map.tilesets.find(id);
-    if (tile == nullptr) return {};
-    Stamp stamp{map.selection.surface_of(layer.index, tile->labels)};
-    if (stamp.surface == Surface::none) return stamp;
-    // An image that is not the size of a cell stands on the cell's bottom left corner.
-    const double top = static_cast<double>(map.cell_height) - tile->size.y;
-    stamp.parts = map.shapes_of(layer, *tile, [&](Spot spot) {
-        return Spot{spot.x + tile->offset.x, spot.y + tile->offset.y + top};
+CellCollision collision_of(TiledMap& map, const TiledLayer& layer, std::uint32_t flagged_gid) {
+    const std::optional<TileInstance> instance = map.gids.find(flagged_gid);
+    if (!instance) return {};
+    const Role role = map.selection.role_of(layer.index, instance->labels({}));
+    if (role == Role::none || role == Role::marker) return {role};
+
+    const PointF cell{static_cast<double>(map.cell_width), static_cast<double>(map.cell_height)};
+    const PointF size = instance->layout.scales_to_grid ? cell : instance->tile->size;
+    const Transform2d draw = instance->drawn_at(size);
+    // The image's bottom left corner is drawn at the cell's bottom left corner.
+    const auto rects = map.collision_rects(layer, *instance, [&](PointF point) {
+        const PointF drawn = draw(point);
+        return PointF{drawn.x, drawn.y + cell.y - size.y};
     });
-    if (stamp.parts == std::vector{Area{0, 0, map.cell_width, map.cell_height}})
-        stamp.parts.reset();
-    return stamp;
+    if (!rects && (size.x > cell.x || size.y > cell.y)) {
+        map.builder.warn(
+            layer.name,
+            fmt::format("tile {} is {} x {} px, but only its cell of {} x {} px is taken; give it "
+                        "a rectangular collision shape in the tileset",
+                        instance->gid, size.x, size.y, cell.x, cell.y));
+    }
+    if (rects == std::vector{PixelRect{0, 0, map.cell_width, map.cell_height}}) return {role};
+    return {role, rects};
 }
 
-void press(TiledMap& map, const TiledLayer& layer, const Stamp& stamp, std::int64_t x,
-           std::int64_t y) {
-    if (!stamp.parts) {
-        map.canvas.add_cell({x, y, x + map.cell_width, y + map.cell_height}, stamp.surface,
-                            layer.name);
+void place_tile(TiledMap& map, const TiledLayer& layer, const CellCollision& collision,
+                std::int64_t x, std::int64_t y) {
+    if (!collision.rects) {
+        map.builder.add_cell({x, y, x + map.cell_width, y + map.cell_height}, collision.role,
+                             layer.name);
         return;
     }
-    for (const Area& part : *stamp.parts) {
-        map.canvas.add_box({x + part.left, y + part.top, x + part.right, y + part.bottom},
-                           stamp.surface, layer.name);
+    for (const PixelRect& rect : *collision.rects) {
+        map.builder.add_actor({x + rect.left, y + rect.top, x + rect.right, y + rect.bottom},
+                              collision.role, layer.name);
     }
 }
 
 }  // namespace
 
-std::vector<Area> tile_layer_areas(const TiledMap& map, const TiledLayer& layer) {
-    std::vector<Area> areas;
-    for (const Node& chunk : chunks_of(layer)) areas.push_back(area_of(map, layer, chunk));
-    return areas;
+std::vector<PixelRect> chunk_bounds(const TiledMap& map, const TiledLayer& layer) {
+    std::vector<PixelRect> all;
+    for (const JsonValue& chunk : chunks_of(layer)) all.push_back(bounds_of(map, layer, chunk));
+    return all;
 }
 
 void read_tile_layer(TiledMap& map, const TiledLayer& layer) {
-    std::map<std::uint32_t, Stamp> stamps;
-    std::int64_t cells = 0;
-    for (const Node& chunk : chunks_of(layer)) {
-        const Area area = area_of(map, layer, chunk);
-        const std::int64_t columns = (area.right - area.left) / map.cell_width;
-        const std::int64_t count = columns * ((area.bottom - area.top) / map.cell_height);
-        cells += count;
-        if (cells > map_cells_max)
-            layer.node.refuse(fmt::format("has more than the {} cells of a map", map_cells_max));
-        const std::vector<std::uint32_t> ids = read_tile_data(layer.node, chunk["data"], count);
+    std::map<std::uint32_t, CellCollision> by_gid;
+    for (const JsonValue& chunk : chunks_of(layer)) {
+        const PixelRect bounds = bounds_of(map, layer, chunk);
+        const std::int64_t columns = (bounds.right - bounds.left) / map.cell_width;
+        const std::int64_t count = columns * ((bounds.bottom - bounds.top) / map.cell_height);
+        const std::vector<std::uint32_t> gids = read_tile_data(layer.value, chunk["data"], count);
         for (std::int64_t cell = 0; cell < count; ++cell) {
-            if (ids[cell] == 0) continue;
-            const auto [stamp, is_new] = stamps.try_emplace(ids[cell]);
-            if (is_new) stamp->second = stamp_of(map, layer, ids[cell]);
-            if (stamps.size() > different_tiles_max)
-                layer.node.refuse(
+            if (gids[cell] == 0) continue;
+            const auto [entry, is_new] = by_gid.try_emplace(gids[cell]);
+            if (is_new) entry->second = collision_of(map, layer, gids[cell]);
+            if (by_gid.size() > different_tiles_max)
+                layer.value.fail(
                     fmt::format("has more than {} different tiles", different_tiles_max));
-            press(map, layer, stamp->second, area.left + cell % columns * map.cell_width,
-                  area.top + cell / columns * map.cell_height);
+            place_tile(map, layer, entry->second, bounds.left + cell % columns * map.cell_width,
+                       bounds.top + cell / columns * map.cell_height);
         }
     }
 }

@@ -61,6 +61,9 @@ Exit import_file(const ImportOptions& options, const Context& context) {
     if (!text) return context.fail(options.path, text.error());
     levels::Options choice = options.choice;
     choice.read_file = [&](const std::string& path) { return read_beside(options.path, path); };
+    std::error_code ignored;
+    choice.folder = std::filesystem::weakly_canonical(
+        std::filesystem::absolute(options.path, ignored).parent_path(), ignored);
     const Result<levels::Imported> level = levels::import_level(*text, choice);
     if (!level) return context.fail(options.path, level.error());
 
@@ -79,18 +82,24 @@ Exit import_file(const ImportOptions& options, const Context& context) {
 
 void add_import(Program& program) {
     Subcommand& command =
-        program.add("import", "Turn a Tiled JSON or LDtk level into a scene, on stdout",
+        program.add("import", "Turn a Tiled map or an LDtk level into a scene, on stdout",
                     "import world.ldtk --level Cave --solid Collisions:1,3 --one-way Ledges");
     ImportOptions& options = command.runs(import_file);
     command.subject = [&options] { return options.path; };
-    command.option("LEVEL", options.path, "A Tiled map as JSON, or an LDtk project or level")
+    command.option("LEVEL", options.path, "A Tiled map (.tmx or JSON), or an LDtk project or level")
         .required();
     command
         .option("--solid", options.choice.solid,
                 "A layer or group to make solid; repeats. Values narrow it to those IntGrid "
-                "values, tile ids, classes or names")
+                "values, tile ids, classes, names or properties, such as collides=true")
         .shown_as("LAYER[:VALUE,...]");
     command.option("--one-way", options.choice.one_way, "The same for one-way platforms")
+        .shown_as("LAYER[:VALUE,...]");
+    command.option("--trigger", options.choice.trigger, "The same for triggers")
+        .shown_as("LAYER[:VALUE,...]");
+    command
+        .option("--marker", options.choice.marker,
+                "The same for named actors with a position and no collider, such as spawn points")
         .shown_as("LAYER[:VALUE,...]");
     command
         .option("--level", options.choice.level,
