@@ -15,6 +15,12 @@ bool is_unset_or(const std::optional<T>& wanted, const T& value) {
     return !wanted || *wanted == value;
 }
 
+/// Tests every field but `channel`.
+bool identifies(const Selector& selector, ActorId id, const Text& name, const Text& kind) {
+    return is_unset_or(selector.id, id) && is_unset_or(selector.name, name) &&
+           is_unset_or(selector.kind, kind);
+}
+
 bool has_channel(const World& world, ActorId id, const Text& channel) {
     for (std::uint32_t index = 0; index < world.collider_count(id); ++index) {
         if (world.collider(id, index)->channel == channel) return true;
@@ -24,12 +30,14 @@ bool has_channel(const World& world, ActorId id, const Text& channel) {
 
 /// A selector and the actors that it matches.
 struct SelectedSide {
+    const World& world;
     const Selector& selector;
     Selection selection;
 
+    /// Not by `selection.actors`, since a handler may have changed the channel that an event names.
     [[nodiscard]] bool has(ActorId id) const {
-        return std::ranges::binary_search(selection.actors, id) ||
-               std::ranges::binary_search(selection.removed, id);
+        return world.exists(id) ? identifies(selector, id, world.name(id), world.kind(id))
+                                : std::ranges::binary_search(selection.removed, id);
     }
     [[nodiscard]] bool has_3d(const ColliderRef& collider) const {
         return has(collider.actor) && is_unset_or(selector.channel, collider.channel);
@@ -49,7 +57,7 @@ Rect surroundings_2d(const Point& position, const Collider2d& collider) {
 class ContactSearch {
 public:
     ContactSearch(const World& world, const Selector& a, const Selector& b)
-        : world_(world), a_{a, select(world, a)}, b_{b, select(world, b)} {}
+        : world_(world), a_{world, a, select(world, a)}, b_{world, b, select(world, b)} {}
 
     Result<Contacts> run() {
         const bool from_a = a_.selection.actors.size() <= b_.selection.actors.size();
@@ -136,18 +144,16 @@ private:
 }  // namespace
 
 Selection select(const World& world, const Selector& selector) {
-    const auto matches = [&selector](ActorId id, const Text& name, const Text& kind) {
-        return is_unset_or(selector.id, id) && is_unset_or(selector.name, name) &&
-               is_unset_or(selector.kind, kind);
-    };
     Selection selection;
     for (const ActorId id : selector.id ? std::vector{*selector.id} : world.actors()) {
-        if (!world.exists(id) || !matches(id, world.name(id), world.kind(id))) continue;
+        if (!world.exists(id) || !identifies(selector, id, world.name(id), world.kind(id)))
+            continue;
         if (selector.channel && !has_channel(world, id, *selector.channel)) continue;
         selection.actors.push_back(id);
     }
     for (const RemovedActor& actor : state_of(world).scratch.removed_actors) {
-        if (matches(actor.id, actor.name, actor.kind)) selection.removed.push_back(actor.id);
+        if (!identifies(selector, actor.id, actor.name, actor.kind)) continue;
+        selection.removed.push_back(actor.id);
     }
     std::ranges::sort(selection.removed);
     return selection;
