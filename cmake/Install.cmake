@@ -39,6 +39,24 @@ endforeach()
 install(DIRECTORY docs TYPE DOC)
 install(FILES README.md TYPE DOC)
 
+set(notice_parts sim)
+if(TARGET bitstep_json)
+    list(APPEND notice_parts json)
+endif()
+if(BITSTEP_SERVER)
+    list(APPEND notice_parts server)
+    if(EXISTS ${BITSTEP_VIEWER_DIR}/viewer.js)
+        list(APPEND notice_parts viewer)
+    endif()
+endif()
+# A system without Debian's packages can still install for its own use.
+install(CODE "
+    execute_process(RESULT_VARIABLE notices_missing COMMAND [[${PROJECT_SOURCE_DIR}/scripts/notices]]
+        \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/${CMAKE_INSTALL_DOCDIR}/licenses\" ${notice_parts})
+    if(notices_missing)
+        message(WARNING \"Add the missing licence notices before you distribute this build.\")
+    endif()")
+
 # Every release serves the programs that were written for an earlier one.
 write_basic_package_version_file(bitstep-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES cmake/bitstep-config.cmake ${PROJECT_BINARY_DIR}/bitstep-config-version.cmake
@@ -52,5 +70,5 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # What linking a program of one's own against bitstep::cli takes.
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, g++, libfmt-dev, libspdlog-dev, libssl-dev, zlib1g-dev, \
-libwslay-dev, prometheus-cpp-dev, libllhttp-dev")
+libwslay-dev, prometheus-cpp-dev, libllhttp-dev, libpugixml-dev, libzstd-dev")
 include(CPack)

@@ -8,6 +8,7 @@ COPY . /src
 WORKDIR /src
 # scripts/build would go on without a viewer that fails to build.
 RUN scripts/viewer && scripts/build bitstep && strip build/bitstep
+RUN scripts/notices /licenses server viewer
 # The names of the libraries' packages differ between releases, so dpkg works them out.
 RUN mkdir debian && touch debian/control \
     && dpkg-shlibdeps -O build/bitstep | sed 's/^shlibs:Depends=//' > /runtime-packages
@@ -19,6 +20,7 @@ RUN apt-get update \
     && rm -rf /var/lib/apt/lists/* /var/cache/apt/* /tmp/runtime-packages \
     && install -d -o 10001 -g 10001 /data
 COPY --from=build /src/build/bitstep /usr/local/bin/bitstep
+COPY --from=build /licenses /usr/share/doc/bitstep/licenses
 COPY docker/healthcheck /usr/local/bin/healthcheck
 
 USER 10001:10001

@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(sim_only LANGUAGES CXX)
 
 # Any search for one of the server's dependencies now fails.
-foreach(package CLI11 fmt nlohmann_json OpenSSL spdlog Threads ZLIB)
+foreach(package CLI11 fmt nlohmann_json OpenSSL pugixml spdlog Threads ZLIB zstd)
     set(CMAKE_DISABLE_FIND_PACKAGE_${package} ON)
 endforeach()
 
