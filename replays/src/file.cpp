@@ -140,6 +140,11 @@ FileReplacement::~FileReplacement() {
     if (!temporary_.empty()) ::unlink(temporary_.c_str());
 }
 
+Result<File> FileReplacement::read_back() const {
+    if (temporary_.empty()) return Error{"cannot read back: it is written in place"};
+    return File::open(temporary_);
+}
+
 Status FileReplacement::commit() {
     if (auto synced = file_.sync(); !synced || temporary_.empty()) return synced;
     if (std::rename(temporary_.c_str(), path_.c_str()) != 0) return cannot("rename");

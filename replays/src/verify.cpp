@@ -75,7 +75,7 @@ private:
 
     void explain(const World& a, const World& b) {
         found_.divergence->compared_tick = a.tick();
-        found_.divergence->differences = diff(a, b);
+        found_.divergence->differences = diff_result_first(a, b);
     }
 
     /// A change that the running hash missed would fool the recorder and the verifier alike.

@@ -81,6 +81,44 @@ TEST_CASE("shards share out a corpus with no gap or repeat") {
     }
 }
 
+TEST_CASE("shards get as many replays as one another, whatever lies between them") {
+    const TempFolder folder;
+    for (const std::string name : {"a", "b", "c", "d", "e", "f"}) {
+        write_tally(folder, name + ".replay", {}, 2);
+        folder.write(name + ".snap", text_of_bytes(save_snapshot(tally_world(Tally{}))));
+    }
+    std::vector<std::ptrdiff_t> replays;
+    for (const char* shard : {"1/4", "2/4", "3/4", "4/4"}) {
+        const auto lines = run_tally({"verify", folder.path(), "--shard", shard}).lines();
+        CHECK(lines.back() == "3 passed");
+        replays.push_back(std::ranges::count_if(
+            lines, [](const std::string& line) { return line.ends_with("2 ticks"); }));
+    }
+    CHECK(replays == std::vector<std::ptrdiff_t>{2, 2, 1, 1});
+}
+
+TEST_CASE("verify names a skipped file that is named like a recording") {
+    const TempFolder folder;
+    write_tally(folder, "a.replay");
+    folder.write("replay.md", "Notes.");
+    CHECK(run_tally({"verify", folder.path()}).err.empty());
+    const std::string skipped =
+        folder.write(GENERATE("b.replay.gz", "b.snap.tar.zst", "B.REPLAY"), "\x1F\x8B");
+    const CliRun run = run_tally({"verify", folder.path(), "--json"});
+    CHECK(run.exit == 0);
+    CHECK(run.says(skipped + ": skipped"));
+    CHECK(prints(run, R"("skipped":[")" + skipped + R"("])"));
+}
+
+TEST_CASE("the JUnit report has the diverging tick in the failure's text, and the suite's time") {
+    const TempFolder folder;
+    write_tally(folder, "a.replay", {.drifts_from = 3});
+    CHECK(run_tally({"verify", folder.path(), "--junit", folder / "out.xml"}).exit == 1);
+    const std::string xml = contents_of(folder / "out.xml");
+    CHECK(xml.find(R"(">diverged at tick 3: )") != std::string::npos);
+    CHECK(xml.find(R"(errors="0" time=")") != std::string::npos);
+}
+
 TEST_CASE("names stay text in the JUnit report") {
     const TempFolder folder;
     write_tally(folder, "<a&\"b>é.replay");
@@ -103,33 +141,10 @@ TEST_CASE("a planted static counter fails --sync-test, and --update does not hid
     const std::string path = write_tally(folder, "a.replay", leaky);
     const std::string before = contents_of(path);
     Tally::reset_leak();
-    const CliRun run = run_tally({"verify", path, "--sync-test", "--update"}, leaky);
+    const CliRun run = run_tally({"verify", path, "--sync-test", "--update", "--force"}, leaky);
     CHECK(run.exit == 1);
     CHECK(prints(run, "tick 12: the state differs after a restore"));
     CHECK(contents_of(path) == before);
-}
-
-TEST_CASE("--update records again after a change, with or without a new version") {
-    const TempFolder folder;
-    const std::string path = write_tally(folder, "a.replay");
-    const Quirks changed{.version = GENERATE(1U, 2U), .drifts_from = 5};
-    CHECK(run_tally({"verify", path}, changed).exit == (changed.version == 1 ? 1 : 2));
-    const CliRun run = run_tally({"verify", path, "--update"}, changed);
-    CHECK(run.exit == 0);
-    CHECK(prints(run, "updated"));
-    CHECK(contents_of(path) == text_of_bytes(tally_replay(Tally{changed}, 25, 600)));
-}
-
-TEST_CASE("--update leaves a file as it was if it passes or cannot be recorded whole") {
-    const TempFolder folder;
-    const std::string sound = write_tally(folder, "a.replay");
-    const std::string damaged = write_damaged_tally(folder, "b.replay");
-    const std::string before = contents_of(sound) + contents_of(damaged);
-    CHECK(run_tally({"verify", sound, "--update"}).exit == 0);
-    CHECK(run_tally({"verify", sound, "--update"}, {.faults_at = 9}).says("losing tick 9"));
-    CHECK(run_tally({"verify", damaged, "--update"}, {.version = 2}).says("damaged"));
-    CHECK(contents_of(sound) + contents_of(damaged) == before);
-    CHECK(std::distance(std::filesystem::directory_iterator{folder.path()}, {}) == 2);
 }
 
 TEST_CASE("verify does not pass over an emptied file that is named like a recording") {

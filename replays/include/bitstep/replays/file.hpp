@@ -50,6 +50,8 @@ public:
     ~FileReplacement() override;
 
     Status write(std::span<const std::byte> bytes) override { return file_.write(bytes); }
+    /// Opens what has been written, to check it before `commit`. A device or a pipe is an error.
+    [[nodiscard]] Result<File> read_back() const;
     /// Syncs the content, renames it into place and syncs the folder.
     Status commit();
 

@@ -10,7 +10,7 @@
 #include "bots/interruption.hpp"
 #include "bots/local_server.hpp"
 #include "bots/open_matches.hpp"
-#include "files/paths.hpp"
+#include "files/outputs.hpp"
 #include "program.hpp"
 
 namespace bitstep::cli {
@@ -106,9 +106,8 @@ Exit run_demo(const DemoOptions& options, const Context& context) {
     const Result<Stage> stage = find_stage(context, options.game);
     if (!stage) return context.fail(stage.error().text());
     if (options.play && options.record) return context.fail("--record does not go with --play");
-    if (const Status can = options.record ? check_can_save(*options.record) : Status{}; !can) {
-        return context.fail(*options.record, can.error());
-    }
+    const Exit outputs = check_outputs(context, {{"--record", options.record, OutputKind::replay}});
+    if (outputs != Exit::fine) return outputs;
     const Interruption held;
     return options.play ? host_visitors(*stage, context) : show_demo(options, *stage, context);
 }

@@ -5,7 +5,7 @@
 #include "bitstep/replays/file.hpp"
 #include "bitstep/replays/player.hpp"
 #include "files/open_world.hpp"
-#include "files/paths.hpp"
+#include "files/outputs.hpp"
 #include "files/summary.hpp"
 #include "program.hpp"
 
@@ -133,9 +133,9 @@ Exit print_state(const InspectArguments& arguments, const OpenedFile& file,
 Exit run_inspect(const InspectArguments& arguments, const Context& context) {
     if (auto usable = check_combination(arguments); !usable)
         return context.fail(usable.error().text());
-    if (arguments.save && would_overwrite(*arguments.save, arguments.file)) {
-        return context.fail("--save would overwrite " + arguments.file);
-    }
+    const Exit outputs = check_outputs(context, {{"--save", arguments.save, OutputKind::snapshot}},
+                                       {arguments.file});
+    if (outputs != Exit::fine) return outputs;
     const auto file = open_recording(arguments.file);
     if (!file) return fail(context, arguments.file, file.error());
 

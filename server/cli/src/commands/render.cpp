@@ -8,6 +8,7 @@
 #include "bitstep/replays/file.hpp"
 #include "bitstep/replays/player.hpp"
 #include "files/open_world.hpp"
+#include "files/outputs.hpp"
 #include "files/paths.hpp"
 #include "program.hpp"
 #include "svg/overlay.hpp"
@@ -102,15 +103,14 @@ std::optional<Report> report_of_tick(const OpenedFile& file, const Games& known,
     return player->report();
 }
 
-bool overwrites_an_input(const RenderOptions& options) {
-    const std::string& output = options.output;
-    return would_overwrite(output, options.path) || would_overwrite(output, options.camera) ||
-           would_overwrite(output, options.picture);
+Exit check_render_output(const RenderOptions& options, const Context& context) {
+    if (options.output == "-") return Exit::fine;
+    return check_outputs(context, {{"-o", options.output, OutputKind::svg}},
+                         {options.path, options.camera, options.picture});
 }
 
 Exit render_file(const RenderOptions& options, const Context& context) {
-    if (overwrites_an_input(options))
-        return context.fail(options.output, {"the output would overwrite an input"});
+    if (const Exit exit = check_render_output(options, context); exit != Exit::fine) return exit;
     svg::View view = options.view;
     if (const Exit exit = complete_view(options, context, view); exit != Exit::fine) return exit;
     const FileResult<OpenedFile> file = open_file(options.path);

@@ -1,13 +1,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <new>
 
 #include "bitstep/json.hpp"
 #include "bitstep/replays/file.hpp"
 #include "bitstep/replays/match.hpp"
 #include "files/open_world.hpp"
+#include "files/outputs.hpp"
 #include "files/paths.hpp"
 #include "program.hpp"
 
@@ -23,29 +23,14 @@ struct RunOptions {
     std::optional<std::string> save;
 };
 
-bool holds_snapshot(const std::string& path) {
-    std::array<std::byte, 8> start{};
-    const Result<File> file = File::open(path);
-    return file && file->read(0, start) && is_snapshot(start);
-}
-
-Exit check_outputs(const RunOptions& options, const Context& context) {
-    if (const auto& record = options.record) {
-        if (would_overwrite(*record, options.start) || would_overwrite(*record, options.inputs) ||
-            would_overwrite(*record, options.save)) {
-            return context.fail(*record, {"--record would overwrite another file of this run"});
-        }
-    }
-    if (const auto& save = options.save) {
-        if (would_overwrite(*save, options.inputs) ||
-            (would_overwrite(*save, options.start) && !holds_snapshot(options.start))) {
-            return context.fail(*save, {"--save would overwrite an input that is no snapshot"});
-        }
-        if (const Status status = check_can_save(*save); !status) {
-            return context.fail(*save, status.error());
-        }
-    }
-    return Exit::fine;
+Exit check_run_outputs(const RunOptions& options, const OpenedFile& start, const Context& context) {
+    // A run may save over the snapshot that it started from, which --record refuses by its kind.
+    const bool is_snapshot = start.kind == OpenedFile::Kind::snapshot;
+    return check_outputs(
+        context,
+        {{"--record", options.record, OutputKind::replay},
+         {"--save", options.save, OutputKind::snapshot}},
+        {options.inputs, is_snapshot ? std::nullopt : std::optional{options.start}});
 }
 
 Result<std::vector<Frame>> load_frames(const std::string& path, const Game& game) {
@@ -88,8 +73,19 @@ private:
             const bool has_frame = next != frames.end() && next->tick == match_.world().tick() + 1;
             if (Status status = match_.step(has_frame ? *next++ : empty); !status) return status;
             print_report();
+            warn_of_failed_commands();
         }
         return {};
+    }
+
+    void warn_of_failed_commands() const {
+        for (const Event& event : match_.report().events) {
+            const auto* failed = std::get_if<CommandFailed>(&event);
+            if (failed == nullptr) continue;
+            context_.warn(fmt::format("{}: tick {}: command_failed: {}",
+                                      options_.inputs.value_or(options_.start),
+                                      match_.report().tick, failed->message.view()));
+        }
     }
 
     [[nodiscard]] Status save(const std::string& path) const {
@@ -134,7 +130,8 @@ Exit run_world(const RunOptions& options, const Context& context) {
         context.warn(*options.inputs +
                      ": the frame for tick 0 is skipped; the first step is tick 1");
     }
-    if (const Exit exit = check_outputs(options, context); exit != Exit::fine) return exit;
+    if (const Exit exit = check_run_outputs(options, *start, context); exit != Exit::fine)
+        return exit;
 
     if (!options.record) return Run{options, context, Match{std::move(*world)}}.play(*frames);
     Result<File> replay = File::create(*options.record);

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "bitstep/replays/file.hpp"
+#include "files/outputs.hpp"
 #include "program.hpp"
 #include "verify/results.hpp"
 #include "verify/runner.hpp"
@@ -19,27 +20,45 @@ struct VerifyArguments {
     CheckSettings settings{.jobs = std::max(1U, std::thread::hardware_concurrency())};
 };
 
-void print_check(const FileCheck& file, bool json, const Context& context) {
-    if (file.found.error) (void)context.fail(file.path, {file.found.error->message});
-    if (json || (file.found.error && !file.found.divergence)) return;
+void print_findings(const FileCheck& file, const Context& context) {
+    if (file.found.error && !file.found.divergence) return;
     // What diverged before the damage is still worth knowing.
     const std::string headline =
         file.found.error ? file.found.divergence->message : headline_of(file);
     context.out << printable(file.path + ": " + headline) << '\n' << details_of(file) << std::flush;
 }
 
+void print_check(const FileCheck& file, bool json, const Context& context) {
+    if (file.found.error) (void)context.fail(file.path, {file.found.error->message});
+    if (!json) print_findings(file, context);
+    if (!file.not_updated.empty()) context.warn(file.path + ": not updated: " + file.not_updated);
+}
+
+Exit check_junit(const VerifyArguments& arguments, const Corpus& corpus, const Context& context) {
+    std::vector<std::optional<std::string>> inputs;
+    inputs.reserve(corpus.files.size());
+    for (const FileCheck& file : corpus.files) inputs.emplace_back(file.path);
+    return check_outputs(context, {{"--junit", arguments.junit, OutputKind::junit}}, inputs);
+}
+
 Exit run_verify(const VerifyArguments& arguments, const Context& context) {
-    std::vector<FileCheck> corpus = find_corpus(arguments.paths);
-    if (arguments.junit && would_overwrite_recording(*arguments.junit, corpus)) {
-        return context.fail(*arguments.junit,
-                            {"--junit would overwrite this recording: name a file for the XML"});
+    if (arguments.settings.force && !arguments.settings.update) {
+        return context.fail("--force needs --update");
     }
-    const bool is_empty = corpus.empty();
-    std::vector<FileCheck> files = take_shard(std::move(corpus), arguments.shard);
+    Corpus corpus = find_corpus(arguments.paths);
+    if (const Exit exit = check_junit(arguments, corpus, context); exit != Exit::fine) return exit;
+    for (const std::string& path : corpus.skipped) {
+        context.warn(path +
+                     ": skipped, though it is named like a recording; if it is one, "
+                     "unpack or rename it");
+    }
+    const bool is_empty = corpus.files.empty();
+    std::vector<FileCheck> files = take_shard(std::move(corpus.files), arguments.shard);
     check_files(files, arguments.settings, context,
                 [&](const FileCheck& file) { print_check(file, arguments.json, context); });
 
-    context.out << (arguments.json ? results_json(files) : totals_text(files)) << '\n'
+    context.out << (arguments.json ? results_json(files, corpus.skipped) : totals_text(files))
+                << '\n'
                 << std::flush;
     if (arguments.junit) {
         const std::string xml = results_junit(files);
@@ -78,9 +97,10 @@ void add_verify(Program& program) {
     command.custom("--shard", take, "Check only part K of N, from 1/N to N/N").shown_as("K/N");
     command.flag("--sync-test", arguments.settings.sync_test,
                  "Also restore from bytes at every tick, to catch a game that hides state");
-    command.flag(
-        "--update", arguments.settings.update,
-        "Record the same frames again where a replay diverges or has another game version");
+    command.flag("--update", arguments.settings.update,
+                 "Record the same frames again where a replay has an older version of the game");
+    command.flag("--force", arguments.settings.force,
+                 "With --update, also where a replay diverges or has a newer version");
     command.option("-j,--jobs", arguments.settings.jobs, "How many files to check at once", 1,
                    1024);
 }

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "bitstep/json.hpp"
+#include "bitstep/replays/verify.hpp"
 
 namespace bitstep::cli {
 namespace {
@@ -120,7 +121,7 @@ void find_fields(Timeline& a, Timeline& b, const Games& known, Mismatch& mismatc
         const auto world_b = open_recorded_world(b.file().file, known, tick);
         if (!world_a || !world_b) continue;
         mismatch.compared_tick = tick;
-        mismatch.differences = diff(*world_a, *world_b);
+        mismatch.differences = diff_result_first(*world_a, *world_b);
         return;
     }
 }
@@ -184,7 +185,7 @@ Comparison compare_replays(const NamedFile& file_a, const NamedFile& file_b, con
 std::optional<Mismatch> compare_worlds(const World& a, const World& b) {
     const Tick tick = std::min(a.tick(), b.tick());
     if (&a.game() != &b.game()) return other_games(tick, a.game().name(), b.game().name());
-    std::vector<Difference> differences = diff(a, b);
+    std::vector<Difference> differences = diff_result_first(a, b);
     if (differences.empty()) return std::nullopt;
     return Mismatch{"state", tick, "the state differs", std::nullopt, tick, std::move(differences)};
 }

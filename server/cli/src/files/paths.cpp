@@ -1,9 +1,9 @@
 #include "files/paths.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <array>
+#include <cctype>
 #include <cerrno>
 #include <cstdio>
 #include <filesystem>
@@ -43,21 +43,11 @@ Result<std::string> read_file(const std::string& path, std::uint64_t bytes_max) 
     return content;
 }
 
-bool would_overwrite(const std::string& output, const std::optional<std::string>& other) {
-    std::error_code ignored;
-    if (!other || fs::is_other(output, ignored)) return false;
-    if (fs::exists(output, ignored)) return fs::equivalent(output, *other, ignored);
-    return fs::absolute(output, ignored).lexically_normal() ==
-           fs::absolute(*other, ignored).lexically_normal();
-}
-
-Status check_can_save(const std::string& path) {
-    std::error_code ignored;
-    const fs::path folder = fs::path{path}.parent_path() / ".";
-    if (path.empty()) return Error{"cannot save: the name is empty"};
-    if (fs::is_directory(path, ignored)) return Error{"cannot save: it is a folder"};
-    if (access(fs::exists(path, ignored) ? path.c_str() : folder.c_str(), W_OK) == 0) return {};
-    return Error{"cannot save: " + std::generic_category().message(errno)};
+std::string lower_case(std::string name) {
+    for (char& letter : name) {
+        letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+    }
+    return name;
 }
 
 }  // namespace bitstep::cli

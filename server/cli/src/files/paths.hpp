@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <string>
 
 #include "bitstep/result.hpp"
@@ -16,11 +15,7 @@ Status check_size(std::uint64_t bytes, std::uint64_t bytes_max = file_bytes_max)
 /// The whole of a file or a pipe.
 Result<std::string> read_file(const std::string& path, std::uint64_t bytes_max = file_bytes_max);
 
-/// Whether writing `output` would overwrite `other`, even if neither exists yet.
-[[nodiscard]] bool would_overwrite(const std::string& output,
-                                   const std::optional<std::string>& other);
-
-/// For a file that is written last: long work should not end by finding that it cannot be.
-Status check_can_save(const std::string& path);
+/// For comparing extensions: only ASCII letters change.
+[[nodiscard]] std::string lower_case(std::string name);
 
 }  // namespace bitstep::cli

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -8,23 +9,42 @@
 
 namespace bitstep::cli {
 
+/// What a recording's match ended with.
+struct RecordedResult {
+    /// False if this build can neither load nor reach the recording's last state.
+    bool is_known = false;
+    /// Nothing if the game declared no result.
+    std::optional<Values> values;
+};
+
+/// How a new recording differs from the one that it replaced.
+struct Update {
+    std::optional<Tick> first_changed_tick;
+    RecordedResult before;
+    RecordedResult after;
+};
+
 /// One file to verify, and then what was found in it.
 struct FileCheck {
     std::string path;
     std::uint64_t bytes = 0;
     Verification found;
     /// It was recorded again, and `found` is about the new recording.
-    bool updated = false;
+    std::optional<Update> update;
+    /// Why `--update` left a failing replay as it was, or empty.
+    std::string not_updated;
     double seconds = 0;
+};
+
+struct Corpus {
+    std::vector<FileCheck> files;
+    /// The paths that are named like recordings but are left out, such as `a.replay.gz`.
+    std::vector<std::string> skipped;
 };
 
 /// Each of `paths` that is no folder, and the replays and snapshots below those that are, each once
 /// and in the same order on every machine. A folder that cannot be read is an entry with an error.
-[[nodiscard]] std::vector<FileCheck> find_corpus(const std::vector<std::string>& paths);
-
-/// Whether `path` leads to a file of the corpus, or to any other replay or snapshot.
-[[nodiscard]] bool would_overwrite_recording(const std::string& path,
-                                             const std::vector<FileCheck>& corpus);
+[[nodiscard]] Corpus find_corpus(const std::vector<std::string>& paths);
 
 /// Part `number` of `count`, from 1.
 struct Shard {
@@ -33,6 +53,7 @@ struct Shard {
 };
 
 Result<Shard> parse_shard(const std::string& text);
+/// Deals out the replays, which cost the most, and then the other files. It keeps their order.
 [[nodiscard]] std::vector<FileCheck> take_shard(std::vector<FileCheck> corpus, Shard shard);
 
 }  // namespace bitstep::cli

@@ -6,15 +6,32 @@
 namespace bitstep::cli {
 namespace {
 
+void write_lines(std::ostream& out, const std::string& text) {
+    std::istringstream lines{text};
+    for (std::string line; std::getline(lines, line);) out << xml_text(line) << '\n';
+}
+
+// GitLab shows only an element's text, so the text repeats the `message`.
+void write_failure(std::ostream& out, const FileCheck& file) {
+    const Verification& found = file.found;
+    const char* const element = found.error ? "error" : "failure";
+    const std::string headline = xml_text(headline_of(file));
+    out << "      <" << element << " message=\"" << headline << "\">" << headline << '\n';
+    if (found.error && found.divergence) out << xml_text(found.divergence->message) << '\n';
+    write_lines(out, details_of(file));
+    if (!file.not_updated.empty()) out << "not updated: " << xml_text(file.not_updated) << '\n';
+    out << "</" << element << ">\n";
+}
+
 void write_test_case(std::ostream& out, const FileCheck& file) {
     out << R"(    <testcase classname="bitstep.verify" name=")" << xml_text(file.path)
         << R"(" time=")" << file.seconds << "\">\n";
     if (file.found.outcome() != Verification::Outcome::passed) {
-        const char* const element = file.found.error ? "error" : "failure";
-        out << "      <" << element << " message=\"" << xml_text(headline_of(file)) << "\">";
-        std::istringstream details{details_of(file)};
-        for (std::string line; std::getline(details, line);) out << xml_text(line) << '\n';
-        out << "</" << element << ">\n";
+        write_failure(out, file);
+    } else if (file.update) {
+        out << "      <system-out>updated\n";
+        write_lines(out, details_of(file));
+        out << "</system-out>\n";
     }
     out << "    </testcase>\n";
 }
@@ -23,12 +40,14 @@ void write_test_case(std::ostream& out, const FileCheck& file) {
 
 std::string results_junit(std::span<const FileCheck> files) {
     using enum Verification::Outcome;
+    double seconds = 0;
+    for (const FileCheck& file : files) seconds += file.seconds;
     std::ostringstream out;
     out.precision(3);
     out << std::fixed << R"(<?xml version="1.0" encoding="UTF-8"?>)" << "\n<testsuites>\n"
         << R"(  <testsuite name="bitstep verify" tests=")" << files.size() << R"(" failures=")"
         << count_of(files, diverged) + count_of(files, incomplete) << R"(" errors=")"
-        << count_of(files, unusable) << "\">\n";
+        << count_of(files, unusable) << R"(" time=")" << seconds << "\">\n";
     for (const FileCheck& file : files) write_test_case(out, file);
     out << "  </testsuite>\n</testsuites>\n";
     return out.str();

@@ -40,13 +40,56 @@ void write_divergence(json::Writer& out, const Divergence& divergence) {
     out.field("differences", divergence.differences).end_object();
 }
 
+std::string result_text(const RecordedResult& result) {
+    if (!result.is_known) return "unknown, as this build cannot load the last state";
+    if (!result.values) return "none";
+    std::string text;
+    json::Writer{text}.value(*result.values);
+    return printable(text);
+}
+
+std::string update_text(const Update& update) {
+    const std::optional<Tick>& tick = update.first_changed_tick;
+    return (tick ? "  first changed at tick " + std::to_string(*tick) : "  no tick changed") +
+           "\n  result before: " + result_text(update.before) +
+           "\n  result after: " + result_text(update.after) + "\n";
+}
+
+std::string divergence_details(const Divergence& divergence) {
+    if (!divergence.compared_tick) return {};
+    if (divergence.kind == Divergence::Kind::hidden_state) {
+        return differences_text(divergence.differences, "the running world", "the restored one");
+    }
+    const std::string keyframe =
+        "  at the next keyframe, tick " + std::to_string(*divergence.compared_tick);
+    if (divergence.differences.empty()) return keyframe + ", no field differs\n";
+    return keyframe + ":\n" +
+           differences_text(divergence.differences, "the recording", "this build");
+}
+
+void write_result(json::Writer& out, std::string_view key, const RecordedResult& result) {
+    if (result.values) {
+        out.field(key, *result.values);
+    } else if (result.is_known) {
+        out.field(key, Value{});
+    }
+}
+
+void write_update(json::Writer& out, const Update& update) {
+    out.begin_object();
+    if (update.first_changed_tick) out.field("first_changed_tick", *update.first_changed_tick);
+    write_result(out, "result_before", update.before);
+    write_result(out, "result_after", update.after);
+    out.end_object();
+}
+
 void write_file_check(json::Writer& out, const FileCheck& file) {
     const Verification& found = file.found;
     out.begin_object()
         .field("path", file.path)
         .field("outcome", outcome_name(found.outcome()))
         .field("message", headline_of(file))
-        .field("updated", file.updated);
+        .field("updated", file.update.has_value());
     if (found.info) {
         out.field("type", found.is_replay ? "replay" : "snapshot")
             .field("game", found.info->game)
@@ -58,6 +101,8 @@ void write_file_check(json::Writer& out, const FileCheck& file) {
         out.field("error", file_error_names.at(static_cast<std::size_t>(found.error->kind)));
     }
     if (found.divergence) write_divergence(out.key("divergence"), *found.divergence);
+    if (file.update) write_update(out.key("update"), *file.update);
+    if (!file.not_updated.empty()) out.field("not_updated", file.not_updated);
     out.end_object();
 }
 
@@ -86,22 +131,14 @@ std::string headline_of(const FileCheck& file) {
     if (!found.is_replay)
         return "passed, a snapshot of tick " + std::to_string(found.info->start_tick);
     const std::string ticks = std::to_string(found.ticks) + (found.ticks == 1 ? " tick" : " ticks");
-    const std::string updated = file.updated ? "updated, " : "";
+    const std::string updated = file.update ? "updated, " : "";
     if (found.complete) return updated + "passed, " + ticks;
     return updated + "incomplete: it has no end mark, and agrees for its " + ticks;
 }
 
 std::string details_of(const FileCheck& file) {
-    const auto& divergence = file.found.divergence;
-    if (!divergence || !divergence->compared_tick) return {};
-    if (divergence->kind == Divergence::Kind::hidden_state) {
-        return differences_text(divergence->differences, "the running world", "the restored one");
-    }
-    const std::string keyframe =
-        "  at the next keyframe, tick " + std::to_string(*divergence->compared_tick);
-    if (divergence->differences.empty()) return keyframe + ", no field differs\n";
-    return keyframe + ":\n" +
-           differences_text(divergence->differences, "the recording", "this build");
+    if (file.update) return update_text(*file.update);
+    return file.found.divergence ? divergence_details(*file.found.divergence) : "";
 }
 
 std::size_t count_of(std::span<const FileCheck> files, Outcome outcome) {
@@ -117,7 +154,9 @@ std::string totals_text(std::span<const FileCheck> files) {
         text.append(text.empty() ? "" : ", ").append(std::to_string(count));
         text.append(" ").append(outcome_name(outcome));
     }
-    return text;
+    const auto updated =
+        std::ranges::count_if(files, [](const FileCheck& file) { return file.update.has_value(); });
+    return updated == 0 ? text : text + " (" + std::to_string(updated) + " updated)";
 }
 
 Exit exit_of(std::span<const FileCheck> files) {
@@ -127,7 +166,8 @@ Exit exit_of(std::span<const FileCheck> files) {
     return Exit::fine;
 }
 
-std::string results_json(std::span<const FileCheck> files) {
+std::string results_json(std::span<const FileCheck> files,
+                         const std::vector<std::string>& skipped) {
     std::string text;
     json::Writer out{text};
     out.begin_object();
@@ -135,7 +175,7 @@ std::string results_json(std::span<const FileCheck> files) {
         out.field(outcome_name(outcome), count_of(files, outcome));
     out.key("files").begin_array();
     for (const FileCheck& file : files) write_file_check(out, file);
-    out.end_array().end_object();
+    out.end_array().field("skipped", skipped).end_object();
     return text;
 }
 

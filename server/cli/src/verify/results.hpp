@@ -16,7 +16,7 @@ namespace bitstep::cli {
 
 /// What was found in a file, in one line without its path.
 [[nodiscard]] std::string headline_of(const FileCheck& file);
-/// The lines that explain a divergence, or nothing.
+/// The lines that explain a divergence or an update, or nothing.
 [[nodiscard]] std::string details_of(const FileCheck& file);
 
 [[nodiscard]] std::size_t count_of(std::span<const FileCheck> files, Verification::Outcome outcome);
@@ -24,7 +24,8 @@ namespace bitstep::cli {
 [[nodiscard]] std::string totals_text(std::span<const FileCheck> files);
 [[nodiscard]] Exit exit_of(std::span<const FileCheck> files);
 
-[[nodiscard]] std::string results_json(std::span<const FileCheck> files);
+[[nodiscard]] std::string results_json(std::span<const FileCheck> files,
+                                       const std::vector<std::string>& skipped);
 [[nodiscard]] std::string results_junit(std::span<const FileCheck> files);
 
 }  // namespace bitstep::cli

@@ -5,16 +5,15 @@
 #include <algorithm>
 #include <atomic>
 #include <chrono>
-#include <filesystem>
 #include <future>
 #include <iostream>
 #include <new>
 #include <thread>
 #include <utility>
 
-#include "bitstep/replays/file.hpp"
 #include "files/open_world.hpp"
 #include "verify/progress_bar.hpp"
+#include "verify/update.hpp"
 
 namespace bitstep::cli {
 namespace {
@@ -26,41 +25,6 @@ Verification verify_path(const std::string& path, const Games& known,
     return verify(*file->source, known, options);
 }
 
-/// Recording again cures a change to the game, but neither damage nor hidden state.
-bool wants_update(const Verification& found) {
-    if (!found.is_replay) return false;
-    if (found.error) return found.error->kind == FileError::Kind::unsupported;
-    return found.divergence && found.divergence->kind != Divergence::Kind::hidden_state;
-}
-
-FileStatus update_replay(const std::string& path, const Games& known) {
-    std::error_code error;
-    const std::filesystem::path real = std::filesystem::canonical(path, error);
-    if (!std::filesystem::is_regular_file(real, error)) {
-        return io_error({"cannot be updated: it is not a regular file"});
-    }
-    const auto old = File::open(real);
-    if (!old) return io_error(old.error());
-    auto replacement = FileReplacement::begin(real);
-    if (!replacement) return io_error(replacement.error());
-    if (auto recorded = record_again(*old, known, *replacement); !recorded) return recorded;
-    if (auto committed = replacement->commit(); !committed) return io_error(committed.error());
-    return {};
-}
-
-void verify_and_update(FileCheck& file, const CheckSettings& settings, const Games& known,
-                       const VerifyOptions& options) {
-    if (!file.found.error) file.found = verify_path(file.path, known, options);
-    if (!settings.update || !wants_update(file.found)) return;
-    const FileStatus updated = update_replay(file.path, known);
-    file.updated = updated.ok();
-    if (updated) {
-        file.found = verify_path(file.path, known, options);
-    } else {
-        file.found.error = updated.error();
-    }
-}
-
 void check_file(FileCheck& file, const CheckSettings& settings, const Games& known,
                 std::atomic<std::uint64_t>& bytes_read) {
     const auto start = std::chrono::steady_clock::now();
@@ -68,8 +32,9 @@ void check_file(FileCheck& file, const CheckSettings& settings, const Games& kno
         bytes_read.store(bytes, std::memory_order_relaxed);
     };
     try {
-        verify_and_update(file, settings, known,
-                          {.sync_test = settings.sync_test, .progress = note});
+        const VerifyOptions options{.sync_test = settings.sync_test, .progress = note};
+        if (!file.found.error) file.found = verify_path(file.path, known, options);
+        if (settings.update) update_if_due(file, settings.force, known, options);
     } catch (const std::bad_alloc&) {
         // The other files may well fit.
         file.found = {.error = io_error({"out of memory"})};

@@ -12,6 +12,8 @@ namespace bitstep::cli {
 struct CheckSettings {
     bool sync_test = false;
     bool update = false;
+    /// Updates also where the game's version is not higher than the file's.
+    bool force = false;
     std::uint32_t jobs = 1;
 };
 
