@@ -15,6 +15,10 @@ using LayerPath = std::vector<std::string>;
 /// Every value by which a selector can select a tile or an object: its id, name, class and so on.
 using Labels = std::vector<std::string>;
 
+/// Limits the path of a group, and of a class property. Everything inside one repeats its path, so
+/// a small file could otherwise take all memory.
+inline constexpr std::size_t path_bytes_max = 4096;
+
 /// Such as `Cave/Rock`.
 [[nodiscard]] std::string path_text(const LayerPath& path);
 /// Such as `"a", "b"`. A very long list is truncated.

@@ -99,6 +99,14 @@ TEST_CASE("an error in XML names the line, the element and the attribute") {
               .starts_with("line 2, <polygon>: expected points"));
 }
 
+TEST_CASE("a very long path of a group or of a class property is refused") {
+    const std::string name(5000, 'a');
+    const std::string property = "<property name='" + name + "'><properties/></property>";
+    CHECK(tmx_error(tmx("<group name='" + name + "'/>")).ends_with("longer than 4096 bytes"));
+    CHECK(tmx_error(tmx(tmx_objects("<object><properties>" + property + "</properties></object>")))
+              .ends_with("longer than 4096 bytes"));
+}
+
 TEST_CASE("deep nesting is refused, and entities are not expanded") {
     const auto nested = [](const std::string& open, const std::string& close) {
         std::string text;

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "selection.hpp"
+
 namespace bitstep::levels {
 
 namespace {
@@ -15,6 +17,8 @@ std::string normalized(const std::string& text, const std::string& type) {
 }
 
 void add_properties(const JsonValue& list, const std::string& prefix, Properties& properties) {
+    if (prefix.size() > path_bytes_max)
+        list.fail(fmt::format("the property's path is longer than {} bytes", path_bytes_max));
     const auto add = [&](const std::string& name, const JsonValue& value, const std::string& type) {
         if (const std::optional<std::string> text = value.scalar_text()) {
             properties[prefix + name] = normalized(*text, type);

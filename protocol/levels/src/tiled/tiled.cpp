@@ -20,6 +20,8 @@ struct LayerList {
     std::vector<LayerPath> paths;
 
     void collect(const JsonValue& group, const LayerPath& outer_path, PointF outer_offset) {
+        if (path_text(outer_path).size() > path_bytes_max)
+            group.fail(fmt::format("the group's path is longer than {} bytes", path_bytes_max));
         for (const JsonValue& layer : group.items_or_empty("layers")) {
             LayerPath path = outer_path;
             path.push_back(layer["name"].text());
