@@ -54,7 +54,7 @@ void Arena::on_action(World& world, Seat seat, const Action& action) const {
     world.raise("menu", {{"seat", seat}, {"open", false}});
 }
 
-// The "reload" timer needs no answer: a weapon is ready whenever there is none.
+// The "reload" timer needs no handler: a weapon is ready whenever that timer is not pending.
 void Arena::on_timer(World& world, const Timer& timer) const {
     if (timer.name == "expire") world.destroy(timer.actor);
     if (timer.name == "restock") world.set_collider_enabled(timer.actor, 0, true);
@@ -93,7 +93,7 @@ std::optional<Demo> Arena::demo() const {
 void Arena::spawn_fighter(World& world, Seat seat) const {
     const std::vector<Vec3> points = world.get(spawn_points_);
     if (seat >= fighters_max || points.empty() || world.alive(world.get(seat, fighter_))) return;
-    // Each seat comes back somewhere else, but seats that start together never share a point.
+    // The point changes with time, but seats that spawn in the same tick get different points.
     const Vec3 point = points[static_cast<std::size_t>((seat + world.time()) % points.size())];
     const ActorId fighter = world.spawn({.kind = "fighter",
                                          .position = point,

@@ -61,13 +61,14 @@ private:
     SeatVar<ActorId> fighter_ = seat_var<ActorId>("fighter");
     SeatVar<std::int64_t> score_ = seat_var<std::int64_t>("score");
 
-    // Of a fighter.
+    // A fighter's variables.
     ActorVar<std::int64_t> seat_ = actor_var<std::int64_t>("seat");
     ActorVar<std::int64_t> health_ = actor_var<std::int64_t>("health");
     ActorVar<std::int64_t> rockets_ = actor_var<std::int64_t>("rockets");
     ActorVar<Vec3> velocity_ = actor_var<Vec3>("velocity");
 
-    // Of a rocket. It keeps the seat that fired it, since the fighter may be gone when it lands.
+    // A rocket's variable. It stores the seat, because the fighter may be gone when the rocket
+    // hits.
     ActorVar<std::int64_t> fired_by_ = actor_var<std::int64_t>("fired_by");
 
     ActorVar<Pickup> gives_ = actor_var<Pickup>("gives", {.choices = {"health", "rockets"}});
@@ -82,8 +83,8 @@ inline Vec3 facing(const World& world, ActorId id) {
     return world.rotation(id) * Vec3{0, 0, -1};
 }
 
-/// What stops a shot or a look from `fighter`.
-inline QueryFilter solid_for(ActorId fighter) {
+/// The filter for a ray or a shape query from `fighter`: it hits only what blocks.
+inline QueryFilter blocking_filter(ActorId fighter) {
     return {.channel = "shot", .blocking_only = true, .exclude = {fighter}};
 }
 

@@ -23,12 +23,12 @@ Input Arena::bot(const World& world, Seat seat) const {
     const Vec3 to_rival = world.position(rival) - world.position(fighter);
     const Vec3 ahead = normalized({to_rival.x, 0, to_rival.z});
     const std::optional<RayHit> seen =
-        world.query_ray({world.position(fighter), to_rival, ray_range}, solid_for(fighter));
+        world.query_ray({world.position(fighter), to_rival, ray_range}, blocking_filter(fighter));
     const bool sees_rival = seen && seen->target.actor == rival;
 
-    // A bot may not draw from the world's generator, so it makes its own whims from the tick.
-    Random whim{world.tick() / 45 * fighters_max + seat};
-    const Vec3 aside = cross(ahead, {0, 1, 0}) * whim.fixed(-1, 1);
+    // A bot must not use the world's generator, so it seeds its own from the tick.
+    Random random{world.tick() / 45 * fighters_max + seat};
+    const Vec3 aside = cross(ahead, {0, 1, 0}) * random.fixed(-1, 1);
     const Vec3 heading = sees_rival && length(to_rival) < 5 ? aside : ahead + aside;
     const Vec3 aim = ahead + aside * 0.12_fx;
 

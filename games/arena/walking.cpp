@@ -1,5 +1,5 @@
-// A capsule character: it walks, jumps from the ground, and is pushed out of what it hits. Its
-// round foot is all that it takes to slide up over a low step.
+// A capsule character controller: it walks, jumps from the ground, and is pushed out of what it
+// hits. The capsule's round bottom is enough to slide it up a low step.
 #include <algorithm>
 
 #include "arena/arena.hpp"
@@ -12,16 +12,16 @@ constexpr Fixed jump_speed = 0.16_fx;
 constexpr Fixed gravity = 0.008_fx;
 constexpr Fixed fall_speed_max = 0.35_fx;
 constexpr Fixed ground_tolerance = 0.05_fx;
-/// The least upward part of a normal that still counts as ground.
+/// The least Y component of a normal that still counts as ground.
 constexpr Fixed ground_slope = 0.5_fx;
 
-/// Whether the fighter's body, lowered a little, would be in something that can be stood on.
+/// Whether the fighter's capsule, lowered a little, overlaps a walkable surface.
 bool is_on_ground(const World& world, ActorId fighter) {
     std::optional<PlacedShape> lowered = world.placed(fighter, 0);
     if (!lowered) return false;
     lowered->position.y -= ground_tolerance;
     return std::ranges::any_of(
-        world.query_shape(*lowered, solid_for(fighter)),
+        world.query_shape(*lowered, blocking_filter(fighter)),
         [](const ShapeHit& hit) { return -hit.manifold.normal.y >= ground_slope; });
 }
 
@@ -54,7 +54,7 @@ void Arena::push_out(World& world, const Hit& hit, ActorId fighter, const Vec3& 
     const std::optional<Manifold> left = world.contact(hit);
     if (!left) return;
 
-    // Of two fighters, the first gives way by half and the second by what is left.
+    // Between two fighters, the first moves out by half of the depth and the second by the rest.
     const bool shares = fighter == hit.a.actor && world.has(hit.b.actor, health_);
     world.move_by(fighter, way_out * (shares ? left->depth / 2 : left->depth));
 

@@ -1,4 +1,4 @@
-// The ray gun, which hits at once, and rockets, which fly.
+// The weapons: a hitscan ray gun, and rockets, which are projectiles.
 #include <algorithm>
 
 #include "arena/arena.hpp"
@@ -36,7 +36,7 @@ void Arena::fire(World& world, ActorId fighter, const Controls& controls) const 
              .vars = {fired_by_.with(seat), velocity_.with(aim.direction * rocket_speed)}});
         world.start_timer(rocket_life_ticks, {.name = "expire", .actor = rocket});
     } else if ((controls.buttons & ray_button) != 0) {
-        const std::optional<RayHit> hit = world.query_ray(aim, solid_for(fighter));
+        const std::optional<RayHit> hit = world.query_ray(aim, blocking_filter(fighter));
         const Vec3 end = hit ? hit->point : aim.origin + aim.direction * ray_range;
         world.raise("ray", {{"seat", seat}, {"from", aim.origin}, {"to", end}});
         if (hit) hurt(world, hit->target.actor, ray_damage, seat);
@@ -53,7 +53,7 @@ void Arena::fly(World& world, ActorId rocket) const {
     const std::optional<Seat> seat = fighting_seat(attacker);
     const std::optional<RayHit> hit =
         world.query_sphere_cast({world.position(rocket), velocity, length(velocity)}, rocket_radius,
-                                solid_for(seat ? world.get(*seat, fighter_) : ActorId::none));
+                                blocking_filter(seat ? world.get(*seat, fighter_) : ActorId::none));
     if (!hit) return world.move_by(rocket, velocity);
 
     world.raise("explosion", {{"seat", attacker}, {"at", hit->point}});
@@ -71,7 +71,7 @@ void Arena::hurt(World& world, ActorId victim, std::int64_t damage, std::int64_t
     world.destroy(victim);
     world.start_timer(respawn_ticks, {.name = "respawn", .payload = seat});
     world.raise("kill", {{"seat", attacker}, {"victim", seat}});
-    // A rocket can outlast its player, whose empty seat then scores nothing.
+    // A rocket can outlast its player. An empty seat scores nothing.
     const std::optional<Seat> scorer = fighting_seat(attacker);
     if (scorer && world.has(*scorer, fighter_)) {
         world.set(*scorer, score_, std::min(world.get(*scorer, score_), INT64_MAX - 1) + 1);

@@ -57,7 +57,8 @@ public:
             , 2};
     }
 
-    // It runs to below the next coin, and jumps at walls and for anything above it.
+    // The bot runs until it is below the next coin. It jumps at walls, and when the coin is above
+    // it.
     [[nodiscard]] Input bot(const World& world, Seat seat) const override {
         const ActorId runner = world.get(seat, runner_);
         const std::vector<ActorId> coins = world.actors_with(worth_);
@@ -79,7 +80,7 @@ private:
     static constexpr Fixed jump_speed = 4.75_fx;
     static constexpr Fixed lift_speed = 0.5_fx;
 
-    /// A lift turns round at the ends of its run, and waits at neither.
+    /// A lift reverses at each end of its travel, without waiting.
     void run_lift(World& world, ActorId lift) const {
         std::optional<Body> body = world.body(lift);
         if (!body) return;
@@ -118,17 +119,17 @@ private:
     WorldVar<std::int64_t> coins_ = world_var<std::int64_t>("coins");
     SeatVar<ActorId> runner_ = seat_var<ActorId>("runner");
 
-    // Of a runner.
+    // A runner's variables.
     ActorVar<std::int64_t> seat_ = actor_var<std::int64_t>("seat");
     ActorVar<bool> was_on_ground_ = actor_var<bool>("was_on_ground");
     ActorVar<bool> was_at_wall_ = actor_var<bool>("was_at_wall");
     ActorVar<bool> was_at_ceiling_ = actor_var<bool>("was_at_ceiling");
 
-    // Of a lift: the least and the greatest y of its run.
+    // A lift's variables: the least and the greatest y of its travel.
     ActorVar<std::int64_t> top_ = actor_var<std::int64_t>("top");
     ActorVar<std::int64_t> bottom_ = actor_var<std::int64_t>("bottom");
 
-    // Of a coin.
+    // A coin's variable.
     ActorVar<std::int64_t> worth_ = actor_var<std::int64_t>("worth");
 };
 

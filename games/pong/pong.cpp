@@ -48,7 +48,8 @@ public:
         if (dot(velocity, side->way_out) >= 0) return;
         velocity = reflect(velocity, side->way_out);
         if (side->other.channel == "paddle") {
-            velocity = returned(velocity, world.position(ball) - world.position(side->other.actor));
+            velocity =
+                paddle_return(velocity, world.position(ball) - world.position(side->other.actor));
         }
         world.set(ball, velocity_, velocity);
     }
@@ -78,7 +79,7 @@ public:
             , 2};
     }
 
-    // It follows the ball and never looks ahead, so a fast, steep return beats it.
+    // The bot follows the ball without predicting it, so a fast, steep return beats it.
     [[nodiscard]] Input bot(const World& world, Seat seat) const override {
         Input input{.seat = seat};
         world.for_each_with(paddle_of_, [&](ActorId paddle) {
@@ -105,7 +106,7 @@ private:
     }
 
     /// Each return is faster, and steeper the further from the paddle's centre it was struck.
-    static Vec3 returned(const Vec3& velocity, const Vec3& from_centre) {
+    static Vec3 paddle_return(const Vec3& velocity, const Vec3& from_centre) {
         const Fixed speed = std::min(length(velocity) * 1.1_fx, top_speed);
         const Fixed slope = std::clamp<Fixed>(velocity.z / speed + from_centre.z / 2, -1, 1);
         return normalized({from_centre.x < 0 ? -1 : 1, 0, slope}) * speed;

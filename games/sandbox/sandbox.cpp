@@ -37,7 +37,8 @@ public:
         const bool b_yields = destroy_or_yield(world, hit.b.actor);
         if (!a_yields && !b_yields) return;
 
-        // Earlier pushes of this tick may have freed the pair, as on the seam of a floor.
+        // Earlier pushes in this tick may have separated the pair, as at the seam between two floor
+        // boxes.
         const std::optional<Manifold> left = world.contact(hit);
         if (!left) return;
         const Vec3 push = left->normal * left->depth;

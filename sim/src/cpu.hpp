@@ -9,7 +9,7 @@ namespace bitstep {
 extern std::atomic<bool> avx2_chosen;
 
 #if defined(__x86_64__)
-// Flattening draws every callee whose body is visible into this function and its target.
+// `flatten` inlines every visible callee, so that they are compiled for AVX2 too.
 template <class Kernel>
 [[gnu::target("avx2,bmi,bmi2,lzcnt,popcnt"), gnu::flatten]] auto run_on_avx2(const Kernel& kernel) {
     return kernel();

@@ -52,8 +52,9 @@ Stage at_tick(Stage stage, int tick) {
 std::vector<double> sorted_depth_errors(const Stage& stage, const std::vector<Touch>& touches) {
     std::vector<double> errors;
     for (const Touch& touch : touches) {
-        const double exact = reference::signed_depth(reference::Body{stage.items[touch.a].placed},
-                                                     reference::Body{stage.items[touch.b].placed});
+        const double exact =
+            reference::signed_depth(reference::ReferenceShape{stage.items[touch.a].placed},
+                                    reference::ReferenceShape{stage.items[touch.b].placed});
         errors.push_back(std::abs(touch.depth - exact));
     }
     std::ranges::sort(errors);

@@ -1,4 +1,4 @@
-#include "games/playing.hpp"
+#include "games/harness.hpp"
 
 namespace bitstep::testing {
 namespace {
@@ -9,7 +9,7 @@ constexpr std::uint32_t arena_rocket = 4;
 constexpr std::uint32_t arena_menu = 8;
 constexpr Fixed standing = 0.9_fx;
 
-ActorId place_fighter(Playing& play, Seat seat, Fixed x, Fixed z) {
+ActorId place_fighter(GameHarness& play, Seat seat, Fixed x, Fixed z) {
     const ActorId fighter = play.actor_of(seat, "fighter");
     play.world.set_position(fighter, {x, standing, z});
     return fighter;
@@ -22,7 +22,7 @@ Input aiming_east(std::uint32_t buttons) {
 }  // namespace
 
 TEST_CASE("arena: a fighter slides up the step and is stopped by a wall") {
-    Playing play{arena_game(), 1};
+    GameHarness play{arena_game(), 1};
     const ActorId fighter = place_fighter(play, 0, -4, 2);
     play.hold({.axes = {1, 0}}, 45);
     CHECK(is_near(play.world.position(fighter).y, standing + 0.15_fx));
@@ -32,7 +32,7 @@ TEST_CASE("arena: a fighter slides up the step and is stopped by a wall") {
 }
 
 TEST_CASE("arena: a fighter jumps from the ground, and not again in the air") {
-    Playing play{arena_game(), 1};
+    GameHarness play{arena_game(), 1};
     const ActorId fighter = place_fighter(play, 0, -8, 0);
     play.hold({.buttons = arena_jump}, 10);
     CHECK(play.world.position(fighter).y > 1.9_fx);
@@ -42,7 +42,7 @@ TEST_CASE("arena: a fighter jumps from the ground, and not again in the air") {
 }
 
 TEST_CASE("arena: four rays kill and score, and the victim comes back") {
-    Playing play{arena_game(), 2};
+    GameHarness play{arena_game(), 2};
     place_fighter(play, 0, -4, 0);
     const ActorId victim = place_fighter(play, 1, 4, 0);
 
@@ -58,7 +58,7 @@ TEST_CASE("arena: four rays kill and score, and the victim comes back") {
 }
 
 TEST_CASE("arena: a pillar stops a ray") {
-    Playing play{arena_game(), 2};
+    GameHarness play{arena_game(), 2};
     place_fighter(play, 0, -6, -6);
     const ActorId hidden = place_fighter(play, 1, 0, -6);
     play.hold(aiming_east(arena_ray), 1);
@@ -67,7 +67,7 @@ TEST_CASE("arena: a pillar stops a ray") {
 }
 
 TEST_CASE("arena: one of two fighters gets a pickup, which comes back, and its rockets hit") {
-    Playing play{arena_game(), 2};
+    GameHarness play{arena_game(), 2};
     const ActorId first = place_fighter(play, 0, -5.5_fx, -3);
     const ActorId second = place_fighter(play, 1, -4.5_fx, -3);
     play.step();
@@ -89,7 +89,7 @@ TEST_CASE("arena: one of two fighters gets a pickup, which comes back, and its r
 }
 
 TEST_CASE("arena: the menu stops the match, and can start it again") {
-    Playing play{arena_game(), 2};
+    GameHarness play{arena_game(), 2};
     const ActorId fighter = place_fighter(play, 0, 0, 5);
     play.hold({.buttons = arena_menu, .axes = {1, 0}}, 5);
     CHECK(play.world.position(fighter) == Vec3{0, standing, 5});
@@ -101,7 +101,7 @@ TEST_CASE("arena: the menu stops the match, and can start it again") {
 }
 
 TEST_CASE("arena: eight seats fight, and a leaver's fighter goes") {
-    Playing play{arena_game(), 9};
+    GameHarness play{arena_game(), 9};
     CHECK(play.raised("spawn").size() == 8);
     const ActorId fighter = play.actor_of(3, "fighter");
     play.step({.leaves = {{3}, {8}}});

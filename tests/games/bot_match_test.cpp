@@ -1,10 +1,12 @@
 #include "bitstep/replays/match.hpp"
 #include "bitstep/replays/verify.hpp"
-#include "games/playing.hpp"
+#include "games/harness.hpp"
 
 namespace bitstep::testing {
 
-TEST_CASE("bots play each game to a win, and the match has the same future from every tick") {
+TEST_CASE(
+    "bots play each game to a win, and the match continues the same way when restored at any "
+    "tick") {
     const Game& played = *GENERATE(&pong_game(), &arena_game(), &platformer_game());
     INFO(played.name().view());
     const Demo demo = *played.demo();

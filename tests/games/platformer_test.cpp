@@ -1,9 +1,9 @@
-#include "games/playing.hpp"
+#include "games/harness.hpp"
 
 namespace bitstep::testing {
 
 TEST_CASE("platformer: each contact is raised once, when it starts") {
-    Playing play{platformer_game(), 1};
+    GameHarness play{platformer_game(), 1};
     const ActorId runner = play.actor_of(0, "runner");
     play.wait(10);
     play.hold({.axes = {-1}}, 30);
@@ -13,7 +13,7 @@ TEST_CASE("platformer: each contact is raised once, when it starts") {
 }
 
 TEST_CASE("platformer: a runner jumps up through a one-way platform and stands on it") {
-    Playing play{platformer_game(), 1};
+    GameHarness play{platformer_game(), 1};
     const ActorId runner = play.actor_of(0, "runner");
     play.world.set_position2d(runner, {60, 162});
     play.hold({.buttons = 1}, 3);
@@ -22,7 +22,7 @@ TEST_CASE("platformer: a runner jumps up through a one-way platform and stands o
 }
 
 TEST_CASE("platformer: the lift carries a runner up and comes back") {
-    Playing play{platformer_game(), 1};
+    GameHarness play{platformer_game(), 1};
     const ActorId runner = play.actor_of(0, "runner");
     const ActorId lift = play.world.find("lift");
     play.world.set_position2d(runner, {330, 150});
@@ -34,7 +34,7 @@ TEST_CASE("platformer: the lift carries a runner up and comes back") {
 }
 
 TEST_CASE("platformer: coins count for everyone, and the last one wins the match") {
-    Playing play{platformer_game(), 2};
+    GameHarness play{platformer_game(), 2};
     Seat seat = 0;
     for (const ActorId coin : play.world.actors()) {
         if (play.world.kind(coin) != "coin") continue;

@@ -1,9 +1,9 @@
-#include "games/playing.hpp"
+#include "games/harness.hpp"
 
 namespace bitstep::testing {
 
 TEST_CASE("a floor's seam pushes a stopped body once") {
-    Playing play{R"({"templates": {"tile": {"colliders": [
+    GameHarness play{R"({"templates": {"tile": {"colliders": [
         {"shape": {"type": "box", "half_extents": [2, 1, 2]}, "responses": {"body": "block"}}]}},
       "actors": [{"kind": "tile", "position": [-2, -1, 0]}, {"kind": "tile", "position": [2, -1, 0]},
         {"position": [0, 0.5, 0], "vars": {"gravity": [0, -0.1, 0], "on_hit": "stop"},
@@ -16,7 +16,7 @@ TEST_CASE("a floor's seam pushes a stopped body once") {
 }
 
 TEST_CASE("a box keeps its speed over a seam from which an earlier push has freed it") {
-    Playing play{R"({"templates": {"tile": {"colliders": [
+    GameHarness play{R"({"templates": {"tile": {"colliders": [
         {"shape": {"type": "box", "half_extents": [2, 1, 2]}, "responses": {"body": "block"}}]}},
       "actors": [{"kind": "tile", "position": [-2, -1, 0]}, {"kind": "tile", "position": [2, -1, 0]},
         {"position": [-0.624, 0.5, 0],
@@ -26,8 +26,8 @@ TEST_CASE("a box keeps its speed over a seam from which an earlier push has free
     CHECK(play.var(ActorId{3}, "velocity") == Vec3{0.125_fx, 0, 0});
 }
 
-TEST_CASE("two bodies share a push, and each answers in its own way") {
-    Playing play{R"({"templates": {"ball": {"colliders": [
+TEST_CASE("two bodies share a push, and each applies its own on_hit") {
+    GameHarness play{R"({"templates": {"ball": {"colliders": [
         {"shape": {"type": "sphere", "radius": 1}, "responses": {"*": "block"}}]}},
       "actors": [{"kind": "ball", "position": [-1, 0, 0], "vars": {"velocity": [0.25, 1, 0], "on_hit": "stop"}},
         {"kind": "ball", "position": [1, 0, 0], "vars": {"velocity": [-0.25, 1, 0], "on_hit": "bounce"}},
@@ -42,7 +42,7 @@ TEST_CASE("two bodies share a push, and each answers in its own way") {
     CHECK(play.world.position(ActorId{4}) == Vec3{9, 1, 0});
 }
 
-TEST_CASE("a state that has undone its template pastes back as the same world") {
+TEST_CASE("an actor that has removed fields of its template reloads from JSON as the same world") {
     const std::string start =
         R"({"templates": {"crate": {"scale": [2, 2, 2], "name": "n", "body": {},
         "colliders": [{"shape": {"type": "sphere", "radius": 1}}], "vars": {"jump": 1}}}, "actors": )";
@@ -58,7 +58,7 @@ TEST_CASE("a state that has undone its template pastes back as the same world") 
 }
 
 TEST_CASE("a seat steers its pawns, which stop when it is left") {
-    Playing play{R"({"actors": [{"vars": {"seat": 1, "speed": 2}},
+    GameHarness play{R"({"actors": [{"vars": {"seat": 1, "speed": 2}},
         {"body": {"policy": 1}, "vars": {"seat": 1, "speed": 2}}, {"vars": {"seat": 0}}]})"};
     play.hold({.seat = 1, .axes = {1, -1}}, 3);
     play.step({.leaves = {{1}}});
@@ -69,7 +69,7 @@ TEST_CASE("a seat steers its pawns, which stop when it is left") {
 }
 
 TEST_CASE("a platformer pawn jumps from the ground only") {
-    Playing play{sandbox_game(), 2};
+    GameHarness play{sandbox_game(), 2};
     const ActorId jumper = play.world.find("jumper");
     play.hold({.seat = 1, .buttons = 1}, 1);
     CHECK(play.world.body(jumper)->vy == -4.25_fx);

@@ -1,14 +1,14 @@
 // No scene or frame can set a score, but a snapshot can hold any.
 #include "bitstep/state/snapshot.hpp"
-#include "games/playing.hpp"
+#include "games/harness.hpp"
 
 namespace bitstep::testing {
 namespace {
 
 /// Saves worlds under another game's name.
-class ScoreRigger final : public Game {
+class MaxScoreGame final : public Game {
 public:
-    explicit ScoreRigger(const Game& real) : Game(real.name(), real.version()) {}
+    explicit MaxScoreGame(const Game& real) : Game(real.name(), real.version()) {}
     void on_start(World& world) const override { world.set(1, score_, INT64_MAX); }
 
 private:
@@ -16,9 +16,9 @@ private:
 };
 
 /// Plays one frame in an empty world in which seat 1 has the highest score there is.
-Playing play_from_top_score(const Game& game, std::string_view frame_json) {
-    const ScoreRigger rigger{game};
-    Playing play{"{}"};
+GameHarness play_from_top_score(const Game& game, std::string_view frame_json) {
+    const MaxScoreGame rigger{game};
+    GameHarness play{"{}"};
     play.world = *load_snapshot(save_snapshot(*World::create(rigger, {})), {&game});
     play.step(*json::read_frame(frame_json, game));
     return play;
@@ -27,7 +27,7 @@ Playing play_from_top_score(const Game& game, std::string_view frame_json) {
 }  // namespace
 
 TEST_CASE("pong: a score saturates") {
-    const Playing play = play_from_top_score(pong_game(), R"({"tick": 1, "commands": [
+    const GameHarness play = play_from_top_score(pong_game(), R"({"tick": 1, "commands": [
         {"op": "spawn", "actor": {"colliders": [{"shape": {"type": "sphere", "radius": 1}}]}},
         {"op": "spawn", "actor": {"colliders": [{"shape": {"type": "sphere", "radius": 1},
                                   "channel": "goal", "responses": {"*": "overlap"}}]}}]})");
@@ -36,7 +36,7 @@ TEST_CASE("pong: a score saturates") {
 }
 
 TEST_CASE("arena: a score saturates") {
-    const Playing play = play_from_top_score(arena_game(), R"({"tick": 1,
+    const GameHarness play = play_from_top_score(arena_game(), R"({"tick": 1,
         "joins": [{"seat": 1}], "commands": [
         {"op": "set_vars", "vars": {"spawn_points": [[9, 0, 9]]}},
         {"op": "spawn", "actor": {"vars": {"health": 1}, "colliders": [

@@ -1,5 +1,5 @@
-// Slow, obvious geometry in floating point, against which the integer engine is judged. Distances
-// come from searching convex functions, so it shares no case analysis with the engine.
+// Slow, obvious floating-point geometry, the reference for the integer engine. Its distances come
+// from searching convex functions, so it shares no case analysis with the engine.
 #pragma once
 
 #include <algorithm>
@@ -62,13 +62,13 @@ inline Vector turned(const Quat& rotation, const Vector& v) {
 }
 
 /// Every point within `radius` of a box, whose half sizes may be 0.
-struct Body {
+struct ReferenceShape {
     Vector centre;
     std::array<Vector, 3> axes;
     std::array<double, 3> half{};
     double radius = 0;
 
-    explicit Body(const PlacedShape& placed)
+    explicit ReferenceShape(const PlacedShape& placed)
         : centre(real(placed.position)),
           axes{turned(placed.rotation, {1, 0, 0}), turned(placed.rotation, {0, 1, 0}),
                turned(placed.rotation, {0, 0, 1})} {
@@ -87,7 +87,7 @@ struct Body {
     [[nodiscard]] double bounding_radius() const {
         return length({half[0], half[1], half[2]}) + radius;
     }
-    /// The documented accuracy of results that concern this body.
+    /// The documented accuracy of results that involve this shape.
     [[nodiscard]] double tolerance() const { return 2e-4 + 1e-7 * bounding_radius(); }
 
     [[nodiscard]] Vector local(const Vector& v) const {
@@ -140,7 +140,7 @@ private:
 };
 
 /// The least overlap of two cores along their separating axes: negative if they are apart.
-inline double core_overlap(const Body& a, const Body& b) {
+inline double core_overlap(const ReferenceShape& a, const ReferenceShape& b) {
     std::vector<Vector> axes;
     for (const Vector& u : a.axes) {
         axes.push_back(u);
@@ -158,7 +158,7 @@ inline double core_overlap(const Body& a, const Body& b) {
 }
 
 /// The least distance from the surface of `a` to an edge of the core of `b`.
-inline double edge_clearance(const Body& a, const Body& b) {
+inline double edge_clearance(const ReferenceShape& a, const ReferenceShape& b) {
     const auto arm = [&b](std::size_t axis) { return b.axes[axis % 3] * b.half[axis % 3]; };
     if (!b.is_box()) return a.clearance(b.centre - arm(1), b.centre + arm(1));
     double least = std::numeric_limits<double>::infinity();
@@ -172,8 +172,8 @@ inline double edge_clearance(const Body& a, const Body& b) {
     return least;
 }
 
-/// The length of the shortest move that parts two bodies, or minus the gap between them.
-inline double signed_depth(const Body& a, const Body& b) {
+/// The penetration depth of two shapes, or minus the gap between them.
+inline double signed_depth(const ReferenceShape& a, const ReferenceShape& b) {
     const double overlap = core_overlap(a, b);
     if (overlap > 0) return overlap + a.radius + b.radius;
     if (!b.is_box()) return b.radius - edge_clearance(a, b);

@@ -11,7 +11,7 @@
 
 namespace bitstep {
 
-/// Values by name, kept in the order of their names, so that nothing depends on how it was filled.
+/// A map from names to values. It is sorted by name, so nothing depends on the insertion order.
 template <class T>
 class NameMap {
 public:

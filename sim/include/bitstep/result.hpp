@@ -11,7 +11,7 @@ namespace detail {
 [[noreturn]] void assertion_failed(const char* condition, const char* file, int line);
 }
 
-/// Stops the program on a bug. It stays on in optimised builds, so no input may reach one.
+/// Stops the program on a bug. It stays on in optimised builds, so no input may make it fail.
 #define BITSTEP_ASSERT(condition) \
     ((condition) ? void(0) : ::bitstep::detail::assertion_failed(#condition, __FILE__, __LINE__))
 
@@ -26,13 +26,13 @@ struct Error {
         return place.empty() ? message : place + ": " + message;
     }
 
-    /// This error as seen from the input that holds its own input at `outer_place`.
+    /// This error with `outer_place` prefixed to its place, for input nested in other input.
     [[nodiscard]] Error within(const std::string& outer_place) const {
         return {message, outer_place + place};
     }
 };
 
-/// A value, or the error that took its place. Reading the one that it lacks is a bug.
+/// A value or an error. Reading the one that it does not hold is a bug.
 template <class T, class E = Error>
 class [[nodiscard]] Result {
 public:

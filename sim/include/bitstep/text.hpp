@@ -31,7 +31,7 @@ public:
         if (is_shared()) release();
     }
 
-    /// Like a string's, the view lasts only as long as this very object.
+    /// As with `std::string`, the view is valid only as long as this object.
     [[nodiscard]] std::string_view view() const {
         return is_shared() ? shared_view() : std::string_view{bytes_.data(), inline_size()};
     }
@@ -61,7 +61,7 @@ private:
     void retain() const;
     void release();
 
-    // Short text and then its length, or a pointer to a counted string and then a mark.
+    // Short text and its length, or a pointer to a reference-counted string and a marker byte.
     alignas(std::uint64_t) std::array<char, inline_max + 1> bytes_{};
 };
 

@@ -11,16 +11,16 @@ namespace {
 
 constexpr std::string_view any_channel = "*";
 
-Response answer_to_unnamed(const Responses& responses) {
-    const Response* answer = responses.find(any_channel);
-    return answer != nullptr ? *answer : Response::ignore;
+Response default_response(const Responses& responses) {
+    const Response* response = responses.find(any_channel);
+    return response != nullptr ? *response : Response::ignore;
 }
 
 }  // namespace
 
-Response answer_to(const Responses& responses, const Text& channel) {
-    const Response* answer = responses.find(channel.view());
-    return answer != nullptr ? *answer : answer_to_unnamed(responses);
+Response response_in(const Responses& responses, const Text& channel) {
+    const Response* response = responses.find(channel.view());
+    return response != nullptr ? *response : default_response(responses);
 }
 
 bool FilterTable::KeyOrder::less(const Responses& a, const Responses& b) {
@@ -34,15 +34,16 @@ bool FilterTable::has_room(std::span<const FilterId> removed, std::span<const Co
     if (channels_in_use_ + added.size() <= channels_max) return true;
 
     for (const FilterId id : removed) release(id);
-    NameMap<bool> newcomers;
-    const auto fits = [&] { return channels_in_use_ + newcomers.size() <= channels_max; };
+    NameMap<bool> new_channels;
+    const auto fits = [&] { return channels_in_use_ + new_channels.size() <= channels_max; };
     for (const Collider& collider : added) {
         const ChannelNumber* known = numbers_.find(collider.channel.view());
-        if (known == nullptr || channels_[*known].users == 0) newcomers.set(collider.channel, true);
+        if (known == nullptr || channels_[*known].users == 0)
+            new_channels.set(collider.channel, true);
         if (!fits()) break;
     }
     const bool room = fits();
-    for (const FilterId id : removed) count_user(id);
+    for (const FilterId id : removed) add_reference(id);
     return room;
 }
 
@@ -52,21 +53,22 @@ FilterId FilterTable::acquire(const Collider& collider) {
         if (ids_.size() > 2 * filters_in_use_ + 64) drop_unused_filters();
         const ChannelFilter filter = resolve(number_channel(collider.channel), collider.responses);
         const FilterId id = entries_.add({filter, collider.responses});
-        found = ids_.emplace(Key{collider.channel, collider.responses}, id).first;
+        found = ids_.emplace(FilterKey{collider.channel, collider.responses}, id).first;
     }
-    count_user(found->second);
+    add_reference(found->second);
     return found->second;
 }
 
-void FilterTable::count_user(FilterId id) {
-    Entry& entry = entries_[id];
+void FilterTable::add_reference(FilterId id) {
+    FilterEntry& entry = entries_[id];
     if (entry.users++ > 0) return;
     ++filters_in_use_;
     if (channels_[entry.filter.channel].users++ == 0) ++channels_in_use_;
 }
 
 void FilterTable::release(FilterId id) {
-    Entry& entry = entries_[id];
+    FilterEntry& entry = entries_[id];
+    BITSTEP_ASSERT(entry.users > 0);
     if (--entry.users > 0) return;
     --filters_in_use_;
     if (--channels_[entry.filter.channel].users == 0) --channels_in_use_;
@@ -85,15 +87,15 @@ const ChannelFilter& FilterTable::for_query(const Text& channel, const Responses
 
 ChannelFilter FilterTable::resolve(ChannelNumber channel, const Responses& responses) const {
     ChannelFilter filter{.channel = channel};
-    const Response unnamed = answer_to_unnamed(responses);
-    filter.notices.fill(unnamed != Response::ignore);
+    const Response unnamed = default_response(responses);
+    filter.responds_to.fill(unnamed != Response::ignore);
     filter.blocks.fill(unnamed == Response::block);
-    for (const auto& [name, answer] : responses) {
+    for (const auto& [name, response] : responses) {
         if (const ChannelNumber* known = numbers_.find(name.view())) {
-            filter.notices.set(*known, answer != Response::ignore);
-            filter.blocks.set(*known, answer == Response::block);
-        } else if (answer != Response::ignore) {
-            filter.notices.set(unnumbered_channel, true);
+            filter.responds_to.set(*known, response != Response::ignore);
+            filter.blocks.set(*known, response == Response::block);
+        } else if (response != Response::ignore) {
+            filter.responds_to.set(unnumbered_channel, true);
         }
     }
     return filter;
@@ -107,9 +109,9 @@ ChannelNumber FilterTable::number_channel(const Text& name) {
         place = channels_.insert(place, {name});
     } else {
         place = std::find_if(channels_.begin(), channels_.end(),
-                             [](const Channel& channel) { return channel.users == 0; });
+                             [](const NumberedChannel& channel) { return channel.users == 0; });
         BITSTEP_ASSERT(place != channels_.end());
-        drop_unused_filters();  // They may be on the channel that loses its number.
+        drop_unused_filters();  // Unused filters may refer to the number that is being reassigned.
         numbers_.erase(place->name.view());
         place->name = name;
     }
@@ -119,18 +121,18 @@ ChannelNumber FilterTable::number_channel(const Text& name) {
     return channel;
 }
 
-/// Updates each filter for a number that has just been given to a channel.
+/// Updates every filter after a number has been assigned to a channel.
 void FilterTable::resolve_again(ChannelNumber channel) {
     for (const auto& [key, id] : ids_) {
         ChannelFilter& filter = entries_[id].filter;
-        const ChannelSet before = filter.notices;
+        const ChannelSet before = filter.responds_to;
         // The channel that had this number now has none.
-        if (before.has(channel)) filter.notices.set(unnumbered_channel, true);
-        const Response answer = answer_to(key.responses, channel_name(channel));
-        filter.notices.set(channel, answer != Response::ignore);
-        filter.blocks.set(channel, answer == Response::block);
+        if (before.has(channel)) filter.responds_to.set(unnumbered_channel, true);
+        const Response response = response_in(key.responses, channel_name(channel));
+        filter.responds_to.set(channel, response != Response::ignore);
+        filter.blocks.set(channel, response == Response::block);
         ChannelSet either = before;
-        either.add(filter.notices);
+        either.add(filter.responds_to);
         if (either != before) ++revision_;
     }
     last_query_filter_.reset();

@@ -1,4 +1,5 @@
-// Channels and responses as bit sets. Colliders that share both share one filter.
+// Collision filters: channels and responses as bit sets. Colliders with the same channel and
+// responses share one filter.
 #pragma once
 
 #include <array>
@@ -15,14 +16,14 @@
 
 namespace bitstep {
 
-/// What a collider with these responses answers to a channel.
-[[nodiscard]] Response answer_to(const Responses& responses, const Text& channel);
+/// The response that `responses` gives to a channel.
+[[nodiscard]] Response response_in(const Responses& responses, const Text& channel);
 
 /// Channels are numbered as they appear, so no result may depend on a number.
 using ChannelNumber = std::uint32_t;
 using FilterId = std::uint32_t;
 
-/// Stands for every channel that has no number. Only a query can be on one.
+/// Stands for every channel that has no number. Only a query can be on such a channel.
 inline constexpr ChannelNumber unnumbered_channel = channels_max;
 
 class ChannelSet {
@@ -44,6 +45,10 @@ public:
         for (std::size_t i = 0; i < word_count; ++i) common |= words_[i] & other.words_[i];
         return common != 0;
     }
+    [[nodiscard]] bool includes(ChannelSet other) const {
+        other.add(*this);
+        return other == *this;
+    }
     bool operator==(const ChannelSet&) const = default;
 
 private:
@@ -51,28 +56,29 @@ private:
     std::array<std::uint64_t, word_count> words_{};
 };
 
-/// One side of a pair.
+/// The filter of one collider or query.
 struct ChannelFilter {
     ChannelNumber channel = unnumbered_channel;
-    /// The channels that it does not ignore, and `unnumbered_channel` if any of those may be.
-    ChannelSet notices;
+    /// The channels that are not ignored. It includes `unnumbered_channel` if any of them may have
+    /// no number.
+    ChannelSet responds_to;
     ChannelSet blocks;
 
-    [[nodiscard]] Response answer(ChannelNumber other) const {
+    [[nodiscard]] Response response_to(ChannelNumber other) const {
         if (blocks.has(other)) return Response::block;
-        return notices.has(other) ? Response::overlap : Response::ignore;
+        return responds_to.has(other) ? Response::overlap : Response::ignore;
     }
 };
 
 /// The filters of a space's colliders, and the numbers of their channels.
 ///
-/// A filter or a number that falls out of use is kept until the room is needed, so that a channel
-/// that comes and goes, such as a bullet's, costs nothing.
+/// An unused filter or number is kept until its room is needed. A channel that appears and
+/// disappears often, such as a bullet's, therefore causes no rebuilds.
 class FilterTable {
 public:
     /// Whether at most `channels_max` channels are in use once `added` replace `removed`.
     [[nodiscard]] bool has_room(std::span<const FilterId> removed, std::span<const Collider> added);
-    /// Counts one more user of the collider's filter. Its channel must have room.
+    /// Adds a reference to the collider's filter. Check `has_room` first.
     FilterId acquire(const Collider& collider);
     void release(FilterId id);
 
@@ -82,27 +88,29 @@ public:
         return channels_[channel].name;
     }
 
-    /// The filter of a query, which claims no number. It holds until the next call.
+    /// The filter of a query. It does not number the query's channel, and is valid until the next
+    /// call.
     const ChannelFilter& for_query(const Text& channel, const Responses& responses);
 
-    /// Rises when a filter starts to notice a number, which outdates every union of `notices`.
+    /// Increases when a filter's `responds_to` gains a channel, which invalidates the BVHs' subtree
+    /// filters.
     [[nodiscard]] std::uint64_t revision() const { return revision_; }
 
 private:
-    struct Channel {
+    struct NumberedChannel {
         Text name;
         std::uint32_t users = 0;
     };
-    struct Entry {
+    struct FilterEntry {
         ChannelFilter filter;
         Responses responses;
         std::uint32_t users = 0;
     };
-    struct Key {
+    struct FilterKey {
         Text channel;
         Responses responses;
     };
-    /// Orders keys and colliders alike, so that a look-up copies nothing.
+    /// Compares keys and colliders with each other, so that a look-up copies nothing.
     struct KeyOrder {
         using is_transparent = void;
         template <class A, class B>
@@ -116,18 +124,18 @@ private:
     ChannelNumber number_channel(const Text& name);
     void resolve_again(ChannelNumber channel);
     void drop_unused_filters();
-    void count_user(FilterId id);
+    void add_reference(FilterId id);
 
-    std::vector<Channel> channels_;
+    std::vector<NumberedChannel> channels_;
     NameMap<ChannelNumber> numbers_;
     std::size_t channels_in_use_ = 0;
 
-    IndexPool<Entry> entries_;
-    std::map<Key, FilterId, KeyOrder> ids_;
+    IndexPool<FilterEntry> entries_;
+    std::map<FilterKey, FilterId, KeyOrder> ids_;
     std::size_t filters_in_use_ = 0;
     std::uint64_t revision_ = 0;
 
-    Key last_query_;
+    FilterKey last_query_;
     std::optional<ChannelFilter> last_query_filter_;
 };
 

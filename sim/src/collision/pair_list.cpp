@@ -14,7 +14,8 @@ namespace {
 
 constexpr int digit_bits_max = 12;
 
-/// A last digit of only a few bits is left to the sorting of ties, which saves a round.
+/// If the last radix digit would have only a few bits, it is left to `sort_ties`, which saves a
+/// round.
 int key_bits_for(int id_bits, int digit_bits) {
     const int whole = 2 * id_bits;
     const int rest = whole % digit_bits;
@@ -24,17 +25,16 @@ int key_bits_for(int id_bits, int digit_bits) {
 }  // namespace
 
 void PairList::restart(const broad::BroadPhase& broad_phase) {
-    passing_count_ = 0;
-    std::erase_if(resting_, [&broad_phase](const Resting& resting) {
-        return broad_phase.is_stale(resting.candidate.a) ||
-               broad_phase.is_stale(resting.candidate.b);
+    dynamic_count_ = 0;
+    std::erase_if(static_pairs_, [&broad_phase](const StaticPair& entry) {
+        return broad_phase.is_dirty(entry.candidate.a) || broad_phase.is_dirty(entry.candidate.b);
     });
-    // A new scene is all at rest, until its first move.
-    if (resting_.capacity() > 8 * resting_.size() + 4096) resting_.shrink_to_fit();
+    // Every pair of a new scene is static until the first move, so the list can shrink a lot.
+    if (static_pairs_.capacity() > 8 * static_pairs_.size() + 4096) static_pairs_.shrink_to_fit();
 }
 
-[[gnu::noinline]] void PairList::rest(const broad::Candidate& candidate) {
-    resting_.push_back({candidate, draft()});
+[[gnu::noinline]] void PairList::add_static(const broad::CandidatePair& candidate) {
+    static_pairs_.push_back({candidate, draft()});
 }
 
 void PairList::sort() {
@@ -46,12 +46,13 @@ void PairList::sort() {
     sort_ties();
 }
 
-/// Fills `ranks_` with keys that are as short as can be, and returns their width in bits.
+/// Fills `ranks_` with the shortest possible sort keys, and returns their width in bits.
 int PairList::rank_by_actors(int digit_bits) {
     const std::span actors{actors_.room_for(size()), size()};
-    std::ranges::transform(resting_, actors.subspan(passing_count_).begin(), [](const Resting& at) {
-        return std::array{number(at.pair.actor_a), number(at.pair.actor_b)};
-    });
+    std::ranges::transform(static_pairs_, actors.subspan(dynamic_count_).begin(),
+                           [](const StaticPair& at) {
+                               return std::array{number(at.pair.actor_a), number(at.pair.actor_b)};
+                           });
     std::uint32_t lowest = UINT32_MAX;
     std::uint32_t highest = 0;
     for (const auto& [a, b] : actors) {
@@ -91,7 +92,7 @@ void PairList::sort_by_key(int key_bits, int widest_digit) {
 /// Orders the pairs that share a key.
 void PairList::sort_ties() {
     const auto order = [this](const Rank& rank) {
-        const FoundPair& pair = pair_of(rank);
+        const ContactPair& pair = pair_of(rank);
         return std::tuple{pair.actor_a, pair.actor_b, pair.collider_a, pair.collider_b};
     };
     const auto end = ranks_.end();

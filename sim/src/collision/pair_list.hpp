@@ -5,14 +5,14 @@
 #include <cstdint>
 #include <vector>
 
-#include "collision/broad/broad_phase.hpp"
+#include "collision/broad_phase/broad_phase.hpp"
 #include "collision/storage.hpp"
 #include "prefetch.hpp"
 
 namespace bitstep {
 
 /// Two colliders that penetrate and do not ignore each other. `a` has the lower actor id.
-struct FoundPair {
+struct ContactPair {
     ActorId actor_a;
     ActorId actor_b;
     std::uint32_t collider_a;
@@ -25,23 +25,24 @@ struct FoundPair {
     Manifold manifold;
 };
 
-/// The pairs of one pass, by (actor_a, actor_b, collider_a, collider_b). Pairs of still colliders
-/// carry over to the next pass. A copy cannot be read before its own first pass.
+/// The pairs of one pass, sorted by (actor_a, actor_b, collider_a, collider_b). Pairs of static
+/// colliders carry over to the next pass. A copy of the list cannot be read before its own first
+/// pass.
 class PairList {
     struct Rank {
-        /// The two actors as one number, less its lowest bits if it has too many.
+        /// Both actor ids packed into one number. The lowest bits are dropped if they do not fit.
         std::uint32_t key;
-        /// Passing pairs come before resting ones.
+        /// Indexes the dynamic pairs and then the static pairs.
         std::uint32_t index;
     };
-    /// How many pairs ahead an iterator starts to load them.
+    /// How many pairs ahead an iterator prefetches.
     static constexpr std::size_t look_ahead = 16;
 
 public:
     class Iterator {
     public:
         Iterator(const PairList& list, std::size_t rank) : list_(&list), rank_(rank) {}
-        const FoundPair& operator*() const { return list_->pair_of(list_->ranks_[rank_]); }
+        const ContactPair& operator*() const { return list_->pair_of(list_->ranks_[rank_]); }
         Iterator& operator++() {
             const std::size_t ahead = ++rank_ + look_ahead;
             if (ahead < list_->ranks_.size()) prefetch(list_->pair_of(list_->ranks_[ahead]));
@@ -59,44 +60,44 @@ public:
 
     // A pass calls these in order.
 
-    /// Drops every pair but the resting ones that still hold.
+    /// Drops every pair except the static pairs that are still valid.
     void restart(const broad::BroadPhase& broad_phase);
     /// Makes room to accept that many more pairs.
-    void expect(std::size_t count) {
-        passing_.room_for(passing_count_ + count);
-        actors_.room_for(passing_count_ + count);
+    void reserve(std::size_t count) {
+        dynamic_pairs_.room_for(dynamic_count_ + count);
+        actors_.room_for(dynamic_count_ + count);
     }
-    /// Where to write a pair, which counts only once it is accepted.
-    FoundPair& draft() { return passing_[passing_count_]; }
-    void accept_draft(const broad::Candidate& candidate) {
-        const FoundPair& pair = draft();
-        if (candidate.is_resting) return rest(candidate);
+    /// Where to write the next pair. The pair counts only after `accept_draft`.
+    ContactPair& draft() { return dynamic_pairs_[dynamic_count_]; }
+    void accept_draft(const broad::CandidatePair& candidate) {
+        const ContactPair& pair = draft();
+        if (candidate.is_static) return add_static(candidate);
         prefetch_ahead(pair);
-        actors_[passing_count_++] = {number(pair.actor_a), number(pair.actor_b)};
+        actors_[dynamic_count_++] = {number(pair.actor_a), number(pair.actor_b)};
     }
-    [[nodiscard]] std::size_t size() const { return passing_count_ + resting_.size(); }
+    [[nodiscard]] std::size_t size() const { return dynamic_count_ + static_pairs_.size(); }
     void sort();
 
 private:
-    [[nodiscard]] const FoundPair& pair_of(const Rank& rank) const {
-        return rank.index < passing_count_ ? passing_[rank.index]
-                                           : resting_[rank.index - passing_count_].pair;
+    [[nodiscard]] const ContactPair& pair_of(const Rank& rank) const {
+        return rank.index < dynamic_count_ ? dynamic_pairs_[rank.index]
+                                           : static_pairs_[rank.index - dynamic_count_].pair;
     }
-    void rest(const broad::Candidate& candidate);
+    void add_static(const broad::CandidatePair& candidate);
     int rank_by_actors(int digit_bits);
     void sort_by_key(int key_bits, int widest_digit);
     void sort_ties();
 
-    struct Resting {
-        broad::Candidate candidate;
-        FoundPair pair;
+    struct StaticPair {
+        broad::CandidatePair candidate;
+        ContactPair pair;
     };
 
-    std::vector<Resting> resting_;
-    /// The pairs that hold for this pass alone.
-    WorkBuffer<FoundPair> passing_;
-    std::size_t passing_count_ = 0;
-    /// Of each pair by its index, so that ranking need not read the pairs again.
+    std::vector<StaticPair> static_pairs_;
+    /// The pairs that are valid for this pass only.
+    WorkBuffer<ContactPair> dynamic_pairs_;
+    std::size_t dynamic_count_ = 0;
+    /// Each pair's actor ids, so that sorting does not have to read the pairs again.
     WorkBuffer<std::array<std::uint32_t, 2>> actors_;
     WorkBuffer<Rank> ranks_;
     WorkBuffer<Rank> spare_ranks_;

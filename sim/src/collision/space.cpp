@@ -1,162 +1,273 @@
-// How a space stores its actors and colliders.
 #include "collision/space.hpp"
 
+#include <algorithm>
 #include <utility>
 
-#include "collision/placement.hpp"
+#include "bitstep/result.hpp"
+#include "collision/geometry/narrow_phase.hpp"
+#include "member_count.hpp"
+#include "prefetch.hpp"
 
 namespace bitstep {
 
 void Space::add(Slot slot, ActorId id, const Vec3& position, const Quat& rotation,
                 const Vec3& scale) {
-    if (slot >= poses_.size()) poses_.resize(slot + 1);
-    poses_[slot] = {position, rotation, id};
+    if (slot >= transforms_.size()) transforms_.resize(slot + 1);
+    BITSTEP_ASSERT(transforms_[slot].id == ActorId::none);
+    transforms_[slot] = {position, rotation, id};
     set_scale(slot, scale);
 }
 
 void Space::remove(Slot slot) {
-    drop_parts(slot);
-    poses_[slot] = {};
+    remove_colliders(slot);
+    transforms_[slot] = {};
 }
 
-void Space::retire(Slot slot) {
-    for (const ColliderId id : parts_of(slot)) {
-        if (takes_part(slot, id)) broad_phase_.leave(id);
+void Space::deactivate(Slot slot) {
+    for (const ColliderId id : collider_ids(slot)) {
+        if (is_active(slot, id)) broad_phase_.remove_proxy(id);
     }
-    poses_[slot].is_retired = true;
-    poses_[slot].is_plain = false;
+    transforms_[slot].is_deactivated = true;
+    transforms_[slot].is_simple = false;
 }
 
 void Space::set_scale(Slot slot, const Vec3& scale) {
     if (scale == this->scale(slot)) return;
     if (slot >= scales_.size()) scales_.resize(slot + 1, {1, 1, 1});
     scales_[slot] = scale;
-    poses_[slot].is_rescaled = true;
-    note_change(slot);
+    transforms_[slot].is_rescaled = true;
+    mark_changed(slot);
 }
 
 void Space::set_pose(Slot slot, const Vec3& position, const Quat& rotation) {
-    Pose& pose = poses_[slot];
-    const bool turns = rotation != pose.rotation;
-    if (!turns && position == pose.position) return;
-    pose.position = position;
-    pose.rotation = rotation;
-    if (turns || !pose.is_plain) return note_change(slot);
-    broad_phase_.move(pose.parts, raw_of(position));
+    ActorTransform& transform = transforms_[slot];
+    const bool turns = rotation != transform.rotation;
+    if (!turns && position == transform.position) return;
+    transform.position = position;
+    transform.rotation = rotation;
+    if (turns || !transform.is_simple) return mark_changed(slot);
+    broad_phase_.move(transform.colliders, raw_of(position));
 }
 
-void Space::note_change(Slot slot) {
-    if (!std::exchange(poses_[slot].is_changed, true)) changed_.push_back(slot);
+void Space::mark_changed(Slot slot) {
+    if (!std::exchange(transforms_[slot].is_changed, true)) changed_.push_back(slot);
 }
 
 Collider Space::collider(Slot slot, std::uint32_t index) const {
-    const Part& part = parts_[parts_of(slot)[index]];
-    const Mount mount = part.mount == no_mount ? Mount{} : mounts_[part.mount];
-    return {.shape = part.shape,
-            .offset = mount.offset,
-            .rotation = mount.rotation,
-            .enabled = part.enabled,
-            .name = mount.name,
-            .channel = filters_.channel_name(filters_[part.filter].channel),
-            .responses = filters_.responses(part.filter)};
+    static_assert(member_count<Collider> == 7, "read the new field here");
+    const StoredCollider& stored = colliders_[collider_ids(slot)[index]];
+    const ColdFields cold =
+        stored.cold == no_cold_fields ? ColdFields{} : cold_fields_[stored.cold];
+    return {.shape = stored.shape,
+            .offset = cold.offset,
+            .rotation = cold.rotation,
+            .enabled = stored.enabled,
+            .name = cold.name,
+            .channel = filters_.channel_name(filters_[stored.filter].channel),
+            .responses = filters_.responses(stored.filter)};
 }
 
 PlacedShape Space::placed(Slot slot, std::uint32_t index) const {
-    const Pose& pose = poses_[slot];
-    const Part& part = parts_[parts_of(slot)[index]];
-    PlacedShape shape{scaled_shape(part.shape, scale(slot)), pose.position, pose.rotation};
-    if (part.mount != no_mount) {
-        const Mount& mount = mounts_[part.mount];
-        shape.position += placed_offset(mount.offset, scale(slot), pose.rotation);
-        if (mount.rotation != Quat{}) shape.rotation = pose.rotation * mount.rotation;
+    const ActorTransform& transform = transforms_[slot];
+    const StoredCollider& stored = colliders_[collider_ids(slot)[index]];
+    PlacedShape shape{scaled_shape(stored.shape, scale(slot)), transform.position,
+                      transform.rotation};
+    if (stored.cold != no_cold_fields) {
+        const ColdFields& cold = cold_fields_[stored.cold];
+        shape.position += placed_offset(cold.offset, scale(slot), transform.rotation);
+        if (cold.rotation != Quat{}) shape.rotation = transform.rotation * cold.rotation;
     }
     return shape;
 }
 
 bool Space::set_colliders(Slot slot, std::span<const Collider> colliders) {
     replaced_filters_.clear();
-    for (const ColliderId id : parts_of(slot)) replaced_filters_.push_back(parts_[id].filter);
+    for (const ColliderId id : collider_ids(slot))
+        replaced_filters_.push_back(colliders_[id].filter);
     if (!filters_.has_room(replaced_filters_, colliders)) return false;
 
-    drop_parts(slot);
+    remove_colliders(slot);
     for (std::uint32_t index = 0; index < colliders.size(); ++index) {
-        append_part(slot);
-        fill_part(slot, index, colliders[index]);
+        append_collider(slot);
+        store_collider(slot, index, colliders[index]);
     }
     return true;
 }
 
 bool Space::set_collider(Slot slot, std::uint32_t index, const Collider& collider) {
+    BITSTEP_ASSERT(index <= collider_count(slot));
     if (index == collider_count(slot)) {
         if (!filters_.has_room({}, {&collider, 1})) return false;
-        append_part(slot);
+        append_collider(slot);
     } else {
-        const ColliderId id = parts_of(slot)[index];
-        if (!filters_.has_room({&parts_[id].filter, 1}, {&collider, 1})) return false;
-        empty_part(slot, id);
+        const ColliderId id = collider_ids(slot)[index];
+        if (!filters_.has_room({&colliders_[id].filter, 1}, {&collider, 1})) return false;
+        clear_collider(slot, id);
     }
-    fill_part(slot, index, collider);
+    store_collider(slot, index, collider);
     return true;
 }
 
-std::span<const Space::ColliderId> Space::parts_of(Slot slot) const {
-    const Pose& pose = poses_[slot];
-    if (pose.part_count > 1) return part_lists_[pose.parts];
-    return {&pose.parts, pose.part_count};
+std::span<const Space::ColliderId> Space::collider_ids(Slot slot) const {
+    const ActorTransform& transform = transforms_[slot];
+    if (transform.collider_count > 1) return collider_lists_[transform.colliders];
+    return {&transform.colliders, transform.collider_count};
 }
 
-bool Space::takes_part(Slot slot, ColliderId id) const {
-    return parts_[id].enabled && !poses_[slot].is_retired;
+bool Space::is_active(Slot slot, ColliderId id) const {
+    return colliders_[id].enabled && !transforms_[slot].is_deactivated;
 }
 
-Solid Space::solid_of(Slot slot, std::uint32_t index) const {
-    return make_solid(placed(slot, index));
+Convex Space::convex_of(Slot slot, std::uint32_t index) const {
+    return make_convex(placed(slot, index));
 }
 
-void Space::append_part(Slot slot) {
-    const ColliderId id = parts_.add();
-    Pose& pose = poses_[slot];
-    if (pose.part_count == 0) {
-        pose.parts = id;
-    } else if (pose.part_count == 1) {
-        pose.parts = part_lists_.add({pose.parts, id});
+void Space::append_collider(Slot slot) {
+    const ColliderId id = colliders_.add();
+    ActorTransform& transform = transforms_[slot];
+    if (transform.collider_count == 0) {
+        transform.colliders = id;
+    } else if (transform.collider_count == 1) {
+        transform.colliders = collider_lists_.add({transform.colliders, id});
     } else {
-        part_lists_[pose.parts].push_back(id);
+        collider_lists_[transform.colliders].push_back(id);
     }
-    ++pose.part_count;
+    ++transform.collider_count;
 }
 
-void Space::drop_parts(Slot slot) {
-    for (const ColliderId id : parts_of(slot)) {
-        empty_part(slot, id);
-        parts_.release(id);
+void Space::remove_colliders(Slot slot) {
+    for (const ColliderId id : collider_ids(slot)) {
+        clear_collider(slot, id);
+        colliders_.release(id);
     }
-    Pose& pose = poses_[slot];
-    if (pose.part_count > 1) part_lists_.release(pose.parts);
-    pose.part_count = 0;
-    pose.is_plain = false;
+    ActorTransform& transform = transforms_[slot];
+    if (transform.collider_count > 1) collider_lists_.release(transform.colliders);
+    transform.collider_count = 0;
+    transform.is_simple = false;
 }
 
-void Space::fill_part(Slot slot, std::uint32_t index, const Collider& collider) {
-    const ColliderId id = parts_of(slot)[index];
-    const Mount mount{collider.offset, collider.rotation, collider.name};
+void Space::store_collider(Slot slot, std::uint32_t index, const Collider& collider) {
+    const ColliderId id = collider_ids(slot)[index];
+    static_assert(member_count<Collider> == 7, "store the new field here");
+    const ColdFields cold{collider.offset, collider.rotation, collider.name};
     const FilterId filter = filters_.acquire(collider);
-    parts_[id] = {collider.shape, filter, mount == Mount{} ? no_mount : mounts_.add(mount),
-                  collider.enabled};
+    colliders_[id] = {collider.shape, filter,
+                      cold == ColdFields{} ? no_cold_fields : cold_fields_.add(cold),
+                      collider.enabled};
 
-    Pose& pose = poses_[slot];
-    pose.is_plain = pose.part_count == 1 && takes_part(slot, id) && mount.offset == Vec3{} &&
-                    mount.rotation == Quat{};
-    if (!takes_part(slot, id)) return;
+    ActorTransform& transform = transforms_[slot];
+    transform.is_simple = transform.collider_count == 1 && is_active(slot, id) &&
+                          cold.offset == Vec3{} && cold.rotation == Quat{};
+    if (!is_active(slot, id)) return;
     const auto channel = static_cast<std::uint8_t>(filters_[filter].channel);
-    broad_phase_.enter(id, {pose.id, index, filter, channel}, solid_of(slot, index));
+    broad_phase_.add_proxy(id, {transform.id, index, filter, channel}, convex_of(slot, index));
 }
 
-void Space::empty_part(Slot slot, ColliderId id) {
-    if (takes_part(slot, id)) broad_phase_.leave(id);
-    const Part& part = parts_[id];
-    filters_.release(part.filter);
-    if (part.mount != no_mount) mounts_.release(part.mount);
+void Space::clear_collider(Slot slot, ColliderId id) {
+    if (is_active(slot, id)) broad_phase_.remove_proxy(id);
+    const StoredCollider& stored = colliders_[id];
+    filters_.release(stored.filter);
+    if (stored.cold != no_cold_fields) cold_fields_.release(stored.cold);
+}
+
+// The 3D pass: update the moved shapes, run the broad phase and the narrow phase, and sort the
+// pairs.
+
+bool Space::find_pairs(std::size_t max_pairs) {
+    apply_changes();
+    broad_phase_.make_idle_proxies_static();
+    broad_phase_.refresh(filters_);
+    pairs_.restart(broad_phase_);
+    const auto narrow = [this, max_pairs](std::span<broad::CandidatePair* const> candidates) {
+        run_narrow_phase(candidates);
+        return pairs_.size() <= max_pairs;
+    };
+    if (!broad_phase_.for_each_candidate_batch(filters_, narrow)) return false;
+    pairs_.sort();
+    return true;
+}
+
+/// Sends the changed shapes to the broad phase. Deferring this places a collider once for many
+/// moves. It also allows prefetching, which matters because slot reuse scatters the colliders in
+/// memory.
+void Space::apply_changes() {
+    constexpr std::size_t look_ahead = 6;
+    for (std::size_t i = 0; i < changed_.size(); ++i) {
+        const auto later = [&](std::size_t by) -> const ActorTransform& {
+            return transforms_[changed_[std::min(i + by, changed_.size() - 1)]];
+        };
+        prefetch(later(2 * look_ahead));
+        if (later(look_ahead).is_simple)
+            broad_phase_.prefetch_collider(later(look_ahead).colliders);
+        apply_change(changed_[i]);
+    }
+    changed_.clear();
+}
+
+void Space::apply_change(Slot slot) {
+    ActorTransform& transform = transforms_[slot];
+    if (!std::exchange(transform.is_changed, false)) return;
+    if (!std::exchange(transform.is_rescaled, false) && transform.is_simple) {
+        return broad_phase_.move(transform.colliders, raw_of(transform.position),
+                                 transform.rotation);
+    }
+    const std::span<const ColliderId> colliders = collider_ids(slot);
+    for (std::uint32_t index = 0; index < colliders.size(); ++index) {
+        const ColliderId id = colliders[index];
+        if (is_active(slot, id)) broad_phase_.replace(id, convex_of(slot, index));
+    }
+}
+
+/// Runs the narrow phase on a batch, prefetching the colliders of later pairs.
+void Space::run_narrow_phase(std::span<broad::CandidatePair* const> candidates) {
+    constexpr std::size_t look_ahead = 4;
+    const broad::ColliderData* const colliders = broad_phase_.colliders();
+    pairs_.reserve(candidates.size());
+    for (std::size_t i = 0; i < candidates.size(); ++i) {
+        const broad::CandidatePair& later =
+            *candidates[std::min(i + look_ahead, candidates.size() - 1)];
+        prefetch(colliders[later.a]);
+        prefetch(colliders[later.b]);
+        broad::CandidatePair& candidate = *candidates[i];
+        test(candidate, colliders[candidate.a], colliders[candidate.b]);
+    }
+}
+
+[[gnu::always_inline]] inline void Space::test(broad::CandidatePair& candidate,
+                                               const broad::ColliderData& a,
+                                               const broad::ColliderData& b) {
+    ContactPair& pair = pairs_.draft();
+    if (!candidate.blocks) {
+        if (!penetrates(a.convex, b.convex)) return;
+    } else if (Int3 separating_axis; !collide(a.convex, b.convex, pair.manifold, separating_axis)) {
+        if (broad_phase_.can_cache_axis(candidate))
+            candidate.cached_axis = {a.convex, b.convex, separating_axis};
+        return;
+    }
+    pair.actor_a = a.tag.actor;
+    pair.actor_b = b.tag.actor;
+    pair.collider_a = a.tag.index;
+    pair.collider_b = b.tag.index;
+    pair.channel_a = a.tag.channel;
+    pair.channel_b = b.tag.channel;
+    pair.response = candidate.blocks ? Response::block : Response::overlap;
+    pairs_.accept_draft(candidate);
+}
+
+void Space::validate() {
+    apply_changes();
+    broad_phase_.refresh(filters_);
+    broad_phase_.validate(filters_);
+    for (Slot slot = 0; slot < transforms_.size(); ++slot) {
+        const std::span<const ColliderId> ids = collider_ids(slot);
+        for (std::uint32_t index = 0; index < ids.size(); ++index) {
+            BITSTEP_ASSERT(broad_phase_.has_proxy(ids[index]) == is_active(slot, ids[index]));
+            if (!is_active(slot, ids[index])) continue;
+            const auto& [convex, tag] = broad_phase_.colliders()[ids[index]];
+            BITSTEP_ASSERT(convex == convex_of(slot, index));
+            BITSTEP_ASSERT(tag.actor == transforms_[slot].id && tag.index == index);
+        }
+    }
 }
 
 }  // namespace bitstep

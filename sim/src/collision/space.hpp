@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "bitstep/collision/query.hpp"
-#include "collision/broad/broad_phase.hpp"
+#include "collision/broad_phase/broad_phase.hpp"
 #include "collision/filters.hpp"
 #include "collision/pair_list.hpp"
 #include "collision/storage.hpp"
@@ -21,46 +21,48 @@ namespace bitstep {
 /// offsets saturate here. A copy is independent.
 class Space {
 public:
-    /// Starts an actor in a free slot, with no colliders.
+    /// Adds an actor with no colliders. The slot must be free.
     void add(Slot slot, ActorId id, const Vec3& position, const Quat& rotation, const Vec3& scale);
     /// Frees the slot and its colliders.
     void remove(Slot slot);
     /// Takes a destroyed actor out of pairs and queries. It can still be read and written.
-    void retire(Slot slot);
+    void deactivate(Slot slot);
 
-    [[nodiscard]] Vec3 position(Slot slot) const { return poses_[slot].position; }
-    [[nodiscard]] Quat rotation(Slot slot) const { return poses_[slot].rotation; }
+    [[nodiscard]] Vec3 position(Slot slot) const { return transforms_[slot].position; }
+    [[nodiscard]] Quat rotation(Slot slot) const { return transforms_[slot].rotation; }
     [[nodiscard]] Vec3 scale(Slot slot) const {
         return slot < scales_.size() ? scales_[slot] : Vec3{1, 1, 1};
     }
     void set_pose(Slot slot, const Vec3& position, const Quat& rotation);
-    /// A quick `set_pose` for the commonest move: a short one, with no turn, of a plain actor.
-    /// For any other, or for a position out of range, it changes nothing and returns false.
-    [[nodiscard]] bool glide(Slot slot, const Vec3& position, const Quat& rotation) {
-        Pose& pose = poses_[slot];
+    /// The fast path of `set_pose`, for a short move of a simple actor with no rotation. For any
+    /// other move, or a position out of range, it changes nothing and returns false.
+    [[nodiscard]] bool try_translate(Slot slot, const Vec3& position, const Quat& rotation) {
+        ActorTransform& transform = transforms_[slot];
         const Int3 centre = raw_of(position);
-        if (!pose.is_plain || position == pose.position || rotation != pose.rotation ||
-            !broad_phase_.glide(pose.parts, centre)) {
+        if (!transform.is_simple || position == transform.position ||
+            rotation != transform.rotation ||
+            !broad_phase_.try_translate(transform.colliders, centre)) {
             return false;
         }
-        pose.position = vec3_of(centre);
-        prefetch_ahead(pose);
+        transform.position = vec3_of(centre);
+        prefetch_ahead(transform);
         return true;
     }
     void set_scale(Slot slot, const Vec3& scale);
 
-    [[nodiscard]] std::uint32_t collider_count(Slot slot) const { return poses_[slot].part_count; }
-    /// Exactly as it was given.
+    [[nodiscard]] std::uint32_t collider_count(Slot slot) const {
+        return transforms_[slot].collider_count;
+    }
+    /// Returns the collider exactly as it was set.
     [[nodiscard]] Collider collider(Slot slot, std::uint32_t index) const;
     [[nodiscard]] PlacedShape placed(Slot slot, std::uint32_t index) const;
     /// These two change nothing and return false if the colliders of all actors, disabled and
     /// retired ones included, would then be on more than `channels_max` channels.
     [[nodiscard]] bool set_colliders(Slot slot, std::span<const Collider> colliders);
-    /// `index` may be the count, which adds one.
+    /// An `index` equal to the collider count appends a collider.
     [[nodiscard]] bool set_collider(Slot slot, std::uint32_t index, const Collider& collider);
 
-    /// The 3D pass. It returns false, quickly and in bounded memory, if there are more than
-    /// `max_pairs` pairs.
+    /// The 3D pass. If there are more than `max_pairs` pairs, it stops early and returns false.
     [[nodiscard]] bool find_pairs(std::size_t max_pairs);
     /// What the last pass found, by (actor_a, actor_b, collider_a, collider_b). Read it before
     /// the next change.
@@ -69,78 +71,82 @@ public:
         return filters_.channel_name(channel);
     }
 
-    // As on `World`, which passes its arguments on unchecked. They refresh the caches.
+    // These take any arguments, as `World` does not check them. They refresh the caches.
     std::vector<ShapeHit> query_shape(const PlacedShape& shape, const QueryFilter& filter);
     std::optional<RayHit> query_ray(const Ray& ray, const QueryFilter& filter);
     std::vector<RayHit> query_ray_all(const Ray& ray, const QueryFilter& filter);
     std::optional<RayHit> query_sphere_cast(const Ray& path, Fixed radius,
                                             const QueryFilter& filter);
 
+    /// For tests: refreshes the caches, and asserts that they match the colliders.
+    void validate();
+
 private:
     using ColliderId = broad::ColliderId;
-    class Query;
+    class QueryContext;
 
-    /// All of an actor that a move touches.
-    struct Pose {
+    /// The per-actor data that a move touches.
+    struct ActorTransform {
         Vec3 position;
         Quat rotation;
         ActorId id = ActorId::none;
-        std::uint32_t part_count = 0;
-        /// Its only collider, or if it has several, their list in `part_lists_`.
-        std::uint32_t parts = 0;
-        /// Its solids have yet to catch up with its transform.
+        std::uint32_t collider_count = 0;
+        /// The id of the only collider or, with several, an index into `collider_lists_`.
+        std::uint32_t colliders = 0;
+        /// The transform has changed since the broad phase last got the shapes.
         bool is_changed = false;
-        /// So have their sizes.
+        /// The scale has changed too.
         bool is_rescaled = false;
-        bool is_retired = false;
-        /// It has one collider, which takes part and has no offset or rotation of its own.
-        /// Such a solid follows each move at once, unless it turns.
-        bool is_plain = false;
+        bool is_deactivated = false;
+        /// The actor has one active collider with no offset or rotation. Its translations go to the
+        /// broad phase at once.
+        bool is_simple = false;
     };
 
-    /// The fields that most colliders leave at their defaults.
-    struct Mount {
+    /// The fields that most colliders leave at their defaults, stored only when they are set.
+    struct ColdFields {
         Vec3 offset;
         Quat rotation;
         Text name;
-        bool operator==(const Mount&) const = default;
+        bool operator==(const ColdFields&) const = default;
     };
-    static constexpr std::uint32_t no_mount = UINT32_MAX;
+    static constexpr std::uint32_t no_cold_fields = UINT32_MAX;
 
-    /// A collider as it was given.
-    struct Part {
+    /// A collider's fields, before the actor's transform is applied.
+    struct StoredCollider {
         Shape shape;
         FilterId filter = 0;
-        std::uint32_t mount = no_mount;
+        std::uint32_t cold = no_cold_fields;
         bool enabled = false;
     };
 
-    void note_change(Slot slot);
-    [[nodiscard]] std::span<const ColliderId> parts_of(Slot slot) const;
-    [[nodiscard]] bool takes_part(Slot slot, ColliderId id) const;
-    [[nodiscard]] Solid solid_of(Slot slot, std::uint32_t index) const;
-    void append_part(Slot slot);
-    void drop_parts(Slot slot);
-    void fill_part(Slot slot, std::uint32_t index, const Collider& collider);
-    void empty_part(Slot slot, ColliderId id);
+    void mark_changed(Slot slot);
+    [[nodiscard]] std::span<const ColliderId> collider_ids(Slot slot) const;
+    [[nodiscard]] bool is_active(Slot slot, ColliderId id) const;
+    [[nodiscard]] Convex convex_of(Slot slot, std::uint32_t index) const;
+    void append_collider(Slot slot);
+    void remove_colliders(Slot slot);
+    void store_collider(Slot slot, std::uint32_t index, const Collider& collider);
+    void clear_collider(Slot slot, ColliderId id);
 
     void apply_changes();
     void apply_change(Slot slot);
-    void test_all(std::span<broad::Candidate* const> candidates);
-    void test(broad::Candidate& candidate, const broad::Member& a, const broad::Member& b);
+    void run_narrow_phase(std::span<broad::CandidatePair* const> candidates);
+    void test(broad::CandidatePair& candidate, const broad::ColliderData& a,
+              const broad::ColliderData& b);
 
-    // By slot.
-    std::vector<Pose> poses_;
-    /// Only as far as the last slot that has ever been scaled.
+    // Indexed by slot.
+    std::vector<ActorTransform> transforms_;
+    /// Ends at the last slot that has ever been scaled.
     std::vector<Vec3> scales_;
     /// The changed slots, and perhaps some that have been freed since.
     std::vector<Slot> changed_;
 
-    // By collider.
-    IndexPool<Part> parts_;
+    // Indexed by collider id.
+    IndexPool<StoredCollider> colliders_;
 
-    IndexPool<std::vector<ColliderId>> part_lists_;
-    IndexPool<Mount> mounts_;
+    IndexPool<std::vector<ColliderId>> collider_lists_;
+    IndexPool<ColdFields> cold_fields_;
     FilterTable filters_;
     broad::BroadPhase broad_phase_;
     PairList pairs_;

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <tuple>
 
-#include "collision/geometry/beam.hpp"
-#include "collision/geometry/collide.hpp"
+#include "collision/geometry/cast.hpp"
+#include "collision/geometry/narrow_phase.hpp"
 #include "collision/space.hpp"
 #include "cpu.hpp"
 
@@ -20,10 +20,10 @@ bool is_nearer(const RayHit& a, const RayHit& b) {
 
 }  // namespace
 
-/// One query: the space brought up to date, and the colliders that the filter lets it see.
-class Space::Query {
+/// One query. Constructing it brings the broad phase up to date.
+class Space::QueryContext {
 public:
-    Query(Space& space, const QueryFilter& filter)
+    QueryContext(Space& space, const QueryFilter& filter)
         : space_(space),
           filter_(filter),
           own_(space.filters_.for_query(filter.channel, filter.responses)) {
@@ -32,27 +32,26 @@ public:
         space.excluded_.clear();
         if (filter.exclude.empty()) return;
         space.excluded_.assign(filter.exclude.begin(), filter.exclude.end());
-        std::sort(space.excluded_.begin(), space.excluded_.end());  // Equal ids are alike.
+        std::sort(space.excluded_.begin(), space.excluded_.end());  // Need not be stable.
     }
 
-    /// Calls `take` with each collider that the solid penetrates.
+    /// Calls `take` with each collider that the shape penetrates.
     template <class Take>
-    void find(const Solid& solid, const Take& take) const {
-        search(solid, [&](const broad::Member& member, Response response) {
+    void find(const Convex& convex, const Take& take) const {
+        search(convex, [&](const broad::ColliderData& collider, Response response) {
             Manifold manifold;
-            if (!collide(solid, member.solid, manifold)) return;
-            take(ShapeHit{target(member.tag), response, manifold});
+            if (!collide(convex, collider.convex, manifold)) return;
+            take(ShapeHit{target(collider.tag), response, manifold});
         });
     }
 
-    /// Calls `take` with each collider that the beam meets. `take` may shorten the beam.
+    /// Calls `take` for each collider that the cast hits. `take` may shorten the cast.
     template <class Take>
-    void find(const Beam& beam, const Take& take) const {
-        search(beam, [&](const broad::Member& member, Response response) {
-            Impact impact;
-            if (!cast(beam, member.solid, impact)) return;
-            take(
-                RayHit{target(member.tag), response, impact.distance, impact.point, impact.normal});
+    void find(const Cast& cast, const Take& take) const {
+        search(cast, [&](const broad::ColliderData& collider, Response response) {
+            CastHit hit;
+            if (!intersect(cast, collider.convex, hit)) return;
+            take(RayHit{target(collider.tag), response, hit.distance, hit.point, hit.normal});
         });
     }
 
@@ -60,31 +59,31 @@ private:
     template <class Region, class Test>
     void search(const Region& region, const Test& test) const {
         run_kernel([&] {
-            space_.broad_phase_.search(region, own_, [&](const broad::Member& member) {
-                const Response response = response_to(member.tag);
-                if (response != Response::ignore) test(member, response);
+            space_.broad_phase_.search(region, own_, [&](const broad::ColliderData& collider) {
+                const Response response = response_to(collider.tag);
+                if (response != Response::ignore) test(collider, response);
             });
         });
     }
 
     /// `ignore` for whatever the filter leaves out.
-    [[nodiscard]] Response response_to(const broad::Tag& tag) const {
+    [[nodiscard]] Response response_to(const broad::ColliderTag& tag) const {
         const std::vector<ActorId>& excluded = space_.excluded_;
         if (std::binary_search(excluded.begin(), excluded.end(), tag.actor))
             return Response::ignore;
-        const Response own = own_.answer(tag.channel);
+        const Response own = own_.response_to(tag.channel);
         if (own == Response::block) return own;
-        const Response both = std::max(own, answer_from(tag.filter));
+        const Response both = std::max(own, response_from(tag.filter));
         return filter_.blocking_only && both != Response::block ? Response::ignore : both;
     }
 
-    [[nodiscard]] Response answer_from(FilterId id) const {
+    [[nodiscard]] Response response_from(FilterId id) const {
         const ChannelNumber channel = own_.channel;
-        if (channel != unnumbered_channel) return space_.filters_[id].answer(channel);
-        return answer_to(space_.filters_.responses(id), filter_.channel);
+        if (channel != unnumbered_channel) return space_.filters_[id].response_to(channel);
+        return response_in(space_.filters_.responses(id), filter_.channel);
     }
 
-    [[nodiscard]] ColliderRef target(const broad::Tag& tag) const {
+    [[nodiscard]] ColliderRef target(const broad::ColliderTag& tag) const {
         return {tag.actor, tag.index, space_.filters_.channel_name(tag.channel)};
     }
 
@@ -95,8 +94,10 @@ private:
 
 std::vector<ShapeHit> Space::query_shape(const PlacedShape& shape, const QueryFilter& filter) {
     std::vector<ShapeHit> hits;
-    const Solid solid = make_solid(shape);
-    Query(*this, filter).find(solid, [&hits](ShapeHit&& hit) { hits.push_back(std::move(hit)); });
+    const Convex convex = make_convex(shape);
+    QueryContext(*this, filter).find(convex, [&hits](ShapeHit&& hit) {
+        hits.push_back(std::move(hit));
+    });
     std::sort(hits.begin(), hits.end(), [](const ShapeHit& a, const ShapeHit& b) {
         return order_of(a.target) < order_of(b.target);
     });
@@ -109,9 +110,11 @@ std::optional<RayHit> Space::query_ray(const Ray& ray, const QueryFilter& filter
 
 std::vector<RayHit> Space::query_ray_all(const Ray& ray, const QueryFilter& filter) {
     std::vector<RayHit> hits;
-    const std::optional<Beam> beam = make_beam(ray);
-    if (!beam) return hits;
-    Query(*this, filter).find(*beam, [&hits](RayHit&& hit) { hits.push_back(std::move(hit)); });
+    const std::optional<Cast> cast = make_cast(ray);
+    if (!cast) return hits;
+    QueryContext(*this, filter).find(*cast, [&hits](RayHit&& hit) {
+        hits.push_back(std::move(hit));
+    });
     std::sort(hits.begin(), hits.end(), is_nearer);
     return hits;
 }
@@ -119,11 +122,11 @@ std::vector<RayHit> Space::query_ray_all(const Ray& ray, const QueryFilter& filt
 std::optional<RayHit> Space::query_sphere_cast(const Ray& path, Fixed radius,
                                                const QueryFilter& filter) {
     std::optional<RayHit> nearest;
-    std::optional<Beam> beam = make_beam(path, radius);
-    if (!beam) return nearest;
-    Query(*this, filter).find(*beam, [&](RayHit&& hit) {
+    std::optional<Cast> cast = make_cast(path, radius);
+    if (!cast) return nearest;
+    QueryContext(*this, filter).find(*cast, [&](RayHit&& hit) {
         if (nearest && !is_nearer(hit, *nearest)) return;
-        beam->length = hit.distance.raw();
+        cast->length = hit.distance.raw();
         nearest = std::move(hit);
     });
     return nearest;

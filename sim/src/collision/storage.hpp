@@ -1,4 +1,4 @@
-// Containers that keep a space flat, so that copying one reuses the target's memory.
+// Flat containers, so that assigning one space to another reuses the target's memory.
 #pragma once
 
 #include <cstddef>
@@ -27,7 +27,7 @@ public:
         released_.push_back(index);
     }
 
-    /// Empties it, and makes room for about that many values. Far more room than that is freed.
+    /// Clears the pool and reserves room for `expected` values. A much larger allocation is freed.
     void reset(std::size_t expected) {
         if (values_.capacity() > 4 * expected + 256) values_ = std::vector<T>{};
         values_.clear();
@@ -45,7 +45,8 @@ private:
     std::vector<std::uint32_t> released_;
 };
 
-/// Working memory. It is kept so that a steady tick allocates nothing, and is never copied.
+/// A scratch vector. It keeps its capacity so that a steady tick allocates nothing, and copying it
+/// copies no elements.
 template <class T>
 struct WorkBuffer : std::vector<T> {
     WorkBuffer() = default;
@@ -54,14 +55,14 @@ struct WorkBuffer : std::vector<T> {
     WorkBuffer& operator=(const WorkBuffer& /*other*/) { return *this; }
     ~WorkBuffer() = default;
 
-    /// The start of at least `count` elements, which keep their values.
+    /// Grows to at least `count` elements, keeping the existing values, and returns the first.
     T* room_for(std::size_t count) {
         if (this->size() < count) [[unlikely]]
             grow(count);
         return this->data();
     }
 
-    /// Empties it, and frees its memory if that is much.
+    /// Clears the buffer, and frees its memory if the allocation is large.
     void shrink() {
         this->clear();
         if (this->capacity() > 4096) this->shrink_to_fit();

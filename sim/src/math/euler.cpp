@@ -1,7 +1,7 @@
 #include "bitstep/internal/euler.hpp"
 
 #include "math/integer.hpp"
-#include "math/phase.hpp"
+#include "math/rotation.hpp"
 
 namespace bitstep::internal {
 namespace {
@@ -11,12 +11,13 @@ struct HalfAngle {
     Wide cos;
 };
 
-// Degrees go straight to a phase, since `Fixed` radians would miss a right angle by 2^-17.
+// Degrees are converted directly to a binary angle, because `Fixed` radians would miss a right
+// angle by 2^-17.
 HalfAngle half_angle_of(Fixed degrees) {
     constexpr std::int64_t period = Fixed{720}.raw();
     const auto wrapped = static_cast<UnsignedWide>((degrees.raw() % period + period) % period);
-    const auto phase = static_cast<Phase>((wrapped << 64) / period);
-    return {unit_sin(phase), unit_cos(phase)};
+    const auto binary_angle = static_cast<BinaryAngle>((wrapped << 64) / period);
+    return {unit_sin(binary_angle), unit_cos(binary_angle)};
 }
 
 }  // namespace

@@ -6,10 +6,10 @@ namespace bitstep {
 
 std::uint64_t rounded_sqrt(UnsignedWide value) {
     if (value == 0) return 0;
-    // The estimate has 33 good bits, which is enough for a value of 64.
+    // The estimate has 33 correct bits, which is enough for a 64-bit value.
     const auto high = static_cast<std::uint64_t>(value >> 64);
     const int dropped = (65 - std::countl_zero(high)) / 2;
-    const Root estimate{static_cast<std::uint64_t>(value >> (2 * dropped))};
+    const SquareRoot estimate{static_cast<std::uint64_t>(value >> (2 * dropped))};
     UnsignedWide root = static_cast<UnsignedWide>(estimate.value()) << dropped;
     if (dropped > 0) root = (root + value / root) / 2;
     while (root * root + root < value) ++root;
@@ -21,13 +21,13 @@ Int3 direction_of(const Int3& v) {
     if (is_zero(v)) return v;
     const UnsignedWide square = squared_length(v);
     if (square <= UINT64_MAX) {  // The same bits, with no 128-bit shift.
-        const Root length{static_cast<std::uint64_t>(square)};
+        const SquareRoot length{static_cast<std::uint64_t>(square)};
         const auto part = [&](std::int64_t c) {
             return signed_like(length.divide(magnitude(c)), c);
         };
         return {part(v[0]), part(v[1]), part(v[2])};
     }
-    const Root length = Root::of_wide(square);
+    const SquareRoot length = SquareRoot::of_wide(square);
     return {length.divide_wide(v[0]), length.divide_wide(v[1]), length.divide_wide(v[2])};
 }
 

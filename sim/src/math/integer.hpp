@@ -1,4 +1,4 @@
-// Integer vectors: what the public maths and the narrow phase are made of.
+// Integer vector arithmetic, which the public maths and the narrow phase are built on.
 #pragma once
 
 #include <algorithm>
@@ -18,7 +18,7 @@ __extension__ using UnsignedWide = unsigned __int128;
 inline constexpr int unit_bits = 30;
 inline constexpr std::int64_t unit_one = std::int64_t{1} << unit_bits;
 
-/// Three plain integers. Nothing saturates: each user keeps its values small enough.
+/// An integer vector. Nothing saturates, so the caller must keep the values small enough.
 struct Int3 {
     std::array<std::int64_t, 3> values{};
 
@@ -79,7 +79,7 @@ constexpr std::uint64_t unsigned_magnitude(std::int64_t value) {
     const auto bits = static_cast<std::uint64_t>(value);
     return value < 0 ? 0 - bits : bits;
 }
-/// How many bits the greatest magnitude among its components has.
+/// The bit width of the component with the greatest magnitude.
 constexpr int bits_in(const Int3& v) {
     return 64 - std::countl_zero(unsigned_magnitude(v[0]) | unsigned_magnitude(v[1]) |
                                  unsigned_magnitude(v[2]));
@@ -90,7 +90,7 @@ constexpr std::int64_t signed_like(std::int64_t value, std::int64_t sign) {
     return (value ^ mask) - mask;
 }
 
-/// Drops `bits` bits, which may be none, rounding to the nearest with halves up.
+/// Shifts right by `bits`, which may be 0, and rounds to the nearest with halves up.
 constexpr std::int64_t round_off(std::int64_t value, int bits) {
     return (value + ((std::int64_t{1} << bits) >> 1)) >> bits;
 }
@@ -103,7 +103,7 @@ constexpr Int3 scaled(const Int3& v, std::int64_t factor) {
     return round_off(v * factor, unit_bits);
 }
 
-/// A direction as the public interface gives it. Halves go away from zero.
+/// Converts a direction to a unit `Vec3`, rounding halves away from zero.
 constexpr Vec3 unit_vec3_of(const Int3& direction) {
     const auto component = [](std::int64_t c) {
         return round_off(c + (c >> 63), unit_bits - Fixed::fraction_bits);
@@ -114,8 +114,8 @@ constexpr Vec3 unit_vec3_of(const Int3& direction) {
 /// The square root of at most 3 * 2^126, rounded to the nearest.
 [[nodiscard]] std::uint64_t rounded_sqrt(UnsignedWide value);
 
-/// `v`, of any magnitude, scaled to the length `unit_one`. Each component is within 0.6 of the
-/// truth. Zero stays zero.
+/// Scales `v`, of any magnitude, to the length `unit_one`. Each component's error is at most 0.6.
+/// Zero stays zero.
 [[nodiscard]] Int3 direction_of(const Int3& v);
 
 }  // namespace bitstep

@@ -1,6 +1,5 @@
 #include "bitstep/math/quat.hpp"
 
-#include "math/phase.hpp"
 #include "math/root.hpp"
 #include "math/rotation.hpp"
 
@@ -19,10 +18,10 @@ Quat quat_from_products(const Int3& vector, std::int64_t scalar) {
                            rounded(scalar));
 }
 
-// The turn about a world axis by the angle with this sine and cosine.
-Quat turn_about(std::size_t axis, std::int64_t sine, std::int64_t cosine) {
-    // The half angle's tangent is both sin / (1 + cos) and (1 - cos) / sin. Each is 0 / 0
-    // somewhere.
+// The rotation about a world axis by the angle with this sine and cosine.
+Quat rotation_about(std::size_t axis, std::int64_t sine, std::int64_t cosine) {
+    // The half angle's tangent is both sin / (1 + cos) and (1 - cos) / sin. Each form is 0 / 0 at
+    // one angle, so the sign of the cosine picks the safe one.
     Int3 vector;
     vector[axis] = cosine >= 0 ? sine : unit_one - cosine;
     return *Quat::from_raw(vector[0], vector[1], vector[2], cosine >= 0 ? unit_one + cosine : sine);
@@ -42,7 +41,7 @@ std::optional<Quat> Quat::from_raw(std::int64_t x, std::int64_t y, std::int64_t 
         square <= squared(raw_one + quat_length_tolerance)) {
         return narrowed(x, y, z, w);
     }
-    const Root length = Root::of_wide(square);
+    const SquareRoot length = SquareRoot::of_wide(square);
     return narrowed(length.divide_wide(x), length.divide_wide(y), length.divide_wide(z),
                     length.divide_wide(w));
 }
@@ -50,15 +49,15 @@ std::optional<Quat> Quat::from_raw(std::int64_t x, std::int64_t y, std::int64_t 
 Quat Quat::from_axis_angle(const Vec3& axis, Fixed radians) {
     const Int3 direction = direction_of(raw_of(axis));
     if (is_zero(direction)) return {};
-    const Phase half = phase_of(radians.raw(), Fixed::fraction_bits + 1);
+    const BinaryAngle half = to_binary_angle(radians.raw(), Fixed::fraction_bits + 1);
     return quat_from_products(direction * unit_sin(half), unit_one * unit_cos(half));
 }
 
 Quat Quat::looking_along(const Vec3& forward) {
     const Int3 ahead = direction_of(raw_of(forward));
     const Int3 level = direction_of({forward.x.raw(), 0, forward.z.raw()});
-    const Quat yaw = turn_about(1, -level[0], -level[2]);
-    const Quat pitch = turn_about(0, ahead[1], round_off(dot(ahead, level), unit_bits));
+    const Quat yaw = rotation_about(1, -level[0], -level[2]);
+    const Quat pitch = rotation_about(0, ahead[1], round_off(dot(ahead, level), unit_bits));
     return yaw * pitch;
 }
 

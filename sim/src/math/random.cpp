@@ -17,8 +17,8 @@ std::int64_t Random::integer(std::int64_t low, std::int64_t high) {
     const auto first = static_cast<std::uint64_t>(low);
     const std::uint64_t count = static_cast<std::uint64_t>(high) - first + 1;
     if (count == 0) return static_cast<std::int64_t>(next());  // All 2^64 values.
-    // The high half of draw * count is the answer. Dropping 2^64 mod count of the draws leaves
-    // the same number of them for every answer.
+    // Lemire's method: the result is the high half of draw * count. Rejecting 2^64 mod count of the
+    // draws makes every result equally likely.
     for (;;) {
         const UnsignedWide product = UnsignedWide{next()} * count;
         const auto fraction = static_cast<std::uint64_t>(product);

@@ -28,20 +28,20 @@ inline constexpr auto inverse_root_table = []() consteval {
     return table;
 }();
 
-/// The square root of a positive number, and division by it, with multiplications alone: a 64-bit
-/// division takes longer than all of this on many processors. Each result is rounded to the nearest
-/// after a relative error below 2^-33, and must fit 64 bits.
-class Root {
+/// The square root of a positive number, and division by that root. It uses only multiplications,
+/// because a 64-bit division is slower than all of them on many processors. Each result has a
+/// relative error below 2^-33, is then rounded to the nearest, and must fit in 64 bits.
+class SquareRoot {
 public:
-    constexpr explicit Root(std::uint64_t square)
+    constexpr explicit SquareRoot(std::uint64_t square)
         : half_shift_(std::countl_zero(square) / 2),
           mantissa_(square << (2 * half_shift_)),
           inverse_(inverse_root_of(mantissa_)) {}
 
-    static constexpr Root of_wide(UnsignedWide square) {
+    static constexpr SquareRoot of_wide(UnsignedWide square) {
         const auto high = static_cast<std::uint64_t>(square >> 64);
         const int dropped = (65 - std::countl_zero(high)) / 2;
-        Root root{static_cast<std::uint64_t>(square >> (2 * dropped))};
+        SquareRoot root{static_cast<std::uint64_t>(square >> (2 * dropped))};
         root.half_shift_ -= dropped;
         return root;
     }
@@ -73,8 +73,8 @@ private:
         return static_cast<std::uint64_t>((UnsignedWide{a} * b) >> 64);
     }
 
-    // From 1/4 to 1 with 64 fraction bits, to a result with 60. Interpolating in the table gives
-    // 17 good bits, and one step of Newton's method doubles them.
+    // Takes x from 1/4 to 1 with 64 fraction bits, and returns 1 / sqrt(x) with 60. Interpolating
+    // in the table gives 17 correct bits, and one step of Newton's method doubles them.
     static constexpr std::uint64_t inverse_root_of(std::uint64_t x) {
         const auto index = static_cast<std::size_t>(x >> 55) - 128;
         const std::uint64_t fall = inverse_root_table[index] - inverse_root_table[index + 1];

@@ -1,17 +1,32 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 
 #include "bitstep/math/quat.hpp"
 #include "math/integer.hpp"
 
 namespace bitstep {
 
+/// A binary angle: a whole turn is 2^64, so it wraps around on overflow.
+using BinaryAngle = std::uint64_t;
+
+inline constexpr BinaryAngle quarter_turn = BinaryAngle{1} << 62;
+
+/// Converts the angle `radians / 2^fraction_bits`, for 16 to 48 fraction bits.
+[[nodiscard]] BinaryAngle to_binary_angle(std::int64_t radians, int fraction_bits);
+
+/// The result has `unit_bits` fraction bits, and an error of at most 0.6 in the last place.
+[[nodiscard]] std::int64_t unit_sin(BinaryAngle binary_angle);
+[[nodiscard]] inline std::int64_t unit_cos(BinaryAngle binary_angle) {
+    return unit_sin(binary_angle + quarter_turn);
+}
+
 /// The fraction bits of `rotation_axes`.
 inline constexpr int rotation_bits = 2 * Quat::fraction_bits;
 
-/// Where `rotation` takes X, Y and Z, to within 2^-52. The quaternion's slight excess of length
-/// is divided out, so a quarter turn, whose components are inexact, still gives true axes.
+/// The rotated X, Y and Z axes, to within 2^-52. The quaternion's small error in length is divided
+/// out, so a quarter turn gives exact axes although its components are inexact.
 constexpr std::array<Int3, 3> rotation_axes(const Quat& rotation) {
     const std::int64_t x = rotation.raw()[0];
     const std::int64_t y = rotation.raw()[1];

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "bitstep/math/fixed.hpp"
-#include "movement/bounds.hpp"
+#include "movement/aabb2d.hpp"
 
 namespace bitstep {
 
@@ -21,7 +21,7 @@ bool has_area(const Rect& rect) {
 }  // namespace
 
 bool overlaps(const Rect& a, const Rect& b) {
-    return has_area(a) && has_area(b) && movement::Bounds::of(a).overlaps(movement::Bounds::of(b));
+    return has_area(a) && has_area(b) && movement::Aabb2d::of(a).overlaps(movement::Aabb2d::of(b));
 }
 
 bool overlaps(const Point& point, const Rect& rect) {
@@ -36,7 +36,7 @@ bool overlaps(const Circle& a, const Circle& b) {
 
 bool overlaps(const Rect& rect, const Circle& circle) {
     if (!has_area(rect) || circle.r < 0) return false;
-    const auto box = movement::Bounds::of(rect);
+    const auto box = movement::Aabb2d::of(rect);
     const auto x = std::clamp<std::int64_t>(circle.x, box.low[0], box.high[0]);
     const auto y = std::clamp<std::int64_t>(circle.y, box.low[1], box.high[1]);
     const auto apart = squared_length(x - circle.x, y - circle.y);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "bitstep/result.hpp"
+
 namespace bitstep::movement {
 namespace {
 
@@ -14,24 +16,24 @@ std::int32_t longest_of(std::span<const std::u32string> rows) {
 
 }  // namespace
 
-void TileMap::Lines::set(std::int32_t line, std::int32_t place, bool solid) {
+void TileMap::ChunkMask::set(std::int32_t line, std::int32_t place, bool solid) {
     const std::uint64_t bit = std::uint64_t{1} << place;
     if (solid) {
-        each[line] |= bit;
-        united |= bit;
-    } else if ((each[line] & bit) != 0) {
-        each[line] &= ~bit;
-        united = 0;
-        for (const std::uint64_t bits : each) united |= bits;
+        words[line] |= bit;
+        any_word |= bit;
+    } else if ((words[line] & bit) != 0) {
+        words[line] &= ~bit;
+        any_word = 0;
+        for (const std::uint64_t bits : words) any_word |= bits;
     }
 }
 
-std::uint64_t TileMap::Lines::unite(std::int64_t first, std::int64_t last) const {
-    if (last - first == chunk_side - 1) return united;
-    std::uint64_t bits = each[static_cast<std::size_t>(first)];
-    bits |= each[static_cast<std::size_t>(last)];
+std::uint64_t TileMap::ChunkMask::union_of(std::int64_t first, std::int64_t last) const {
+    if (last - first == chunk_side - 1) return any_word;
+    std::uint64_t bits = words[static_cast<std::size_t>(first)];
+    bits |= words[static_cast<std::size_t>(last)];
     for (std::int64_t line = first + 1; line < last; ++line) {
-        bits |= each[static_cast<std::size_t>(line)];
+        bits |= words[static_cast<std::size_t>(line)];
     }
     return bits;
 }
@@ -53,8 +55,9 @@ TileMap::TileMap(std::span<const std::u32string> rows, const std::optional<Solid
         const auto tile = static_cast<std::uint32_t>(solids->tile);
         if (std::has_single_bit(tile)) tile_shift_ = std::countr_zero(tile);
         for (auto& mask : masks_) {
-            mask = {chunks, Lines{}};
-            // Made together, a mask's chunks share pages. Among the glyphs each would have its own.
+            mask = {chunks, ChunkMask{}};
+            // Allocating a mask's chunks together puts them on the same pages. Interleaved with the
+            // glyphs, each would be on its own page.
             each_piece([&](std::int32_t x, std::int32_t y) {
                 static_cast<void>(mask.to_write(chunk_index(x / chunk_side, y / chunk_side)));
             });
@@ -70,17 +73,18 @@ Glyph TileMap::cell(std::int32_t x, std::int32_t y) const {
 }
 
 void TileMap::set_cell(std::int32_t x, std::int32_t y, Glyph glyph) {
+    BITSTEP_ASSERT(x >= 0 && x < width() && y >= 0 && y < height());
     if (cell(x, y) != glyph) write(x, y, {&glyph, 1});
 }
 
-std::vector<Cell> TileMap::cells_in(const Bounds& area) const {
+std::vector<Cell> TileMap::cells_in(const Aabb2d& area) const {
     if (!solids_) return {};
     const auto inside = [&](std::size_t axis) {
-        return Run{std::max<std::int64_t>(cell_of(area.low[axis]), 0),
-                   std::min<std::int64_t>(cell_of(area.high[axis] - 1), size_[axis] - 1)};
+        return CellSpan{std::max<std::int64_t>(cell_of(area.low[axis]), 0),
+                        std::min<std::int64_t>(cell_of(area.high[axis] - 1), size_[axis] - 1)};
     };
-    const Run columns = inside(x_axis);
-    const Run rows = inside(y_axis);
+    const CellSpan columns = inside(x_axis);
+    const CellSpan rows = inside(y_axis);
     std::vector<Cell> cells;
     for (auto y = static_cast<std::int32_t>(rows.first); y <= rows.last; ++y) {
         for (auto x = static_cast<std::int32_t>(columns.first); x <= columns.last; ++x) {
@@ -91,26 +95,28 @@ std::vector<Cell> TileMap::cells_in(const Bounds& area) const {
 }
 
 // Cells ahead are numbered in the direction of travel: going left, column c is number -1 - c.
-Pixels TileMap::gap(const Bounds& mover, Heading heading, Pixels limit) const {
+Pixels TileMap::gap(const Aabb2d& mover, Heading heading, Pixels limit) const {
     if (!solids_) return limit;
     const Pixels tile = solids_->tile;
     const Pixels front = mover.front(heading);
-    const Run ahead{cell_of((mover.twice_centre(heading) + tile) >> 1), cell_of(front + limit - 1)};
+    const CellSpan ahead{cell_of((mover.twice_centre(heading) + tile) >> 1),
+                         cell_of(front + limit - 1)};
     if (ahead.first > ahead.last) return limit;
-    const Run lane{cell_of(mover.low[heading.across()]), cell_of(mover.high[heading.across()] - 1)};
+    const CellSpan lane{cell_of(mover.low[heading.across()]),
+                        cell_of(mover.high[heading.across()] - 1)};
     std::int64_t stop = first_wall(heading, ahead, lane);
     if (heading == downward && solids_->oneway != 0) {
         // Any cell before the first wall is inside the map.
-        const Run below_feet{cell_of(front + tile - 1), stop - 1};
+        const CellSpan below_feet{cell_of(front + tile - 1), stop - 1};
         stop = std::min(stop, first_set(one_ways_along_y, heading, below_feet, lane));
     }
     return std::clamp<Pixels>(stop * tile - front, 0, limit);
 }
 
-bool TileMap::is_surely_open(const Bounds& area) const {
+bool TileMap::is_surely_open(const Aabb2d& area) const {
     if (!solids_) return true;
-    const Run columns{cell_of(area.low[x_axis]), cell_of(area.high[x_axis] - 1)};
-    const Run rows{cell_of(area.low[y_axis]), cell_of(area.high[y_axis] - 1)};
+    const CellSpan columns{cell_of(area.low[x_axis]), cell_of(area.high[x_axis] - 1)};
+    const CellSpan rows{cell_of(area.low[y_axis]), cell_of(area.high[y_axis] - 1)};
     const bool in_one_chunk =
         ((columns.first ^ columns.last) | (rows.first ^ rows.last)) >> chunk_bits == 0;
     if (!in_one_chunk || (columns.first | rows.first) < 0 || columns.last >= width() ||
@@ -119,28 +125,28 @@ bool TileMap::is_surely_open(const Bounds& area) const {
     constexpr std::int64_t last = chunk_side - 1;
     const std::size_t chunk = chunk_index(columns.first >> chunk_bits, rows.first >> chunk_bits);
     const std::uint64_t bits =
-        masks_[solids_along_x][chunk].unite(rows.first & last, rows.last & last);
+        masks_[solids_along_x][chunk].union_of(rows.first & last, rows.last & last);
     return (bits >> (columns.first & last)) << (last - (columns.last - columns.first)) == 0;
 }
 
-std::array<const void*, 2> TileMap::memory_near(const Bounds& area) const {
+std::array<const void*, 2> TileMap::memory_near(const Aabb2d& area) const {
     return {line_at(solids_along_x, area.low), line_at(solids_along_x, area.high)};
 }
 
-std::array<const void*, 3> TileMap::memory_for_gaps(const Bounds& area) const {
+std::array<const void*, 3> TileMap::memory_for_gaps(const Aabb2d& area) const {
     return {line_at(walls_along_x, area.low), line_at(walls_along_y, area.low),
             line_at(one_ways_along_y, area.low)};
 }
 
-// The line of a mask that runs through a pixel, or null outside the map.
+// The address of the mask word that covers a pixel, or null outside the map.
 const void* TileMap::line_at(Mask mask, const Offset& pixel) const {
     if (!solids_) return nullptr;
     const std::int64_t x = cell_of(pixel[x_axis]);
     const std::int64_t y = cell_of(pixel[y_axis]);
     if ((x | y) < 0 || x >= width() || y >= height()) return nullptr;
-    const Lines& lines = masks_[mask][chunk_index(x >> chunk_bits, y >> chunk_bits)];
+    const ChunkMask& lines = masks_[mask][chunk_index(x >> chunk_bits, y >> chunk_bits)];
     const bool is_row = mask == solids_along_x || mask == walls_along_x;
-    return &lines.each[static_cast<std::size_t>((is_row ? y : x) % chunk_side)];
+    return &lines.words[static_cast<std::size_t>((is_row ? y : x) % chunk_side)];
 }
 
 // Pixel -1 belongs to cell -1; plain division would put it in cell 0.
@@ -153,17 +159,17 @@ std::size_t TileMap::chunk_index(std::int64_t chunk_x, std::int64_t chunk_y) con
     return static_cast<std::size_t>(chunk_y * chunks_wide_ + chunk_x);
 }
 
-// The glyphs run to the right from that cell, within its chunk.
+// Writes glyphs rightward from cell (x, y). They must stay within one chunk.
 void TileMap::write(std::int32_t x, std::int32_t y, std::u32string_view glyphs) {
     const std::size_t chunk = chunk_index(x / chunk_side, y / chunk_side);
     const std::int32_t row = y % chunk_side;
     std::int32_t column = x % chunk_side;
     std::ranges::copy(glyphs, glyphs_.to_write(chunk)[row].begin() + column);
     if (!solids_) return;
-    Lines& solids_x = masks_[solids_along_x].to_write(chunk);
-    Lines& walls_x = masks_[walls_along_x].to_write(chunk);
-    Lines& walls_y = masks_[walls_along_y].to_write(chunk);
-    Lines& one_ways_y = masks_[one_ways_along_y].to_write(chunk);
+    ChunkMask& solids_x = masks_[solids_along_x].to_write(chunk);
+    ChunkMask& walls_x = masks_[walls_along_x].to_write(chunk);
+    ChunkMask& walls_y = masks_[walls_along_y].to_write(chunk);
+    ChunkMask& one_ways_y = masks_[one_ways_along_y].to_write(chunk);
     for (const Glyph glyph : glyphs) {
         const bool wall = glyph == solids_->wall;
         const bool one_way = glyph == solids_->oneway;
@@ -175,10 +181,11 @@ void TileMap::write(std::int32_t x, std::int32_t y, std::u32string_view glyphs) 
     }
 }
 
-// The first of `ahead` with a wall in the lane, in the map or outside it, or one past the last.
-std::int64_t TileMap::first_wall(Heading heading, Run ahead, Run lane) const {
+// The first cell of `ahead` that has a wall in `lane`, or `ahead.last + 1`. Cells outside the map
+// are walls.
+std::int64_t TileMap::first_wall(Heading heading, CellSpan ahead, CellSpan lane) const {
     const std::int64_t length = size_[heading.axis];
-    const Run map = heading.sign > 0 ? Run{0, length - 1} : Run{-length, -1};
+    const CellSpan map = heading.sign > 0 ? CellSpan{0, length - 1} : CellSpan{-length, -1};
     if (lane.first < 0 || lane.last >= size_[heading.across()] || ahead.first < map.first ||
         ahead.first > map.last) {
         return ahead.first;
@@ -187,11 +194,11 @@ std::int64_t TileMap::first_wall(Heading heading, Run ahead, Run lane) const {
     return first_set(mask, heading, {ahead.first, std::min(ahead.last, map.last)}, lane);
 }
 
-// The same for any mask, within the map.
-std::int64_t TileMap::first_set(Mask mask, Heading heading, Run ahead, Run lane) const {
+// The same for any mask. The cells must be inside the map.
+std::int64_t TileMap::first_set(Mask mask, Heading heading, CellSpan ahead, CellSpan lane) const {
     for (std::int64_t at = ahead.first; at <= ahead.last; at = (at | (chunk_side - 1)) + 1) {
         const std::int64_t cell = heading.sign > 0 ? at : -1 - at;
-        const std::uint64_t bits = unite_lane(mask, cell >> chunk_bits, lane);
+        const std::uint64_t bits = union_of_lane(mask, cell >> chunk_bits, lane);
         const auto passed = static_cast<int>(at & (chunk_side - 1));
         const int free =
             heading.sign > 0 ? std::countr_zero(bits >> passed) : std::countl_zero(bits << passed);
@@ -200,14 +207,14 @@ std::int64_t TileMap::first_set(Mask mask, Heading heading, Run ahead, Run lane)
     return ahead.last + 1;
 }
 
-std::uint64_t TileMap::unite_lane(Mask mask, std::int64_t chunk_along, Run lane) const {
+std::uint64_t TileMap::union_of_lane(Mask mask, std::int64_t chunk_along, CellSpan lane) const {
     std::uint64_t bits = 0;
     for (std::int64_t line = lane.first; line <= lane.last; line = (line | (chunk_side - 1)) + 1) {
         const std::int64_t chunk_across = line >> chunk_bits;
         const std::size_t index = mask == walls_along_x ? chunk_index(chunk_along, chunk_across)
                                                         : chunk_index(chunk_across, chunk_along);
         const std::int64_t last = std::min(lane.last, line | (chunk_side - 1));
-        bits |= masks_[mask][index].unite(line % chunk_side, last % chunk_side);
+        bits |= masks_[mask][index].union_of(line % chunk_side, last % chunk_side);
     }
     return bits;
 }

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -9,13 +11,40 @@
 #include <vector>
 
 #include "bitstep/movement/components.hpp"
-#include "movement/bounds.hpp"
-#include "movement/shared_chunks.hpp"
+#include "movement/aabb2d.hpp"
 
 namespace bitstep::movement {
 
-/// The map's glyphs, and bit masks of its solid cells for sweeps. It is kept in square chunks that
-/// copies of the map share until one of them writes.
+/// A copy-on-write array of chunks. A copy adds one reference. The first write after a copy
+/// duplicates the table and one chunk.
+template <class Chunk>
+class CopyOnWriteChunks {
+public:
+    CopyOnWriteChunks() = default;
+    /// All chunks start as one shared `blank`, so a chunk that is never written takes no memory.
+    CopyOnWriteChunks(std::size_t count, const Chunk& blank)
+        : table_(std::make_shared<Table>(count, std::make_shared<Chunk>(blank))) {}
+
+    [[nodiscard]] const Chunk& operator[](std::size_t index) const { return *(*table_)[index]; }
+    [[nodiscard]] Chunk& to_write(std::size_t index) { return unshared(unshared(table_)[index]); }
+
+private:
+    using Table = std::vector<std::shared_ptr<Chunk>>;
+
+    template <class T>
+    static T& unshared(std::shared_ptr<T>& pointer) {
+        // `use_count` alone is a relaxed read. Releasing a temporary copy orders our writes after
+        // the reads of a former owner on another core.
+        const bool shared = std::shared_ptr<T>(pointer).use_count() > 2;
+        if (shared) pointer = std::make_shared<T>(*pointer);
+        return *pointer;
+    }
+
+    std::shared_ptr<Table> table_;
+};
+
+/// The map's glyphs, and bit masks of its solid cells for sweeps. Both are stored in square,
+/// copy-on-write chunks.
 class TileMap {
 public:
     TileMap() = default;
@@ -26,29 +55,29 @@ public:
     [[nodiscard]] std::int32_t height() const { return size_[y_axis]; }
     [[nodiscard]] Glyph cell(std::int32_t x, std::int32_t y) const;
     void set_cell(std::int32_t x, std::int32_t y, Glyph glyph);
-    [[nodiscard]] std::vector<Cell> cells_in(const Bounds& area) const;
+    [[nodiscard]] std::vector<Cell> cells_in(const Aabb2d& area) const;
 
     /// The gap to the solid cells ahead of `mover`, or `limit` if that is less.
-    [[nodiscard]] Pixels gap(const Bounds& mover, Heading heading, Pixels limit) const;
+    [[nodiscard]] Pixels gap(const Aabb2d& mover, Heading heading, Pixels limit) const;
 
-    /// A quick test that `area` holds no solid cell. It may say no when it is not sure.
-    [[nodiscard]] bool is_surely_open(const Bounds& area) const;
-    /// The memory that `is_surely_open` will wait for, or null.
-    [[nodiscard]] std::array<const void*, 2> memory_near(const Bounds& area) const;
-    /// The same for `gap`, which would otherwise wait for these one after another.
-    [[nodiscard]] std::array<const void*, 3> memory_for_gaps(const Bounds& area) const;
+    /// A fast, conservative test: true only if `area` has no solid cell.
+    [[nodiscard]] bool is_surely_open(const Aabb2d& area) const;
+    /// The addresses to prefetch for `is_surely_open`. They may be null.
+    [[nodiscard]] std::array<const void*, 2> memory_near(const Aabb2d& area) const;
+    /// The addresses to prefetch for `gap`. They may be null.
+    [[nodiscard]] std::array<const void*, 3> memory_for_gaps(const Aabb2d& area) const;
 
 private:
     static constexpr int chunk_bits = 6;
     static constexpr int chunk_side = 1 << chunk_bits;
 
-    /// A bit for each cell of a chunk, in lines that run along one axis.
-    struct Lines {
-        std::array<std::uint64_t, chunk_side> each{};
-        std::uint64_t united = 0;
+    /// One bit per cell of a chunk, with one word per row or column.
+    struct ChunkMask {
+        std::array<std::uint64_t, chunk_side> words{};
+        std::uint64_t any_word = 0;
 
         void set(std::int32_t line, std::int32_t place, bool solid);
-        [[nodiscard]] std::uint64_t unite(std::int64_t first, std::int64_t last) const;
+        [[nodiscard]] std::uint64_t union_of(std::int64_t first, std::int64_t last) const;
     };
     enum Mask : std::uint8_t {
         solids_along_x,
@@ -60,7 +89,7 @@ private:
     using Glyphs = std::array<std::array<Glyph, chunk_side>, chunk_side>;
 
     /// Columns or rows, with both ends included.
-    struct Run {
+    struct CellSpan {
         std::int64_t first;
         std::int64_t last;
     };
@@ -69,17 +98,19 @@ private:
     [[nodiscard]] std::size_t chunk_index(std::int64_t chunk_x, std::int64_t chunk_y) const;
     [[nodiscard]] const void* line_at(Mask mask, const Offset& pixel) const;
     void write(std::int32_t x, std::int32_t y, std::u32string_view glyphs);
-    [[nodiscard]] std::int64_t first_wall(Heading heading, Run ahead, Run lane) const;
-    [[nodiscard]] std::int64_t first_set(Mask mask, Heading heading, Run ahead, Run lane) const;
-    [[nodiscard]] std::uint64_t unite_lane(Mask mask, std::int64_t chunk_along, Run lane) const;
+    [[nodiscard]] std::int64_t first_wall(Heading heading, CellSpan ahead, CellSpan lane) const;
+    [[nodiscard]] std::int64_t first_set(Mask mask, Heading heading, CellSpan ahead,
+                                         CellSpan lane) const;
+    [[nodiscard]] std::uint64_t union_of_lane(Mask mask, std::int64_t chunk_along,
+                                              CellSpan lane) const;
 
     std::optional<Solids> solids_;
     std::array<std::int32_t, 2> size_{};
     std::int32_t chunks_wide_ = 0;
-    /// The power of two that the tile size is, or -1.
+    /// The base 2 logarithm of the tile size, or -1 if the size is not a power of two.
     int tile_shift_ = -1;
-    SharedChunks<Glyphs> glyphs_;
-    std::array<SharedChunks<Lines>, mask_count> masks_;
+    CopyOnWriteChunks<Glyphs> glyphs_;
+    std::array<CopyOnWriteChunks<ChunkMask>, mask_count> masks_;
 };
 
 }  // namespace bitstep::movement

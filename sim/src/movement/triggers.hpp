@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
-#include "movement/collider_index.hpp"
-#include "movement/things.hpp"
+#include "movement/bodies.hpp"
+#include "movement/spatial_hash.hpp"
 
 namespace bitstep::movement {
 
@@ -15,69 +15,71 @@ struct TriggerEntry {
     ActorId actor = ActorId::none;
 };
 
-/// Keeps the triggers' occupants and outputs, at the cost of what crosses their edges.
+/// Updates the triggers' occupants and outputs incrementally.
 ///
-/// After a step, each trigger's occupants are exactly the solids that overlap it. That stays true
-/// of a pair until one of the two is rewritten or moves across the other's edge. Either leaves a
-/// sighting, and the step ends by looking at the sightings alone.
+/// After a step, a trigger's occupants are exactly the solids that overlap it. That can change for
+/// a pair only when one of the two is rewritten or crosses the other's edge. Either adds a touch
+/// record, and the end of the step processes only those records.
 class Triggers {
 public:
     [[nodiscard]] std::span<const ActorId> occupants(Slot slot) const;
     void set_occupants(Slot slot, std::span<const ActorId> ids);
 
-    /// Between steps, before a slot's collider, place or occupants are rewritten.
-    void unsettle(const ColliderIndex& colliders, Slot slot);
+    /// Call it between steps, before a slot's collider, position or occupants are rewritten.
+    void mark_dirty(const SpatialHash& colliders, Slot slot);
 
-    void begin_step(const ColliderIndex& colliders, std::uint32_t max_pairs);
-    /// Before a collider moves within the step.
-    void sweep(const ColliderIndex& colliders, Slot slot, Heading heading, Pixels distance);
-    void end_step(const ColliderIndex& colliders, Things& things);
+    void begin_step(const SpatialHash& colliders, std::uint32_t max_pairs);
+    /// Call it during a step, before a collider moves.
+    void sweep(const SpatialHash& colliders, Slot slot, Heading heading, Pixels distance);
+    void end_step(const SpatialHash& colliders, BodyTable& bodies);
 
-    /// Those of the last step, in any order.
+    /// The entries of the last step, in any order.
     [[nodiscard]] std::span<const TriggerEntry> entries() const { return entries_; }
 
-    /// Whether more pairs touched in the step than it allowed. From then on nothing is recorded.
+    /// Whether the step exceeded `max_pairs`. Nothing is recorded after that.
     [[nodiscard]] bool overflowed() const { return overflowed_; }
 
 private:
-    struct Sighting {
+    struct TouchRecord {
         Slot trigger;
         ActorId solid;
-        /// Counts up through the step. 0 says only that the pair may have come apart before it.
+        /// Increases through the step. 0 means only that the pair may have separated before the
+        /// step.
         std::uint64_t order : 63;
         std::uint64_t inside : 1;
     };
 
-    struct Outputs {
+    struct TriggerOutputs {
         ActorId hit = ActorId::none;
         bool entered = false;
         bool exited = false;
     };
 
-    void sight(Slot trigger, ActorId solid, bool inside);
-    void keep_last_sightings();
-    [[nodiscard]] bool is_unsettled(Slot slot) const;
-    Outputs review(Slot trigger, std::span<const Sighting> sightings, Things& things);
-    static void publish(Slot slot, const Outputs& outputs, Things& things);
+    void record_touch(Slot trigger, ActorId solid, bool inside);
+    void keep_last_records();
+    [[nodiscard]] bool is_dirty(Slot slot) const;
+    TriggerOutputs update_occupants(Slot trigger, std::span<const TouchRecord> records,
+                                    BodyTable& bodies);
+    static void write_outputs(Slot slot, const TriggerOutputs& outputs, BodyTable& bodies);
 
     std::vector<std::vector<ActorId>> occupants_;
-    std::vector<Slot> unsettled_;
-    std::vector<bool> unsettled_flags_;
-    std::vector<Sighting> sightings_;
+    std::vector<Slot> dirty_;
+    std::vector<bool> is_dirty_;
+    std::vector<TouchRecord> records_;
     std::vector<TriggerEntry> entries_;
-    /// The colliders whose outputs may be out of date even with no sighting.
-    std::vector<Slot> due_;
+    /// The colliders whose outputs may be out of date even without a touch record.
+    std::vector<Slot> stale_outputs_;
 
     std::uint64_t occupant_count_ = 0;
     std::uint32_t max_pairs_ = 0;
     bool overflowed_ = false;
     std::uint64_t order_ = 0;
-    /// The number of sightings at which they are next thinned out.
-    std::uint64_t sightings_max_ = 0;
+    /// The number of records at which duplicates are next removed.
+    std::uint64_t records_max_ = 0;
 
-    // Kept for their memory.
-    std::vector<Slot> reviewed_;
-    std::vector<ActorId> flipped_;
+    // Scratch buffers.
+    std::vector<Slot> refreshing_;
+    std::vector<ActorId> toggled_;
     std::vector<ActorId> merged_;
 };
 

@@ -20,10 +20,10 @@ std::uint64_t Digester::of_item(const internal::Field& list, const Item& item) {
     });
 }
 
-std::uint64_t Digester::of(const Actor& actor, Part part) {
-    if (part == Part::pose) return of_pose(actor);
+std::uint64_t Digester::of(const Actor& actor, FieldGroup group) {
+    if (group == FieldGroup::pose) return of_pose(actor);
     return digest(actor.id, [&](auto encoder) {
-        visit_part(part, encoder, actor, internal::defaults<Actor>());
+        visit_group(group, encoder, actor, internal::defaults<Actor>());
     });
 }
 
@@ -57,7 +57,7 @@ std::uint64_t Digester::of(const Pair& overlap) {
     return of_item(GlobalFields::overlaps, overlap);
 }
 
-// Rows are the only items that do not say where in their list they stand.
+// A row does not contain its own position, so the digest includes `y`.
 std::uint64_t Digester::of_row(std::size_t y, const Text& row) {
     return digest(ActorId::none, [&](auto /*encoder*/) {
         bytes_.varint(GlobalFields::map.tag);
@@ -83,9 +83,9 @@ std::uint64_t Digester::of(const Globals& globals) {
     return sum;
 }
 
-std::uint64_t Digester::world_hash(const Counters& counters, std::uint64_t digest_sum) {
+std::uint64_t Digester::world_hash(const WorldCounters& counters, std::uint64_t digest_sum) {
     return digest(ActorId::none, [&](auto encoder) {
-        GlobalFields::counters(encoder, counters, internal::defaults<Counters>());
+        GlobalFields::counters(encoder, counters, internal::defaults<WorldCounters>());
         bytes_.u8(internal::end_of_fields);
         bytes_.u64(digest_sum);
     });

@@ -9,17 +9,17 @@
 namespace bitstep {
 
 /// The small fields, some of which change in every tick.
-struct Counters {
+struct WorldCounters {
     Tick tick = 0;
     std::uint64_t time = 0;
     bool paused = false;
     std::uint64_t random = 0;
-    /// One past the highest id so far, which can be one more than an id holds.
+    /// One more than the highest id so far. It can exceed the range of `ActorId`.
     std::uint64_t next_id = 1;
     std::uint64_t next_timer = 0;
 };
 
-/// What a scene fixes for the life of its world.
+/// The settings that never change after a world is created.
 struct Setup {
     std::uint32_t tick_rate = 60;
     std::uint32_t max_pairs = max_pairs_default;
@@ -27,7 +27,7 @@ struct Setup {
     std::optional<Solids> solids;
 };
 
-/// What the game knows of the match as a whole.
+/// The game's state that belongs to no seat or actor.
 struct MatchState {
     Values vars;
     std::optional<Values> result;
@@ -36,7 +36,7 @@ struct MatchState {
 struct SeatState {
     Seat seat = 0;
     bool joined = false;
-    /// Whether its controller runs, which input alone also brings about.
+    /// Whether `Game::control` runs for the seat. Joining or sending any input sets it.
     bool controlled = false;
     std::uint32_t buttons = 0;
     Axes axes{};
@@ -48,12 +48,12 @@ struct SeatState {
 struct PendingTimer : Timer {
     /// The `time` at which it fires.
     std::uint64_t due = 0;
-    /// Its place in the order of creation.
+    /// Numbers the timers in order of creation.
     std::uint64_t serial = 0;
     bool operator==(const PendingTimer&) const = default;
 };
 
-struct Globals : Counters, Setup, MatchState {
+struct Globals : WorldCounters, Setup, MatchState {
     std::vector<SeatState> seats;
     std::vector<Text> map;
     std::vector<PendingTimer> timers;
@@ -62,7 +62,7 @@ struct Globals : Counters, Setup, MatchState {
 
 namespace internal {
 
-// Far beyond any real world, and low enough that counting on from there cannot overflow.
+// Far beyond any real world, and low enough that counting on from the limit cannot overflow.
 inline constexpr Range counter_values{0, std::int64_t{1} << 62};
 
 template <>
@@ -89,8 +89,8 @@ struct Describe<PendingTimer> {
     }
 };
 
-/// Like an actor's, these fields come in parts that are hashed by themselves. In `lists`, each
-/// item is.
+/// As with an actor, these fields come in groups that are hashed separately. In `lists`, each item
+/// is hashed separately.
 template <>
 struct Describe<Globals> {
     static constexpr Field seats{13, "seats"};

@@ -29,7 +29,8 @@ struct FieldPatcher {
     }
 };
 
-/// Takes from a template only what the actor's own patch does not replace, as the rest can be long.
+/// Copies from a template only the fields that the actor's own patch does not replace, because the
+/// others can be large.
 struct FieldInheritor {
     template <class T>
     void operator()(const internal::Field& /*field*/, T& value, const std::optional<T>& base,

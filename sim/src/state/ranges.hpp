@@ -1,5 +1,4 @@
-// Holds anything that is described to its fields' ranges: input is checked, and what game code
-// writes is clamped.
+// Range checks for any described type. Input is checked, and values from game code are clamped.
 #pragma once
 
 #include <algorithm>
@@ -13,14 +12,14 @@
 
 namespace bitstep::internal {
 
-/// `status`, with its error's place now starting at that field, key or index.
+/// Returns `status` with a field name, key or index prefixed to its error's place.
 template <class Step>
 Status at(const Step& step, Status status) {
     if (status) return status;
     return status.error().within(step_to(step));
 }
 
-/// The first error that `check` finds in a list, placed at its index.
+/// The first error that `check` finds in a list, with the item's index prefixed to its place.
 Status check_each(const auto& items, const auto& check) {
     std::size_t index = 0;
     for (const auto& item : items) {

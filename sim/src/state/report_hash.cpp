@@ -1,5 +1,5 @@
-// A report's hash is never stored beside its bytes, so compactness gains nothing here. Its fields
-// are fed to the hash as whole 64-bit words, which is several times faster than varints.
+// The report hash. Its input is never stored, so it need not be compact: fields are hashed as whole
+// 64-bit words, which is several times faster than varints.
 #include <array>
 #include <bit>
 #include <cstring>
@@ -10,8 +10,8 @@
 namespace bitstep {
 namespace {
 
-/// Up to eight letters as a little-endian number.
-std::uint64_t packed_letters(std::string_view letters) {
+/// Up to eight bytes as a little-endian number.
+std::uint64_t packed_bytes(std::string_view letters) {
     const auto one = [letters](std::size_t at) {
         return std::uint64_t{static_cast<unsigned char>(letters[at])} << 8 * at;
     };
@@ -21,7 +21,7 @@ std::uint64_t packed_letters(std::string_view letters) {
         if constexpr (std::endian::native == std::endian::big) value = __builtin_bswap32(value);
         return std::uint64_t{value} << 8 * at;
     };
-    // Reads that overlap spare a loop.
+    // Overlapping reads avoid a loop.
     const std::size_t size = letters.size();
     return size >= 4 ? four(0) | four(size - 4) : one(0) | one(size / 2) | one(size - 1);
 }
@@ -53,7 +53,7 @@ public:
         }
     }
 
-    /// Nearly every event is one of these.
+    /// Flattened, because nearly every event is a hit.
     [[gnu::flatten]] void add(const Hit& hit) { add<Hit>(hit); }
     void add(std::monostate /*nothing*/) {}
     void add(Fixed value) { add(value.raw()); }
@@ -74,7 +74,7 @@ public:
         const std::string_view letters = text.view();
         word(letters.size());
         for (std::size_t start = 0; start < letters.size(); start += 8) {
-            word(packed_letters(letters.substr(start, 8)));
+            word(packed_bytes(letters.substr(start, 8)));
         }
     }
 
@@ -93,7 +93,7 @@ private:
     }
 
     std::array<std::uint64_t, 1024> block_;
-    /// Not of the words' type, so that the compiler knows that writing one leaves it alone.
+    /// Has a different type from the words, so that the compiler knows that they cannot alias.
     std::uint32_t size_ = 0;
     std::uint64_t hash_ = 0;
 };

@@ -2,8 +2,9 @@
 
 #include <algorithm>
 
+#include "bitstep/internal/wording.hpp"
 #include "bitstep/version.hpp"
-#include "state/decode.hpp"
+#include "state/encoding.hpp"
 #include "world/restore.hpp"
 
 namespace bitstep {
@@ -12,7 +13,7 @@ namespace {
 using internal::ByteReader;
 using internal::ByteView;
 
-// The high bit and the line feed show up a transfer in text mode.
+// The high bit and the line feed reveal a file that was transferred in text mode.
 constexpr std::string_view snapshot_magic =
     "\x89"
     "BSSNAP\n";
@@ -26,14 +27,8 @@ Error damaged_snapshot(const std::string& cause) {
     return {"the snapshot is damaged: " + cause};
 }
 
-Status check_version(const std::string& what, std::uint32_t found, std::uint32_t newest) {
-    if (found >= 1 && found <= newest) return {};
-    return Error{"the snapshot needs a Bitstep with " + what + " version " + std::to_string(found) +
-                 ", and this one has " + std::to_string(newest)};
-}
-
-/// What stands between the magic number and the checksum, if both are right.
-Result<ByteView> open_snapshot(ByteView snapshot) {
+/// The bytes between the magic number and the checksum, if both are valid.
+Result<ByteView> snapshot_payload(ByteView snapshot) {
     if (!is_snapshot(snapshot)) return Error{"not a Bitstep snapshot"};
     if (snapshot.size() < snapshot_magic.size() + checksum_bytes) {
         return damaged_snapshot("it is cut short");
@@ -105,7 +100,7 @@ Bytes save_snapshot(const World& world) {
     out.varint(world.actor_count());
     Actor actor;
     for (const ActorId id : world.actors()) {
-        read_actor(state, state.roster.find(id), every_part, actor);
+        read_actor(state, state.actors.find(id), every_group, actor);
         internal::encode(out, actor);
     }
     out.u64(internal::checksum(out.view()));
@@ -118,21 +113,21 @@ bool is_snapshot(std::span<const std::byte> start) {
 }
 
 Result<SnapshotInfo> read_snapshot_info(std::span<const std::byte> snapshot) {
-    const Result<ByteView> content = open_snapshot(snapshot);
+    const Result<ByteView> content = snapshot_payload(snapshot);
     if (!content) return content.error();
     ByteReader in{*content};
     return read_header(in);
 }
 
 Result<World> load_snapshot(std::span<const std::byte> snapshot, const Games& known) {
-    const Result<ByteView> content = open_snapshot(snapshot);
+    const Result<ByteView> content = snapshot_payload(snapshot);
     if (!content) return content.error();
     ByteReader in{*content};
     const Result<SnapshotInfo> info = read_header(in);
     if (!info) return info.error();
-    Status supported = check_version("format", info->format, format_version);
-    if (supported) supported = check_version("rules", info->rules, rules_version);
-    if (!supported) return supported.error();
+    Status supported = internal::check_version("format", info->format, format_version);
+    if (supported) supported = internal::check_version("rules", info->rules, rules_version);
+    if (!supported) return Error{"the snapshot cannot be loaded: " + supported.error().message};
     const Result<const Game*> game = find_game(known, info->game.view());
     if (!game) {
         return Error{"the snapshot needs version " + std::to_string(info->game_version) +

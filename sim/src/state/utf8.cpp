@@ -20,7 +20,7 @@ std::optional<std::u32string> to_glyphs(std::string_view text) {
     for (const char32_t glyph : glyphs) {
         if (!is_glyph(glyph)) return std::nullopt;
     }
-    // Only well-formed text survives the way back.
+    // Only well-formed text survives the round trip.
     if (to_utf8(glyphs) != text) return std::nullopt;
     return glyphs;
 }

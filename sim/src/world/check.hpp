@@ -1,4 +1,4 @@
-// What makes input valid, beyond the ranges of its fields.
+// Input validation, beyond the ranges of single fields.
 #pragma once
 
 #include <span>
@@ -18,13 +18,13 @@ Status check_values(const Values& values, std::span<const Declaration> declared,
 Status check_storable(const Value& value);
 Status check_storable(const Values& values);
 
-/// Checks the fields that a patch has, each by itself.
+/// Checks each field of a patch on its own.
 Status check_patch(const ActorPatch& patch, const Game& game);
 
 /// Whether a patch made a new actor, or changed one that was there.
 enum class Origin : bool { made, changed };
 
-/// Checks what `patch` has made of `actor`, such as its sizes after scaling.
+/// Checks the actor that results from `patch`, such as its sizes after scaling.
 Status check_patched(const Actor& actor, const ActorPatch& patch, Origin origin);
 
 Status check_occupants(std::span<const ActorId> occupants);

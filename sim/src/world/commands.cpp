@@ -16,18 +16,18 @@ struct CommandRunner {
     World& world;
     WorldState& state;
 
-    /// A short command can go through all of a large template or actor, and leave no more in the
-    /// world than before. So that work has a limit of its own, past which the world faults.
-    [[nodiscard]] bool can_afford(const Bulk& work) const {
-        Bulk& total = state.scratch.commanded;
+    /// A short command can process a whole large template or actor without adding to the world's
+    /// usage. That work therefore has its own limit per tick, and exceeding it faults the world.
+    [[nodiscard]] bool charge(const ResourceUsage& work) const {
+        ResourceUsage& total = state.context.command_usage;
         total = total + work;
-        const Status fits = check_bulk(total);
+        const Status fits = check_usage(total);
         if (!fits) state.fail("one tick's commands spawn or scale " + fits.error().message);
         return fits.ok();
     }
 
     Status operator()(const command::Spawn& spawn) const {
-        if (!can_afford(bulk_of(spawn.actor, state.setup->templates))) return {};
+        if (!charge(usage_of(spawn.actor, state.setup->templates))) return {};
         Actor actor = instantiate(spawn.actor, state.setup->templates);
         Status status = check_patched(actor, spawn.actor, Origin::made);
         if (status) {
@@ -37,15 +37,15 @@ struct CommandRunner {
     }
 
     Status operator()(const command::Set& set) const {
-        const Slot slot = state.roster.find(*set.actor.id);
+        const Slot slot = state.actors.find(*set.actor.id);
         if (slot == no_slot) return unknown_actor(*set.actor.id);
-        if (state.roster[slot].destroyed && set.actor.destroyed == false) {
+        if (state.actors[slot].destroyed && set.actor.destroyed == false) {
             return Error{"a destroyed actor cannot come back", "/destroyed"};
         }
         Actor actor = read_patched(state, slot, set.actor);
         if (set.actor.scale && !set.actor.colliders) {
             read_colliders(state, slot, actor.colliders);
-            if (!can_afford(bulk_of(actor.colliders))) return {};
+            if (!charge(usage_of(actor.colliders))) return {};
         }
         Status status = check_patched(actor, set.actor, Origin::changed);
         if (status) write_patched(state, slot, set.actor, actor);

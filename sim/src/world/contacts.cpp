@@ -72,7 +72,7 @@ public:
                              over_limit(contact_tests_max, "collider tests")};
             }
         }
-        for (const auto& [trigger, actor] : state_of(world_).scratch.trigger_entries) {
+        for (const auto& [trigger, actor] : state_of(world_).context.trigger_entries) {
             if (a_.has_2d(trigger) && b_.has_2d(actor)) found_.entered.push_back({trigger, actor});
             if (a_.has_2d(actor) && b_.has_2d(trigger)) found_.entered.push_back({actor, trigger});
         }
@@ -151,7 +151,7 @@ Selection select(const World& world, const Selector& selector) {
         if (selector.channel && !has_channel(world, id, *selector.channel)) continue;
         selection.actors.push_back(id);
     }
-    for (const RemovedActor& actor : state_of(world).scratch.removed_actors) {
+    for (const RemovedActor& actor : state_of(world).context.removed_actors) {
         if (!identifies(selector, actor.id, actor.name, actor.kind)) continue;
         selection.removed.push_back(actor.id);
     }

@@ -10,34 +10,35 @@ namespace bitstep {
 namespace {
 
 /// One collider, with everything that its pairing depends on.
-struct Party {
+struct ExplainedCollider {
     ColliderRef ref;
     Collider collider;
     PlacedShape placed;
 };
 
-std::vector<Party> parties_of(const World& world, ActorId id) {
-    std::vector<Party> parties;
+std::vector<ExplainedCollider> colliders_of(const World& world, ActorId id) {
+    std::vector<ExplainedCollider> colliders;
     for (std::uint32_t index = 0; index < world.collider_count(id); ++index) {
         const Collider collider = *world.collider(id, index);
-        parties.push_back({{id, index, collider.channel}, collider, *world.placed(id, index)});
+        colliders.push_back({{id, index, collider.channel}, collider, *world.placed(id, index)});
     }
-    return parties;
+    return colliders;
 }
 
-// The pass always starts from the lower id, and ties must break here as they do there.
-std::optional<Manifold> manifold_between(const Party& a, const Party& b) {
+// The pass always tests from the lower id, and ties must break the same way here.
+std::optional<Manifold> manifold_between(const ExplainedCollider& a, const ExplainedCollider& b) {
     if (a.ref.actor <= b.ref.actor) return contact(a.placed, b.placed);
     std::optional<Manifold> manifold = contact(b.placed, a.placed);
     if (manifold) manifold->normal = -manifold->normal;
     return manifold;
 }
 
-PairExplanation explain(const World& world, const Party& a, const Party& b) {
+PairExplanation explain(const World& world, const ExplainedCollider& a,
+                        const ExplainedCollider& b) {
     PairExplanation explanation{.a = a.ref,
                                 .b = b.ref,
-                                .a_response = answer_to(a.collider.responses, b.ref.channel),
-                                .b_response = answer_to(b.collider.responses, a.ref.channel),
+                                .a_response = response_in(a.collider.responses, b.ref.channel),
+                                .b_response = response_in(b.collider.responses, a.ref.channel),
                                 .manifold = manifold_between(a, b)};
     explanation.response = std::max(explanation.a_response, explanation.b_response);
     if (!explanation.manifold) explanation.gap = gap(a.placed, b.placed);
@@ -72,11 +73,12 @@ Result<std::vector<PairExplanation>> World::explain_pair(ActorId a, ActorId b) c
     }
 
     std::vector<PairExplanation> explanations;
-    const std::vector<Party> seconds = parties_of(*this, b);
-    for (const Party& first : parties_of(*this, a)) {
-        for (const Party& second : seconds) explanations.push_back(explain(*this, first, second));
+    const std::vector<ExplainedCollider> seconds = colliders_of(*this, b);
+    for (const ExplainedCollider& first : colliders_of(*this, a)) {
+        for (const ExplainedCollider& second : seconds)
+            explanations.push_back(explain(*this, first, second));
     }
-    if (const auto planar = explain_2d(*this, a, b)) explanations.push_back(*planar);
+    if (const auto pair_2d = explain_2d(*this, a, b)) explanations.push_back(*pair_2d);
     return explanations;
 }
 

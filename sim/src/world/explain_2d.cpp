@@ -1,26 +1,26 @@
 // Says why two 2D colliders are in contact, or why they are not.
 #include <algorithm>
 
-#include "movement/stage.hpp"
+#include "movement/movement_state.hpp"
 #include "world/explain.hpp"
 
 namespace bitstep {
 namespace {
 
-using movement::Bounds;
+using movement::Aabb2d;
 using movement::Heading;
 using movement::Pixels;
 
 struct Placed2d {
     Collider2d collider;
     std::optional<Body> body;
-    Bounds box;
+    Aabb2d box;
 };
 
 Placed2d placed_2d(const World& world, ActorId id) {
     const Collider2d collider = *world.collider2d(id);
     const Point position = *world.position2d(id);
-    const Bounds box = Bounds::of({position.x, position.y, collider.w, collider.h});
+    const Aabb2d box = Aabb2d::of({position.x, position.y, collider.w, collider.h});
     return {collider, world.body(id), box.shifted({collider.offx, collider.offy})};
 }
 
@@ -39,7 +39,7 @@ constexpr Heading leftward_2d{movement::x_axis, -1};
 constexpr Heading rightward_2d{movement::x_axis, 1};
 
 /// The shortest move of `b` out of `a`, and the middle of their intersection.
-Manifold manifold_2d(const Bounds& a, const Bounds& b) {
+Manifold manifold_2d(const Aabb2d& a, const Aabb2d& b) {
     const auto depth = [&](Heading heading) { return a.front(heading) - b.back(heading); };
     const Heading out = std::ranges::min(
         {rightward_2d, leftward_2d, movement::downward, movement::upward}, {}, depth);
@@ -54,7 +54,7 @@ Manifold manifold_2d(const Bounds& a, const Bounds& b) {
             .point = {middle(movement::x_axis), middle(movement::y_axis), 0}};
 }
 
-Fixed gap_2d(const Bounds& a, const Bounds& b) {
+Fixed gap_2d(const Aabb2d& a, const Aabb2d& b) {
     const auto along = [&](std::size_t axis) {
         return from_pixels(
             std::max({a.low[axis] - b.high[axis], b.low[axis] - a.high[axis], Pixels{0}}));
@@ -65,7 +65,7 @@ Fixed gap_2d(const Bounds& a, const Bounds& b) {
 /// Whether `solid` is flush with the side of `mover` on which its last step was stopped.
 bool is_stopped_by(const Placed2d& mover, const Placed2d& solid) {
     if (!mover.body) return false;
-    const movement::Placed obstacle{.box = solid.box, .one_way = solid.collider.one_way};
+    const movement::Proxy2d obstacle{.box = solid.box, .one_way = solid.collider.one_way};
     const auto is_flush = [&](Heading heading) {
         return movement::gap_to(obstacle, mover.box, heading, 1) == 0;
     };

@@ -1,5 +1,6 @@
 #include "world/hash_cache.hpp"
 
+#include <algorithm>
 #include <bit>
 
 #include "world/world_state.hpp"
@@ -14,7 +15,7 @@ void HashCache::mark_row(std::int32_t y) {
 }
 
 std::uint64_t HashCache::hash(WorldState& state) {
-    Digester& digester = state.scratch.digester;
+    Digester& digester = state.context.digester;
     refresh_actors(state);
     refresh_rows(state);
     if (!setup_) setup_ = digester.of(*state.setup);
@@ -25,31 +26,56 @@ std::uint64_t HashCache::hash(WorldState& state) {
 }
 
 void HashCache::refresh_actors(const WorldState& state) {
-    Actor& actor = state.scratch.actor;
-    actors_.resize(stale_parts_.size());
+    Actor& actor = state.context.actor;
+    actors_.resize(stale_groups_.size());
     for (const Slot slot : stale_slots_) {
-        const Parts stale = std::exchange(stale_parts_[slot], 0);
-        const bool is_free = state.roster[slot].id == ActorId::none;
+        const FieldGroups stale = std::exchange(stale_groups_[slot], 0);
+        const bool is_free = state.actors[slot].id == ActorId::none;
         if (!is_free) read_actor(state, slot, stale, actor);
         for (unsigned left = stale; left != 0; left &= left - 1) {
-            const int part = std::countr_zero(left);
-            replace(actors_[slot][part],
-                    is_free ? 0 : state.scratch.digester.of(actor, all_parts[part]));
+            const int group = std::countr_zero(left);
+            replace(actors_[slot][group],
+                    is_free ? 0 : state.context.digester.of(actor, all_groups[group]));
         }
     }
     stale_slots_.clear();
 }
 
 void HashCache::refresh_rows(const WorldState& state) {
-    while (std::cmp_less(rows_.size(), state.plane.map_height())) {
+    while (std::cmp_less(rows_.size(), state.space2d.map_height())) {
         stale_rows_.push_back(static_cast<std::int32_t>(rows_.size()));
         rows_.push_back(0);
     }
     for (const std::int32_t y : stale_rows_) {
         const auto row = static_cast<std::size_t>(y);
-        replace(rows_[row], state.scratch.digester.of_row(row, read_row(state, y)));
+        replace(rows_[row], state.context.digester.of_row(row, read_row(state, y)));
     }
     stale_rows_.clear();
+}
+
+void HashCache::validate(const WorldState& state) const {
+    Digester digester;
+    std::uint64_t sum = 0;
+    for (Slot slot = 0; slot < actors_.size(); ++slot) {
+        Actor actor;
+        const bool is_free = state.actors[slot].id == ActorId::none;
+        if (!is_free) read_actor(state, slot, every_group, actor);
+        for (const FieldGroup group : all_groups) {
+            const std::uint64_t cached = actors_[slot][static_cast<std::size_t>(group)];
+            const bool is_marked = (stale_groups_[slot] & bit_of(group)) != 0;
+            BITSTEP_ASSERT(is_marked || cached == (is_free ? 0 : digester.of(actor, group)));
+            sum += cached;
+        }
+    }
+    for (std::size_t y = 0; y < rows_.size(); ++y) {
+        const Text row = read_row(state, static_cast<std::int32_t>(y));
+        BITSTEP_ASSERT(rows_[y] == 0 || rows_[y] == digester.of_row(y, row));
+        sum += rows_[y];
+    }
+    BITSTEP_ASSERT(sum == sum_);
+    BITSTEP_ASSERT(!match_ || *match_ == digester.of(state.match));
+    const auto is_marked = [](FieldGroups groups) { return groups != 0; };
+    BITSTEP_ASSERT(std::ranges::count_if(stale_groups_, is_marked) == std::ssize(stale_slots_));
 }
 
 std::uint64_t World::hash() const {
@@ -61,8 +87,8 @@ std::uint64_t World::hash_from_scratch() const {
     std::uint64_t sum = digester.of(read_globals(*state_));
     Actor actor;
     for (const ActorId id : actors()) {
-        read_actor(*state_, state_->roster.find(id), every_part, actor);
-        for (const Part part : all_parts) sum += digester.of(actor, part);
+        read_actor(*state_, state_->actors.find(id), every_group, actor);
+        for (const FieldGroup group : all_groups) sum += digester.of(actor, group);
     }
     return digester.world_hash(state_->counters, sum);
 }

@@ -11,25 +11,28 @@ namespace bitstep {
 
 struct WorldState;
 
-/// The digests of a world's pieces, and marks on those that have changed since.
+/// The cached digests of a world's pieces, with dirty marks on those that have changed.
 class HashCache {
 public:
     void add_slot(Slot slot) {
-        if (slot >= stale_parts_.size()) stale_parts_.resize(slot + 1);
+        if (slot >= stale_groups_.size()) stale_groups_.resize(slot + 1);
     }
-    void mark(Slot slot, Parts parts) {
-        const Parts before = stale_parts_[slot];
-        stale_parts_[slot] = before | parts;
+    void mark(Slot slot, FieldGroups groups) {
+        const FieldGroups before = stale_groups_[slot];
+        stale_groups_[slot] = before | groups;
         if (before == 0) list_stale(slot);
     }
     void mark_match() { match_.reset(); }
     void mark_row(std::int32_t y);
 
-    /// Brings the marked digests up to date.
+    /// Recomputes the marked digests, and returns the world's hash.
     [[nodiscard]] std::uint64_t hash(WorldState& state);
 
+    /// For tests: asserts that every digest that is not marked is up to date.
+    void validate(const WorldState& state) const;
+
 private:
-    /// Out of line, so that a move need not save registers for the list's growth.
+    /// Out of line, so that the fast path of `mark` does not save registers for `push_back`.
     [[gnu::noinline]] void list_stale(Slot slot) { stale_slots_.push_back(slot); }
     void refresh_actors(const WorldState& state);
     void refresh_rows(const WorldState& state);
@@ -38,11 +41,11 @@ private:
         digest = fresh;
     }
 
-    // Of the actors' and the rows' digests.
+    // The sum of the actors' and the rows' digests.
     std::uint64_t sum_ = 0;
 
-    std::vector<std::array<std::uint64_t, all_parts.size()>> actors_;
-    std::vector<Parts> stale_parts_;
+    std::vector<std::array<std::uint64_t, all_groups.size()>> actors_;
+    std::vector<FieldGroups> stale_groups_;
     std::vector<Slot> stale_slots_;
 
     // A stale row has the digest 0, and is listed once.

@@ -2,29 +2,34 @@
 
 #include <utility>
 
+#include "bitstep/result.hpp"
+
 namespace bitstep {
 
 void IdMap::insert(ActorId id, Slot slot) {
     if (++size_ * 2 > entries_.size()) grow();
-    entries_[place_of(id)] = {id, slot};
+    entries_[probe(id)] = {id, slot};
 }
 
-// Entries that were probed past the gap are put in again, or a search would stop short of them.
+// Reinserts the entries that follow in the probe sequence, because a search would stop at the gap.
 void IdMap::erase(ActorId id) {
-    std::size_t place = place_of(id);
+    std::size_t place = probe(id);
+    BITSTEP_ASSERT(entries_[place].id == id);
     entries_[place] = {};
     --size_;
-    for (place = after(place); entries_[place].id != ActorId::none; place = after(place)) {
-        const Entry entry = std::exchange(entries_[place], {});
-        entries_[place_of(entry.id)] = entry;
+    for (place = next_probe(place); entries_[place].id != ActorId::none;
+         place = next_probe(place)) {
+        const IdEntry entry = std::exchange(entries_[place], {});
+        entries_[probe(entry.id)] = entry;
     }
 }
 
 void IdMap::grow() {
-    const std::vector<Entry> old = std::exchange(entries_, std::vector<Entry>(entries_.size() * 2));
+    const std::vector<IdEntry> old =
+        std::exchange(entries_, std::vector<IdEntry>(entries_.size() * 2));
     --shift_;
-    for (const Entry& entry : old) {
-        if (entry.id != ActorId::none) entries_[place_of(entry.id)] = entry;
+    for (const IdEntry& entry : old) {
+        if (entry.id != ActorId::none) entries_[probe(entry.id)] = entry;
     }
 }
 

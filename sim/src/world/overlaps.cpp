@@ -7,18 +7,18 @@
 namespace bitstep {
 namespace {
 
-auto found_order(const FoundPair& pair) {
+auto found_order(const ContactPair& pair) {
     return std::tuple{pair.actor_a, pair.actor_b, pair.collider_a, pair.collider_b};
 }
 
-Pair named_pair(const FoundPair& found, const Space& space) {
+Pair named_pair(const ContactPair& found, const Space& space) {
     return {{found.actor_a, found.collider_a, space.channel_name(found.channel_a)},
             {found.actor_b, found.collider_b, space.channel_name(found.channel_b)}};
 }
 
-/// Becomes a hit in the place where that is to stay, which spares a copy.
+/// Lets `emplace_back` construct a `Hit` in place, which avoids a copy.
 struct HitInPlace {
-    const FoundPair& found;
+    const ContactPair& found;
     const Space& space;
 
     explicit operator Hit() const {
@@ -28,14 +28,14 @@ struct HitInPlace {
     }
 };
 
-[[gnu::flatten]] void add_hit(const FoundPair& found, const Space& space,
+[[gnu::flatten]] void add_hit(const ContactPair& found, const Space& space,
                               std::vector<Event>& events) {
     const Event& event = events.emplace_back(std::in_place_type<Hit>, HitInPlace{found, space});
     prefetch_ahead(event);
 }
 
-bool both_alive(const Pair& pair, const Roster& roster) {
-    return roster.is_alive(pair.a.actor) && roster.is_alive(pair.b.actor);
+bool both_alive(const Pair& pair, const ActorTable& actors) {
+    return actors.is_alive(pair.a.actor) && actors.is_alive(pair.b.actor);
 }
 
 }  // namespace
@@ -46,24 +46,25 @@ void Overlaps::assign(std::vector<Pair> open) {
     for (const Pair& pair : open_) digest_ += digester_.of(pair);
 }
 
-// Both lists are in the same order, so one walk along them finds every edge.
-void Overlaps::report_pass(const Space& space, const Roster& roster, std::vector<Event>& events) {
+// Both lists are sorted the same way, so one merge finds every begin and end.
+void Overlaps::report_pass(const Space& space, const ActorTable& actors,
+                           std::vector<Event>& events) {
     auto old = open_.begin();
-    const auto miss_old = [&] {
-        (both_alive(*old, roster) ? separated_ : still_open_).push_back(std::move(*old));
+    const auto skip_missing = [&] {
+        (both_alive(*old, actors) ? separated_ : still_open_).push_back(std::move(*old));
         ++old;
     };
 
-    // One step with room to spare, where doubling would hold two large lists at once.
+    // Reserves once. Growing by doubling would hold two large buffers at the same time.
     const std::size_t expected = events.size() + space.pairs().size();
     if (events.capacity() < expected) events.reserve(expected + expected / 2);
 
-    for (const FoundPair& found : space.pairs()) {
+    for (const ContactPair& found : space.pairs()) {
         if (found.response == Response::block) {
             add_hit(found, space, events);
             continue;
         }
-        while (old != open_.end() && report_order(*old) < found_order(found)) miss_old();
+        while (old != open_.end() && report_order(*old) < found_order(found)) skip_missing();
         if (old != open_.end() && report_order(*old) == found_order(found)) {
             still_open_.push_back(std::move(*old++));
         } else {
@@ -72,7 +73,7 @@ void Overlaps::report_pass(const Space& space, const Roster& roster, std::vector
             events.emplace_back(OverlapBegin{begun});
         }
     }
-    while (old != open_.end()) miss_old();
+    while (old != open_.end()) skip_missing();
 
     for (const Pair& pair : separated_) end(pair, EndReason::separated, events);
     open_.swap(still_open_);
@@ -80,13 +81,13 @@ void Overlaps::report_pass(const Space& space, const Roster& roster, std::vector
     separated_.clear();
 }
 
-void Overlaps::report_destroyed(const Roster& roster, std::vector<Event>& events) {
+void Overlaps::report_destroyed(const ActorTable& actors, std::vector<Event>& events) {
     const std::size_t before = events.size();
     for (const Pair& pair : open_) {
-        if (!both_alive(pair, roster)) end(pair, EndReason::destroyed, events);
+        if (!both_alive(pair, actors)) end(pair, EndReason::destroyed, events);
     }
     if (events.size() == before) return;
-    std::erase_if(open_, [&roster](const Pair& pair) { return !both_alive(pair, roster); });
+    std::erase_if(open_, [&actors](const Pair& pair) { return !both_alive(pair, actors); });
 }
 
 // Within a tick a pair can begin and then end, but not the reverse.

@@ -5,7 +5,7 @@
 
 #include "collision/space.hpp"
 #include "state/digest.hpp"
-#include "world/roster.hpp"
+#include "world/actor_table.hpp"
 
 namespace bitstep {
 
@@ -25,10 +25,10 @@ public:
 
     /// Appends the hits and begins of the last pass, and then its ends. The overlaps of a
     /// destroyed actor stay open until it leaves.
-    void report_pass(const Space& space, const Roster& roster, std::vector<Event>& events);
+    void report_pass(const Space& space, const ActorTable& actors, std::vector<Event>& events);
     /// Ends the overlaps of every destroyed actor.
-    void report_destroyed(const Roster& roster, std::vector<Event>& events);
-    /// Goes back to before the begins and ends among one tick's `events`.
+    void report_destroyed(const ActorTable& actors, std::vector<Event>& events);
+    /// Reverts the begins and ends among one tick's `events`.
     void undo(const std::vector<Event>& events);
 
 private:

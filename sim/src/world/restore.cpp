@@ -5,10 +5,41 @@
 
 #include "state/ranges.hpp"
 #include "world/check.hpp"
+#include "world/create.hpp"
 #include "world/edit.hpp"
-#include "world/setup.hpp"
+#include "world/world_state.hpp"
 
 namespace bitstep {
+
+void Upgrader::upgrade(WorldState& state, Globals& globals) {
+    if (!needs_upgrade(*state.game)) return;
+    upgrade(state, Scope::world, globals.vars);
+    for (SeatState& seat : globals.seats) upgrade(state, Scope::seat, seat.vars);
+    // A seat that has lost its last variable must have no record, like an unused seat.
+    std::erase_if(globals.seats, [](const SeatState& seat) { return seat.is_unused(); });
+    NameMap<ActorPatch> templates;
+    for (auto [kind, patch] : globals.templates) {
+        upgrade(state, Scope::actor, patch.vars);
+        templates.set(std::move(kind), std::move(patch));
+    }
+    globals.templates = std::move(templates);
+}
+
+void Upgrader::upgrade(WorldState& state, Scope scope, Values& vars) {
+    if (!needs_upgrade(*state.game)) return;
+    Values upgraded;
+    run_hooks(state, [&] {
+        for (const Values::Entry& saved : vars) {
+            SavedVar var{saved_version_, scope, saved.name, saved.value};
+            // A template can name a variable without setting it.
+            if (!var.value.empty()) state.game->upgrade(var);
+            if (!var.value.empty()) upgraded.set(std::move(var.name), std::move(var.value));
+        }
+    });
+    has_changed_any_ = has_changed_any_ || upgraded != vars;
+    vars = std::move(upgraded);
+}
+
 namespace {
 
 using internal::at;
@@ -18,7 +49,7 @@ Status require(bool holds, const char* otherwise) {
     return Error{otherwise};
 }
 
-// Padding short rows here would let a small file fill the largest map.
+// Short rows are refused, because padding them would let a small file allocate the largest map.
 Status check_padded(const std::vector<Text>& rows) {
     const auto width_of = [](const Text& row) {
         return internal::to_glyphs(row.view()).value_or(U"").size();
@@ -62,7 +93,7 @@ Status restore_timers(WorldState& state, const std::vector<PendingTimer>& timers
     return internal::check_each(timers, [&](const PendingTimer& timer) {
         const bool is_new =
             timer.serial < state.counters.next_timer && serials.insert(timer.serial).second;
-        const bool has_owner = timer.actor == ActorId::none || state.roster.is_alive(timer.actor);
+        const bool has_owner = timer.actor == ActorId::none || state.actors.is_alive(timer.actor);
         Status status = require(is_new, "its serial is not its own");
         if (status) status = require(has_owner, "its actor is gone");
         if (status) status = require(timer.due > state.counters.time, "it is overdue");
@@ -77,8 +108,8 @@ Status check_overlaps(const WorldState& state, const std::vector<Pair>& overlaps
         const bool follows = previous == nullptr || report_order(*previous) < report_order(pair);
         previous = &pair;
         if (!follows || pair.a.actor >= pair.b.actor) return require(false, "out of order");
-        return require(state.roster.find(pair.a.actor) != no_slot &&
-                           state.roster.find(pair.b.actor) != no_slot,
+        return require(state.actors.find(pair.a.actor) != no_slot &&
+                           state.actors.find(pair.b.actor) != no_slot,
                        "one of its actors is gone");
     });
 }
@@ -98,7 +129,7 @@ Status Restorer::begin(Globals& globals) {
     if (status) status = at("map", check_padded(globals.map));
     if (status) status = load_setup(state, static_cast<const Setup&>(globals), globals.map);
     if (status) status = at("seats", internal::check_each(globals.seats, add_seat));
-    state.counters = static_cast<const Counters&>(globals);
+    state.counters = static_cast<const WorldCounters&>(globals);
     state.match = static_cast<const MatchState&>(globals);
     return status;
 }

@@ -3,13 +3,14 @@
 #include <algorithm>
 #include <vector>
 
+#include "bitstep/world/game.hpp"
 #include "state/globals.hpp"
 
 namespace bitstep {
 
 /// The seats that have any state, in ascending order. A seat with none has no record, so that it
 /// hashes like one that was never used.
-class Seats {
+class SeatStates {
 public:
     [[nodiscard]] const std::vector<SeatState>& all() const { return seats_; }
 
@@ -45,5 +46,14 @@ private:
     std::vector<SeatState> seats_;
     std::optional<std::uint64_t> digest_;
 };
+
+// How a frame changes the seats.
+
+Status apply_join(World& world, const Join& join);
+Status apply_leave(World& world, const Leave& leave);
+
+/// Stores the inputs, and runs each seat's controller and then its actions, by ascending seat. The
+/// inputs of a seat that has left in this frame are dropped.
+void run_controllers(World& world, const Frame& frame);
 
 }  // namespace bitstep

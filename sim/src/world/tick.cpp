@@ -5,9 +5,8 @@
 #include "state/ranges.hpp"
 #include "world/commands.hpp"
 #include "world/edit.hpp"
-#include "world/game_access.hpp"
-#include "world/guard.hpp"
-#include "world/seating.hpp"
+#include "world/seats.hpp"
+#include "world/world_state.hpp"
 
 namespace bitstep {
 namespace {
@@ -19,21 +18,21 @@ public:
         : world_(world),
           state_(state_of(world)),
           game_(*state_.game),
-          report_(state_.scratch.report) {}
+          report_(state_.context.report) {}
 
     void run(const Frame& frame) {
         apply_each("commands", frame.commands, apply_command);
-        first_newcomer_ = state_.counters.next_id;
+        first_new_id_ = state_.counters.next_id;
         apply_each("joins", frame.joins, apply_join);
         apply_each("leaves", frame.leaves, apply_leave);
         run_controllers(world_, frame);
         if (!state_.counters.paused) {
-            for (const auto stage :
+            for (const auto step_of_tick :
                  {&TickRunner::advance_clock, &TickRunner::tick_actors, &TickRunner::run_systems,
                   &TickRunner::move_bodies, &TickRunner::fire_timers, &TickRunner::run_pass,
                   &TickRunner::remove_destroyed, &TickRunner::tick_mode,
                   &TickRunner::remove_destroyed}) {
-                if (!state_.is_faulted()) (this->*stage)();
+                if (!state_.is_faulted()) (this->*step_of_tick)();
             }
         }
         report_raised();
@@ -56,9 +55,9 @@ public:
 
     /// Moves what the game has raised into the report, and returns where the next event goes.
     std::size_t report_raised() {
-        for (GameEvent& event : state_.scratch.raised)
+        for (GameEvent& event : state_.context.raised)
             report_.events.emplace_back(std::move(event));
-        state_.scratch.raised.clear();
+        state_.context.raised.clear();
         return report_.events.size();
     }
 
@@ -77,14 +76,14 @@ private:
     // A timer does not count the tick in which it was started.
     void advance_clock() {
         ++state_.counters.time;
-        state_.scratch.phase = TickPhase::after_clock;
-        for (const PendingTimer& timer : state_.scratch.timers_before_clock)
+        state_.context.phase = TickPhase::after_clock;
+        for (const PendingTimer& timer : state_.context.timers_before_clock)
             state_.timers.delay(timer);
     }
 
     void tick_actors() {
-        walk(state_, state_.roster.tickers(), [this](ActorId id) {
-            if (number(id) < first_newcomer_ && state_.roster.is_ticker(id)) {
+        for_each_id(state_, state_.actors.ticking_actors(), [this](ActorId id) {
+            if (number(id) < first_new_id_ && state_.actors.is_ticking(id)) {
                 game_.tick_actor(world_, id);
             }
         });
@@ -93,8 +92,8 @@ private:
     void run_systems() {
         for (const auto& system : GameAccess::systems(game_)) {
             if (state_.is_faulted()) return;
-            walk(state_, state_.roster.holders(system.var), [&](ActorId id) {
-                if (number(id) < first_newcomer_ && state_.roster.is_holder(id, system.var)) {
+            for_each_id(state_, state_.actors.holders(system.var), [&](ActorId id) {
+                if (number(id) < first_new_id_ && state_.actors.is_holder(id, system.var)) {
                     system.run(world_, id);
                 }
             });
@@ -102,12 +101,12 @@ private:
     }
 
     void move_bodies() {
-        for (const Slot slot : state_.plane.esys_move(state_.setup->max_pairs)) {
-            state_.hashes.mark(slot, only(Part::planar));
+        for (const Slot slot : state_.space2d.esys_move(state_.setup->max_pairs)) {
+            state_.hashes.mark(slot, bit_of(FieldGroup::components2d));
         }
-        const auto entries = state_.plane.trigger_entries();
-        state_.scratch.trigger_entries.assign(entries.begin(), entries.end());
-        if (state_.plane.has_too_many_pairs()) fail_on_pairs("2D trigger pairs");
+        const auto entries = state_.space2d.trigger_entries();
+        state_.context.trigger_entries.assign(entries.begin(), entries.end());
+        if (state_.space2d.has_too_many_pairs()) fail_on_pairs("2D trigger pairs");
     }
 
     void fire_timers() {
@@ -124,7 +123,7 @@ private:
             return state_.fail(fits.error().message);
         }
         const std::size_t first = report_raised();
-        state_.overlaps.report_pass(state_.space, state_.roster, report_.events);
+        state_.overlaps.report_pass(state_.space, state_.actors, report_.events);
         handle_events(first);
     }
 
@@ -135,19 +134,19 @@ private:
 
     // Handlers can destroy more actors, which then leave in the next round.
     void remove_destroyed() {
-        std::vector<ActorId>& doomed = state_.doomed;
-        while (!doomed.empty() && !state_.is_faulted()) {
-            std::ranges::sort(doomed);
-            const auto leaving = std::ssize(doomed);
+        std::vector<ActorId>& pending_removal = state_.pending_removal;
+        while (!pending_removal.empty() && !state_.is_faulted()) {
+            std::ranges::sort(pending_removal);
+            const auto leaving = std::ssize(pending_removal);
             const std::size_t first = report_raised();
-            state_.overlaps.report_destroyed(state_.roster, report_.events);
+            state_.overlaps.report_destroyed(state_.actors, report_.events);
             handle_events(first);
-            std::for_each_n(doomed.begin(), leaving, [this](ActorId id) {
-                state_.scratch.removed_actors.push_back({id, world_.name(id), world_.kind(id)});
-                remove_actor(state_, state_.roster.find(id));
+            std::for_each_n(pending_removal.begin(), leaving, [this](ActorId id) {
+                state_.context.removed_actors.push_back({id, world_.name(id), world_.kind(id)});
+                remove_actor(state_, state_.actors.find(id));
                 report_.removed.push_back(id);
             });
-            doomed.erase(doomed.begin(), doomed.begin() + leaving);
+            pending_removal.erase(pending_removal.begin(), pending_removal.begin() + leaving);
         }
         std::ranges::sort(report_.removed);
     }
@@ -158,35 +157,35 @@ private:
     WorldState& state_;
     const Game& game_;
     Report& report_;
-    /// Ids from this one on were spawned by game code in this tick, and first tick in the next.
-    std::uint64_t first_newcomer_ = 0;
+    /// Actors from this id on were spawned by game code in this tick, and first tick in the next.
+    std::uint64_t first_new_id_ = 0;
 };
 
-/// Counts a tick, and takes that back if it faults, also when an exception ends it.
-class TickCount {
+/// Advances the tick counter, and restores the counters if the tick faults or throws.
+class TickGuard {
 public:
-    explicit TickCount(WorldState& state) : state_(state), before_(state.counters) {
-        state.scratch.start_report(++state.counters.tick);
-        state.scratch.phase = TickPhase::before_clock;
+    explicit TickGuard(WorldState& state) : state_(state), before_(state.counters) {
+        state.context.start_report(++state.counters.tick);
+        state.context.phase = TickPhase::before_clock;
     }
-    TickCount(const TickCount&) = delete;
-    TickCount& operator=(const TickCount&) = delete;
-    ~TickCount() {
-        state_.scratch.phase = TickPhase::between_ticks;
+    TickGuard(const TickGuard&) = delete;
+    TickGuard& operator=(const TickGuard&) = delete;
+    ~TickGuard() {
+        state_.context.phase = TickPhase::between_ticks;
         if (!state_.is_faulted()) return;
         state_.counters.tick = before_.tick;
         state_.counters.time = before_.time;
-        state_.scratch.start_report(before_.tick);
+        state_.context.start_report(before_.tick);
     }
 
 private:
     WorldState& state_;
-    Counters before_;
+    WorldCounters before_;
 };
 
 Status check_next_frame(const WorldState& state, const Frame& frame) {
     if (state.is_faulted()) return Error{"the world has faulted: " + state.fault.str()};
-    if (state.scratch.phase != TickPhase::between_ticks)
+    if (state.context.phase != TickPhase::between_ticks)
         return Error{"a hook cannot step its world"};
     const Tick next = state.counters.tick + 1;
     if (frame.tick != 0 && frame.tick != next) {
@@ -203,17 +202,18 @@ Status World::step(const Frame& frame) {
     WorldState& state = *state_;
     if (Status valid = check_next_frame(state, frame); !valid) return valid;
 
-    const TickCount count{state};
+    const TickGuard guard{state};
     run_hooks(state, [&] { TickRunner{*this}.run(frame); });
     if (!state.is_faulted()) return {};
 
-    // Nobody hears of this tick's edges, so closing must end the overlaps that were open before it.
-    state.overlaps.undo(state.scratch.report.events);
+    // This tick's begins and ends are never reported, so closing must end the overlaps that were
+    // open before it.
+    state.overlaps.undo(state.context.report.events);
     return Error{"tick " + std::to_string(state.counters.tick) + " faulted: " + state.fault.str()};
 }
 
 const Report& World::report() const {
-    return state_->scratch.report;
+    return state_->context.report;
 }
 
 Report World::closing_report() const {
@@ -223,16 +223,16 @@ Report World::closing_report() const {
     World copy = *this;
     WorldState& state = *copy.state_;
     for (const Pair& pair : state.overlaps.open()) {
-        state.scratch.report.events.emplace_back(OverlapEnd{pair, EndReason::closed});
+        state.context.report.events.emplace_back(OverlapEnd{pair, EndReason::closed});
     }
     state.overlaps.assign({});
     state.fault = {};
-    state.scratch.phase = TickPhase::after_clock;
+    state.context.phase = TickPhase::after_clock;
     TickRunner runner{copy};
     run_hooks(state, [&runner] { runner.handle_events(0); });
     runner.report_raised();
 
-    report.events = std::move(state.scratch.report.events);
+    report.events = std::move(state.context.report.events);
     if (report.fault.empty()) report.fault = state.fault;
     return report;
 }

@@ -21,12 +21,12 @@ public:
 
     /// Its serial must be new.
     void add(const PendingTimer& timer);
-    /// Puts a timer off by one tick, if it is still pending.
+    /// Delays a timer by one tick, if it is still pending.
     void delay(const PendingTimer& timer);
     void cancel(const Text& name, ActorId actor);
     void cancel_all_of(ActorId actor);
 
-    /// The next timer that is due at `time`. If it repeats, its next turn is already pending.
+    /// Takes the next timer that is due at `time`. A repeating timer is rescheduled first.
     [[nodiscard]] std::optional<Timer> take_due(std::uint64_t time);
 
 private:

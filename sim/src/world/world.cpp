@@ -68,17 +68,17 @@ void World::finish(Values result) {
     if (Status storable = check_storable(result); !storable) {
         return fail("finish: " + storable.error().text());
     }
-    if (state_->scratch.phase != TickPhase::between_ticks) state_->scratch.report.result = result;
+    if (state_->context.phase != TickPhase::between_ticks) state_->context.report.result = result;
     state_->match.result = std::move(result);
     state_->hashes.mark_match();
 }
 
 void World::raise(Text name, Values data) {
-    if (state_->scratch.phase == TickPhase::between_ticks) return;
+    if (state_->context.phase == TickPhase::between_ticks) return;
     if (Status storable = check_storable(data); !storable) {
         return fail("raise: " + storable.error().text());
     }
-    state_->scratch.raised.push_back({std::move(name), std::move(data)});
+    state_->context.raised.push_back({std::move(name), std::move(data)});
 }
 
 std::int64_t World::random_integer(std::int64_t low, std::int64_t high) {
@@ -104,8 +104,8 @@ void World::start_timer(std::uint32_t ticks, Timer timer) {
     const PendingTimer pending{std::move(timer), time() + std::max(ticks, 1U),
                                state.counters.next_timer++};
     state.timers.add(pending);
-    if (state.scratch.phase == TickPhase::before_clock)
-        state.scratch.timers_before_clock.push_back(pending);
+    if (state.context.phase == TickPhase::before_clock)
+        state.context.timers_before_clock.push_back(pending);
 }
 
 void World::cancel_timers(const Text& name, ActorId actor) {

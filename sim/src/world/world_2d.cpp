@@ -5,53 +5,53 @@
 namespace bitstep {
 namespace {
 
-Planar planar_of(const WorldState& state, ActorId id) {
-    const Slot slot = state.roster.find(id);
-    return slot == no_slot ? Planar{} : state.plane.get(slot);
+Components2d components_of(const WorldState& state, ActorId id) {
+    const Slot slot = state.actors.find(id);
+    return slot == no_slot ? Components2d{} : state.space2d.get(slot);
 }
 
 template <class Component>
-void set_component(WorldState& state, ActorId id, std::optional<Component> Planar::* member,
+void set_component(WorldState& state, ActorId id, std::optional<Component> Components2d::* member,
                    const Component& value) {
-    const Slot slot = state.roster.find(id);
+    const Slot slot = state.actors.find(id);
     if (slot == no_slot) return;
-    Planar planar = state.plane.get(slot);
-    if (!planar.position2d) planar.position2d = Point{};
-    planar.*member = internal::clamped(value);
-    write_planar(state, slot, planar);
+    Components2d components = state.space2d.get(slot);
+    if (!components.position2d) components.position2d = Point{};
+    components.*member = internal::clamped(value);
+    write_components2d(state, slot, components);
 }
 
 }  // namespace
 
 std::optional<Point> World::position2d(ActorId id) const {
-    return planar_of(*state_, id).position2d;
+    return components_of(*state_, id).position2d;
 }
 
 std::optional<Body> World::body(ActorId id) const {
-    return planar_of(*state_, id).body;
+    return components_of(*state_, id).body;
 }
 
 std::optional<Collider2d> World::collider2d(ActorId id) const {
-    return planar_of(*state_, id).collider2d;
+    return components_of(*state_, id).collider2d;
 }
 
 std::vector<ActorId> World::occupants(ActorId id) const {
-    const Slot slot = state_->roster.find(id);
+    const Slot slot = state_->actors.find(id);
     if (slot == no_slot) return {};
-    const std::span<const ActorId> ids = state_->plane.occupants(slot);
+    const std::span<const ActorId> ids = state_->space2d.occupants(slot);
     return {ids.begin(), ids.end()};
 }
 
 void World::set_position2d(ActorId id, const Point& position) {
-    set_component(*state_, id, &Planar::position2d, position);
+    set_component(*state_, id, &Components2d::position2d, position);
 }
 
 void World::set_body(ActorId id, const Body& body) {
-    set_component(*state_, id, &Planar::body, body);
+    set_component(*state_, id, &Components2d::body, body);
 }
 
 void World::set_collider2d(ActorId id, const Collider2d& collider) {
-    set_component(*state_, id, &Planar::collider2d, collider);
+    set_component(*state_, id, &Components2d::collider2d, collider);
 }
 
 std::optional<Solids> World::solids() const {
@@ -59,11 +59,11 @@ std::optional<Solids> World::solids() const {
 }
 
 std::int32_t World::map_width() const {
-    return state_->plane.map_width();
+    return state_->space2d.map_width();
 }
 
 std::int32_t World::map_height() const {
-    return state_->plane.map_height();
+    return state_->space2d.map_height();
 }
 
 std::vector<Text> World::map() const {
@@ -72,23 +72,23 @@ std::vector<Text> World::map() const {
 
 std::optional<Glyph> World::cell(std::int32_t x, std::int32_t y) const {
     if (!bitstep::overlaps(Point{x, y}, Rect{0, 0, map_width(), map_height()})) return std::nullopt;
-    return state_->plane.cell(x, y);
+    return state_->space2d.cell(x, y);
 }
 
 void World::set_cell(std::int32_t x, std::int32_t y, Glyph glyph) {
     if (!internal::is_glyph(glyph)) return fail("set_cell: the glyph is not a Unicode character");
     if (cell(x, y).value_or(glyph) == glyph) return;
-    state_->plane.set_cell(x, y, glyph);
+    state_->space2d.set_cell(x, y, glyph);
     state_->hashes.mark_row(y);
 }
 
 std::vector<ActorId> World::query_rect(const Rect& area, std::uint32_t layer,
                                        std::uint32_t mask) const {
-    return state_->plane.query_rect(area, layer, mask);
+    return state_->space2d.query_rect(area, layer, mask);
 }
 
 std::vector<Cell> World::query_cells(const Rect& area) const {
-    return state_->plane.query_cells(area);
+    return state_->space2d.query_cells(area);
 }
 
 }  // namespace bitstep

@@ -9,69 +9,69 @@ namespace {
                                       const Quat& rotation) {
     state.space.set_pose(slot, internal::clamped(position, internal::around_zero(position_max)),
                          rotation);
-    state.hashes.mark(slot, only(Part::pose));
+    state.hashes.mark(slot, bit_of(FieldGroup::pose));
 }
 
 void write_pose(WorldState& state, Slot slot, const Vec3& position, const Quat& rotation) {
-    if (!state.space.glide(slot, position, rotation)) {
+    if (!state.space.try_translate(slot, position, rotation)) {
         return write_any_pose(state, slot, position, rotation);
     }
-    state.hashes.mark(slot, only(Part::pose));
+    state.hashes.mark(slot, bit_of(FieldGroup::pose));
 }
 
 /// The actor's slot if it has that collider.
 Slot slot_with_collider(const WorldState& state, ActorId id, std::uint32_t index) {
-    const Slot slot = state.roster.find(id);
+    const Slot slot = state.actors.find(id);
     return slot != no_slot && index < state.space.collider_count(slot) ? slot : no_slot;
 }
 
 }  // namespace
 
 [[gnu::flatten]] Vec3 World::position(ActorId id) const {
-    const Slot slot = state_->roster.find(id);
+    const Slot slot = state_->actors.find(id);
     return slot == no_slot ? Vec3{} : state_->space.position(slot);
 }
 
 Quat World::rotation(ActorId id) const {
-    const Slot slot = state_->roster.find(id);
+    const Slot slot = state_->actors.find(id);
     return slot == no_slot ? Quat{} : state_->space.rotation(slot);
 }
 
 Vec3 World::scale(ActorId id) const {
-    const Slot slot = state_->roster.find(id);
+    const Slot slot = state_->actors.find(id);
     return slot == no_slot ? Vec3{1, 1, 1} : state_->space.scale(slot);
 }
 
 [[gnu::flatten]] void World::set_position(ActorId id, const Vec3& position) {
-    const Slot slot = state_->roster.find(id);
+    const Slot slot = state_->actors.find(id);
     if (slot != no_slot) write_pose(*state_, slot, position, state_->space.rotation(slot));
 }
 
 void World::set_rotation(ActorId id, const Quat& rotation) {
-    const Slot slot = state_->roster.find(id);
+    const Slot slot = state_->actors.find(id);
     if (slot != no_slot) write_pose(*state_, slot, state_->space.position(slot), rotation);
 }
 
 [[gnu::flatten]] void World::set_pose(ActorId id, const Vec3& position, const Quat& rotation) {
-    const Slot slot = state_->roster.find(id);
+    const Slot slot = state_->actors.find(id);
     if (slot != no_slot) write_pose(*state_, slot, position, rotation);
 }
 
 [[gnu::flatten]] void World::move_by(ActorId id, const Vec3& step) {
-    const Slot slot = state_->roster.find(id);
+    const Slot slot = state_->actors.find(id);
     if (slot == no_slot) return;
     write_pose(*state_, slot, state_->space.position(slot) + step, state_->space.rotation(slot));
 }
 
 void World::set_scale(ActorId id, const Vec3& scale) {
-    const Slot slot = state_->roster.find(id);
+    const Slot slot = state_->actors.find(id);
     if (slot == no_slot) return;
     state_->space.set_scale(slot, internal::clamped(scale, internal::around_zero(unscaled_max)));
-    state_->hashes.mark(slot, only(Part::makeup));
+    state_->hashes.mark(slot, bit_of(FieldGroup::definition));
 }
 
 std::uint32_t World::collider_count(ActorId id) const {
-    const Slot slot = state_->roster.find(id);
+    const Slot slot = state_->actors.find(id);
     return slot == no_slot ? 0 : state_->space.collider_count(slot);
 }
 
@@ -88,7 +88,7 @@ std::optional<PlacedShape> World::placed(ActorId id, std::uint32_t index) const 
 }
 
 void World::set_collider(ActorId id, std::uint32_t index, const Collider& collider) {
-    const Slot slot = state_->roster.find(id);
+    const Slot slot = state_->actors.find(id);
     if (slot == no_slot || index > state_->space.collider_count(slot)) return;
     write_collider(*state_, slot, index, internal::clamped(collider));
 }

@@ -1,4 +1,4 @@
-// The world's interface to actors as wholes.
+// The world's interface to whole actors.
 #include <algorithm>
 
 #include "state/patch.hpp"
@@ -9,7 +9,8 @@
 namespace bitstep {
 namespace {
 
-/// Game code gets saturation where input gets an error. Only what has no nearest value fails.
+/// Clamps the values from game code, where input would get an error. It fails only for values that
+/// cannot be clamped.
 Status make_writable(Actor& actor, const Game& game) {
     const ActorId id = actor.id;
     internal::clamp_range(actor);
@@ -35,7 +36,7 @@ ActorId World::spawn(const ActorPatch& actor) {
 }
 
 void World::change(ActorId id, const ActorPatch& patch) {
-    const Slot slot = state_->roster.find(id);
+    const Slot slot = state_->actors.find(id);
     if (slot == no_slot) return;
     Actor changed = read_patched(*state_, slot, patch);
     if (Status writable = make_writable(changed, game()); !writable) {
@@ -45,26 +46,26 @@ void World::change(ActorId id, const ActorPatch& patch) {
 }
 
 void World::destroy(ActorId id) {
-    const Slot slot = state_->roster.find(id);
+    const Slot slot = state_->actors.find(id);
     if (slot != no_slot) destroy_actor(*state_, slot);
 }
 
 bool World::exists(ActorId id) const {
-    return state_->roster.find(id) != no_slot;
+    return state_->actors.find(id) != no_slot;
 }
 
 bool World::alive(ActorId id) const {
-    return state_->roster.is_alive(id);
+    return state_->actors.is_alive(id);
 }
 
 std::size_t World::actor_count() const {
-    return state_->roster.size();
+    return state_->actors.size();
 }
 
 std::vector<ActorId> World::actors() const {
     std::vector<ActorId> ids;
     ids.reserve(actor_count());
-    for (const ActorRecord& record : state_->roster.records()) {
+    for (const ActorRecord& record : state_->actors.records()) {
         if (record.id != ActorId::none) ids.push_back(record.id);
     }
     if (!std::ranges::is_sorted(ids)) std::ranges::sort(ids);
@@ -73,7 +74,7 @@ std::vector<ActorId> World::actors() const {
 
 ActorId World::find(const Text& name) const {
     ActorId lowest = ActorId::none;
-    for (const ActorRecord& record : state_->roster.records()) {
+    for (const ActorRecord& record : state_->actors.records()) {
         if (record.id == ActorId::none || record.destroyed || record.name != name) continue;
         if (lowest == ActorId::none || record.id < lowest) lowest = record.id;
     }
@@ -81,21 +82,21 @@ ActorId World::find(const Text& name) const {
 }
 
 std::optional<Actor> World::actor(ActorId id) const {
-    const Slot slot = state_->roster.find(id);
+    const Slot slot = state_->actors.find(id);
     if (slot == no_slot) return std::nullopt;
     Actor whole;
-    read_actor(*state_, slot, every_part, whole);
+    read_actor(*state_, slot, every_group, whole);
     return whole;
 }
 
 Text World::name(ActorId id) const {
-    const Slot slot = state_->roster.find(id);
-    return slot == no_slot ? Text{} : state_->roster[slot].name;
+    const Slot slot = state_->actors.find(id);
+    return slot == no_slot ? Text{} : state_->actors[slot].name;
 }
 
 Text World::kind(ActorId id) const {
-    const Slot slot = state_->roster.find(id);
-    return slot == no_slot ? Text{} : state_->roster[slot].kind;
+    const Slot slot = state_->actors.find(id);
+    return slot == no_slot ? Text{} : state_->actors[slot].kind;
 }
 
 }  // namespace bitstep

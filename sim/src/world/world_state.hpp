@@ -1,16 +1,20 @@
 #pragma once
 
+#include <exception>
 #include <memory>
+#include <new>
+#include <string>
 #include <utility>
 #include <vector>
 
+#include "bitstep/world/game.hpp"
 #include "bitstep/world/world.hpp"
 #include "collision/space.hpp"
-#include "movement/plane.hpp"
-#include "world/bulk.hpp"
+#include "movement/space2d.hpp"
+#include "world/actor_table.hpp"
 #include "world/hash_cache.hpp"
 #include "world/overlaps.hpp"
-#include "world/roster.hpp"
+#include "world/resource_usage.hpp"
 #include "world/seats.hpp"
 #include "world/timers.hpp"
 
@@ -29,15 +33,16 @@ struct RemovedActor {
     Text kind;
 };
 
-/// What a tick needs only while it runs, kept for its memory. None of it goes into a copy.
-struct Scratch {
-    Scratch() = default;
-    Scratch(const Scratch& /*other*/) {}
-    Scratch& operator=(const Scratch& other) {
+/// The state of the running tick, and buffers that are reused between ticks. Copying a world copies
+/// none of it.
+struct TickContext {
+    TickContext() = default;
+    TickContext(const TickContext& /*other*/) {}
+    TickContext& operator=(const TickContext& other) {
         if (this != &other) start_report(0);
         return *this;
     }
-    ~Scratch() = default;
+    ~TickContext() = default;
 
     void start_report(Tick tick);
 
@@ -46,13 +51,13 @@ struct Scratch {
     /// What the tick did that its report does not say, for `select` and `find_contacts`.
     std::vector<RemovedActor> removed_actors;
     std::vector<movement::TriggerEntry> trigger_entries;
-    /// Kept apart from the report's events, which handlers hold references to.
+    /// Separate from the report's events, because handlers hold references into those.
     std::vector<GameEvent> raised;
     std::vector<PendingTimer> timers_before_clock;
-    /// Of the actors that this tick's commands have spawned or scaled, or tried to.
-    Bulk commanded;
-    /// A stack of the id lists that are being walked, which hooks may change meanwhile.
-    std::vector<ActorId> walked;
+    /// The usage of the actors that this tick's commands have spawned or scaled, or tried to.
+    ResourceUsage command_usage;
+    /// A stack of copies of the id lists being iterated, because hooks may change the originals.
+    std::vector<ActorId> id_stack;
     Digester digester;
     Actor actor;
 };
@@ -60,33 +65,34 @@ struct Scratch {
 /// The inside of a `World`.
 struct WorldState {
     WorldState(const Game& its_game, std::uint32_t its_rules)
-        : game(&its_game), rules(its_rules), roster(its_game) {}
+        : game(&its_game), rules(its_rules), actors(its_game) {}
 
     [[nodiscard]] bool is_faulted() const { return !fault.empty(); }
     void fail(const Text& cause);
 
     const Game* game;
     std::uint32_t rules;
-    Counters counters;
+    WorldCounters counters;
     std::shared_ptr<const Setup> setup;
     MatchState match;
-    Seats seats;
+    SeatStates seats;
     Timers timers;
     Overlaps overlaps;
 
-    Roster roster;
+    ActorTable actors;
     Space space;
-    Plane plane;
-    /// The actors that are destroyed and have not left.
-    std::vector<ActorId> doomed;
+    Space2d space2d;
+    /// The actors that are destroyed and not yet removed.
+    std::vector<ActorId> pending_removal;
 
-    /// Of all the actors.
-    Bulk bulk;
-    /// No collider's channel has more bytes. It never falls, so no result may depend on it.
+    /// The total of all actors.
+    ResourceUsage usage;
+    /// An upper bound on the length of any collider's channel. It never decreases, so no result may
+    /// depend on it.
     std::size_t longest_channel = 0;
     Text fault;
     HashCache hashes;
-    mutable Scratch scratch;
+    mutable TickContext context;
 };
 
 struct World::State : WorldState {
@@ -107,20 +113,20 @@ inline const WorldState& state_of(const World& world) {
     return WorldAccess::state(world);
 }
 
-// The state as the plain values that are described.
+// These read the state as its described value types.
 
-/// Fills in the id and those parts, and leaves the rest of `actor` as it is.
-void read_actor(const WorldState& state, Slot slot, Parts parts, Actor& actor);
+/// Reads the id and the fields of `groups`, and leaves the rest of `actor` unchanged.
+void read_actor(const WorldState& state, Slot slot, FieldGroups groups, Actor& actor);
 /// The same without the colliders, occupants and variables, which can be long.
-void read_outline(const WorldState& state, Slot slot, Parts parts, Actor& actor);
+void read_small_fields(const WorldState& state, Slot slot, FieldGroups groups, Actor& actor);
 void read_colliders(const WorldState& state, Slot slot, std::vector<Collider>& colliders);
 [[nodiscard]] Text read_row(const WorldState& state, std::int32_t y);
 [[nodiscard]] std::vector<Text> read_map(const WorldState& state);
 [[nodiscard]] Globals read_globals(const WorldState& state);
 
-/// Calls `visit` for each of `ids` as they are now, until the world faults.
-void walk(const WorldState& state, std::span<const ActorId> ids, const auto& visit) {
-    std::vector<ActorId>& stack = state.scratch.walked;
+/// Calls `visit` for each id in a copy of `ids`, and stops if the world faults.
+void for_each_id(const WorldState& state, std::span<const ActorId> ids, const auto& visit) {
+    std::vector<ActorId>& stack = state.context.id_stack;
     const std::size_t start = stack.size();
     const bool was_faulted = state.is_faulted();
     stack.insert(stack.end(), ids.begin(), ids.end());
@@ -129,6 +135,36 @@ void walk(const WorldState& state, std::span<const ActorId> ids, const auto& vis
         visit(ActorId{stack[i]});
     }
     stack.resize(start);
+}
+
+/// The declarations of a game that only the engine reads.
+struct GameAccess {
+    static const auto& systems(const Game& game) { return game.systems_; }
+    static const auto& ticking_vars(const Game& game) { return game.ticking_vars_; }
+    static std::uint32_t index_of(const Game& game, detail::VarKey key) {
+        return game.index_of(key);
+    }
+};
+
+/// Runs code that calls hooks. An exception from a hook faults the world. `std::bad_alloc` is also
+/// rethrown, because it would not recur on another machine and so must not pass for a deterministic
+/// result.
+void run_hooks(WorldState& state, const auto& run) {
+#ifdef __cpp_exceptions
+    try {
+        run();
+    } catch (const std::bad_alloc&) {
+        state.fail("out of memory");  // Short enough to need no allocation.
+        throw;
+    } catch (const std::exception& error) {
+        state.fail(std::string{"a hook threw: "} + error.what());
+    } catch (...) {
+        state.fail("a hook threw");
+    }
+#else
+    run();
+#endif
+    state.context.id_stack.clear();
 }
 
 }  // namespace bitstep

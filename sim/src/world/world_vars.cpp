@@ -2,7 +2,7 @@
 #include "state/patch.hpp"
 #include "world/check.hpp"
 #include "world/edit.hpp"
-#include "world/game_access.hpp"
+#include "world/world_state.hpp"
 
 namespace bitstep {
 namespace {
@@ -23,14 +23,14 @@ const Declaration& declaration_of(const Game& game, Scope scope, detail::VarKey 
     const Text& name = declaration_of(*state.game, scope, key).name;
     if (scope == Scope::world) return find_value(state.match.vars, name);
     if (scope == Scope::seat) return find_value(state.seats[owner].vars, name);
-    const Slot slot = state.roster.find(ActorId{owner});
-    return slot == no_slot ? nullptr : find_value(state.roster[slot].vars, name);
+    const Slot slot = state.actors.find(ActorId{owner});
+    return slot == no_slot ? nullptr : find_value(state.actors[slot].vars, name);
 }
 
 void World::write(Scope scope, std::uint32_t owner, detail::VarKey key, Value value) {
     WorldState& state = *state_;
     const Declaration& declared = declaration_of(*state.game, scope, key);
-    // The handle's type vouches for everything but an enum's range.
+    // The handle's type guarantees everything except an enum's range.
     if (declared.type.kind == ValueKind::enumeration && !value.empty()) {
         if (Status fits = check_value(value, declared.type); !fits) {
             return fail("the variable " + declared.name.str() + ": " + fits.error().text());
@@ -38,10 +38,10 @@ void World::write(Scope scope, std::uint32_t owner, detail::VarKey key, Value va
     }
 
     if (scope == Scope::actor) {
-        const Slot slot = state.roster.find(ActorId{owner});
+        const Slot slot = state.actors.find(ActorId{owner});
         if (slot == no_slot) return;
-        if (has_bulk(declared.type))
-            return write_bulky_var(state, slot, key.index, std::move(value));
+        if (counts_toward_usage(declared.type))
+            return write_counted_var(state, slot, key.index, std::move(value));
         write_var(state, slot, key.index, std::move(value));
     } else if (scope == Scope::world) {
         store_value(state.match.vars, declared.name, std::move(value));
@@ -55,9 +55,9 @@ void World::write(Scope scope, std::uint32_t owner, detail::VarKey key, Value va
 
 void World::visit_holders(detail::VarKey key, const std::function<void(ActorId)>& visit) const {
     const std::uint32_t index = GameAccess::index_of(game(), key);
-    Roster& roster = state_->roster;
-    walk(*state_, roster.holders(index), [&](ActorId id) {
-        if (roster.is_holder(id, index)) visit(id);
+    ActorTable& actors = state_->actors;
+    for_each_id(*state_, actors.holders(index), [&](ActorId id) {
+        if (actors.is_holder(id, index)) visit(id);
     });
 }
 

@@ -1,8 +1,8 @@
 #include <array>
 
+#include "accuracy.hpp"
 #include "bitstep/limits.hpp"
-#include "collision/geometry/collide.hpp"
-#include "judge.hpp"
+#include "collision/geometry/narrow_phase.hpp"
 #include "support/catch.hpp"
 
 using namespace bitstep;
@@ -24,12 +24,12 @@ TEST_CASE("manifolds and gaps agree with the reference") {
         for (int number = 0; number < 1000; ++number) {
             const reference::PairTrial trial = (trials.*reference::pair_families[family])();
             const std::optional<Manifold> found = contact(trial.a, trial.b);
-            const reference::WorstError error = judge_contact(trial, found);
+            const reference::WorstError error = contact_error(trial, found);
             CAPTURE(family, number, error.what);
             REQUIRE(error.share <= 1);
-            REQUIRE(penetrates(make_solid(trial.a), make_solid(trial.b)) == found.has_value());
+            REQUIRE(penetrates(make_convex(trial.a), make_convex(trial.b)) == found.has_value());
             if (found) REQUIRE(found->depth > 0);
-            if (number % 8 == 0) REQUIRE(judge_gap(trial, gap(trial.a, trial.b)).share <= 1);
+            if (number % 8 == 0) REQUIRE(gap_error(trial, gap(trial.a, trial.b)).share <= 1);
             pairs += found ? 1 : 0;
         }
         CHECK(pairs > 150);
@@ -41,7 +41,7 @@ TEST_CASE("gaps across the world agree with the reference") {
     for (int number = 0; number < 200; ++number) {
         const reference::PairTrial trial = trials.far_apart();
         CAPTURE(number);
-        REQUIRE(judge_gap(trial, gap(trial.a, trial.b)).share <= 1);
+        REQUIRE(gap_error(trial, gap(trial.a, trial.b)).share <= 1);
     }
 }
 
@@ -123,12 +123,12 @@ TEST_CASE("sizes and positions beyond the limits saturate") {
     }
 }
 
-TEST_CASE("bounding boxes hold their solids tightly") {
+TEST_CASE("AABBs enclose their shapes tightly") {
     reference::Trials trials{2};
     for (int number = 0; number < 1000; ++number) {
         const PlacedShape shape = trials.deep().a;
-        const reference::Body body{shape};
-        const Int3 bounds = bounding_half_extents(make_solid(shape));
+        const reference::ReferenceShape body{shape};
+        const Int3 bounds = bounding_half_extents(make_convex(shape));
         const std::array<reference::Vector, 3> axes{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
         for (std::size_t axis = 0; axis < axes.size(); ++axis) {
             const double spare = reference::real(Fixed::from_raw(bounds[axis])) -

@@ -16,7 +16,7 @@ struct PairTrial {
     PlacedShape b;
 };
 
-struct BeamTrial {
+struct CastTrial {
     PlacedShape target;
     Ray ray;
     Fixed radius;
@@ -54,13 +54,14 @@ public:
 
     PairTrial shallow() {
         const PlacedShape a = any_size(within(one_of({0.0, 1e3, 9e5})));
-        const PlacedShape b = any_size(real(a.position) + within(Body{a}.bounding_radius()));
+        const PlacedShape b =
+            any_size(real(a.position) + within(ReferenceShape{a}.bounding_radius()));
         return sunk({a, b}, one_of({-0.01, 0.0, 0.005, 0.5}));
     }
 
     PairTrial deep() {
         const PlacedShape a = any_size({});
-        return {a, any_size(within(0.3 * Body{a}.bounding_radius()))};
+        return {a, any_size(within(0.3 * ReferenceShape{a}.bounding_radius()))};
     }
 
     PairTrial largest() {
@@ -70,24 +71,24 @@ public:
 
     PairTrial far_apart() { return {any_size(within(1e6)), any_size(within(1e6))}; }
 
-    BeamTrial near_beam() {
+    CastTrial near_cast() {
         const PlacedShape target =
             one_of({shape(0.2, 2, within(5)), any_size(within(5e5)), largest().a});
-        const Fixed radius = beam_radius();
-        const double size = Body{target}.bounding_radius() + real(radius);
+        const Fixed radius = cast_radius();
+        const double size = ReferenceShape{target}.bounding_radius() + real(radius);
         const Vector origin = real(target.position) + within(size * one_of({0.3, 1.0, 4.0}));
-        const Vector aim = point_in(target) + within(real(radius) + Body{target}.radius);
+        const Vector aim = point_in(target) + within(real(radius) + ReferenceShape{target}.radius);
         return {target, ray(origin, aim - origin, size * between(0, 8)), radius};
     }
 
-    BeamTrial far_beam() {
+    CastTrial far_cast() {
         const PlacedShape target = any_size(within(1e6));
         const Vector origin = within(1e6);
-        return {target, ray(origin, point_in(target) + within(0.1) - origin, 4e6), beam_radius()};
+        return {target, ray(origin, point_in(target) + within(0.1) - origin, 4e6), cast_radius()};
     }
 
     /// Along faces and edges of the target, exactly or very nearly.
-    BeamTrial grazing_beam() {
+    CastTrial grazing_cast() {
         const double size = one_of({1, 1, 64, 8192});
         PlacedShape target = lattice_shape(size);
         target.rotation = one_of({target.rotation, tilt() * target.rotation});
@@ -159,17 +160,17 @@ private:
     }
 
     Vector point_in(const PlacedShape& placed) {
-        const Body body{placed};
+        const ReferenceShape body{placed};
         const Vector v = within(1.2);
         return body.centre + turned(placed.rotation,
                                     {v.x * body.half[0], v.y * body.half[1], v.z * body.half[2]});
     }
 
-    Fixed beam_radius() {
+    Fixed cast_radius() {
         return nearest_fixed(one_of({0.0, 0.0, between(0.1, 2), logarithmic(1e-5, 16384)}));
     }
 
-    // The engine only helps to place the pair. It is judged on the outcome like any other.
+    // The engine is used only to place the pair. The result is still checked against the reference.
     static PairTrial sunk(PairTrial pair, double depth) {
         for (int round = 0; round < 2; ++round) {
             const std::optional<Manifold> found = contact(pair.a, pair.b);
@@ -181,7 +182,7 @@ private:
     }
 
     PairTrial with_cores_touching(const PairTrial& pair) {
-        const double radii = Body{pair.a}.radius + Body{pair.b}.radius;
+        const double radii = ReferenceShape{pair.a}.radius + ReferenceShape{pair.b}.radius;
         return sunk(pair, radii - one_of({0.0, 2e-5, 1e-4, 1e-3}));
     }
 
@@ -193,8 +194,8 @@ inline constexpr std::array<PairFamily, 8> pair_families{
     &Trials::everyday,       &Trials::lattice, &Trials::upright, &Trials::nearly_parallel,
     &Trials::cores_touching, &Trials::shallow, &Trials::deep,    &Trials::largest};
 
-using BeamFamily = BeamTrial (Trials::*)();
-inline constexpr std::array<BeamFamily, 3> beam_families{&Trials::near_beam, &Trials::far_beam,
-                                                         &Trials::grazing_beam};
+using CastFamily = CastTrial (Trials::*)();
+inline constexpr std::array<CastFamily, 3> cast_families{&Trials::near_cast, &Trials::far_cast,
+                                                         &Trials::grazing_cast};
 
 }  // namespace bitstep::reference

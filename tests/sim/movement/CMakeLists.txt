@@ -1,1 +1,1 @@
-bitstep_test(movement)
+bitstep_test(movement bitstep_sim_internal)

@@ -11,15 +11,15 @@
 namespace bitstep::test {
 
 /// A game that leaves everything to the engine.
-class Bystander final : public Game {
+class IdleGame final : public Game {
 public:
-    Bystander() : Game("bystander", 1) {}
+    IdleGame() : Game("idle", 1) {}
 };
 
 inline World playground(std::vector<Text> map = {}, std::int32_t tile = 16) {
-    Scene scene{.game = "bystander", .map = std::move(map)};
+    Scene scene{.game = "idle", .map = std::move(map)};
     if (!scene.map.empty()) scene.solids = Solids{tile, U'#', U'-'};
-    auto world = World::create(game<Bystander>(), scene);
+    auto world = World::create(game<IdleGame>(), scene);
     REQUIRE(world.ok());
     return *std::move(world);
 }

@@ -2,6 +2,7 @@
 #include <string>
 #include <vector>
 
+#include "bitstep/internal/validate.hpp"
 #include "bitstep/math/random.hpp"
 #include "bitstep/state/snapshot.hpp"
 #include "model.hpp"
@@ -11,16 +12,16 @@
 namespace bitstep::test {
 namespace {
 
-/// Fills a world with lifts, stacks, triggers and solids, and meddles with them between steps.
-class Meddler {
+/// Fills a world with lifts, stacks, triggers and solids, and edits them at random between steps.
+class RandomEditor2d {
 public:
-    Meddler(std::uint64_t seed, int side) : random_(seed), side_(side) {}
+    RandomEditor2d(std::uint64_t seed, int side) : random_(seed), side_(side) {}
 
     int draw(int low, int high) { return static_cast<int>(random_.integer(low, high)); }
     bool one_in(int count) { return draw(1, count) == 1; }
 
     World make_world(int groups) {
-        // Tiles of one pixel put the edges of the map's chunks in play.
+        // With one-pixel tiles, moves cross the edges of the map's chunks.
         const int tile = one_in(6) ? 1 : draw(3, 9);
         std::vector<Text> map;
         const int rows = one_in(2) ? side_ / tile : 0;
@@ -39,7 +40,7 @@ public:
         return {draw(-4, side_), draw(-4, side_), draw(1, longest), draw(1, one_in(30) ? 80 : 12)};
     }
 
-    void meddle(World& world) {
+    void edit(World& world) {
         if (one_in(6)) spawn_group(world);
         if (one_in(3)) world.set_cell(draw(0, 12), draw(0, 12), U"#-."[draw(0, 2)]);
         for (const ActorId id : world.actors()) {
@@ -151,30 +152,31 @@ std::vector<ActorId> colliders_in(const World& world, const Rect& area, std::uin
 
 TEST_CASE("random worlds move as the pixel-by-pixel model does") {
     for (std::uint64_t seed = 1; seed <= 120; ++seed) {
-        Meddler meddler{seed, seed % 3 == 0 ? 150 : 70};
-        World world = meddler.make_world(10);
+        RandomEditor2d editor{seed, seed % 3 == 0 ? 150 : 70};
+        World world = editor.make_world(10);
         for (int tick = 1; tick <= 12; ++tick) {
             CAPTURE(seed, tick);
-            meddler.meddle(world);
+            editor.edit(world);
             const std::vector<Actor> expected = modelled_step(world);
             step(world);
             require_actors(world, expected);
-            // This fails if a step changed something without saying so.
+            // This aborts if a step changed something without updating a cache.
+            internal::validate_caches(world);
             REQUIRE(world.hash() == world.hash_from_scratch());
         }
     }
 }
 
-TEST_CASE("a restored world has the same future, whatever its slots and caches were") {
+TEST_CASE("a restored world steps like the original, whatever its slots and caches were") {
     for (std::uint64_t seed = 1; seed <= 8; ++seed) {
-        Meddler meddler{seed, 200};
-        World world = meddler.make_world(50);
+        RandomEditor2d editor{seed, 200};
+        World world = editor.make_world(50);
         for (int tick = 1; tick <= 20; ++tick) {
             CAPTURE(seed, tick);
-            auto restored = load_snapshot(save_snapshot(world), games<Bystander>());
+            auto restored = load_snapshot(save_snapshot(world), games<IdleGame>());
             REQUIRE(restored.ok());
-            Meddler{meddler}.meddle(*restored);
-            meddler.meddle(world);
+            RandomEditor2d{editor}.edit(*restored);
+            editor.edit(world);
             step(world);
             step(*restored);
             REQUIRE(restored->hash() == world.hash());
@@ -182,32 +184,33 @@ TEST_CASE("a restored world has the same future, whatever its slots and caches w
     }
 }
 
-TEST_CASE("query_rect agrees with a look at every actor") {
+TEST_CASE("query_rect matches a brute-force test of every actor") {
     for (std::uint64_t seed = 1; seed <= 4; ++seed) {
-        Meddler meddler{seed, 400};
-        World world = meddler.make_world(150);
+        RandomEditor2d editor{seed, 400};
+        World world = editor.make_world(150);
         for (int round = 0; round < 60; ++round) {
             CAPTURE(seed, round);
             if (round % 10 == 0) step(world);
-            if (round % 10 == 5) meddler.meddle(world);
-            Rect area = meddler.rect();
-            if (meddler.one_in(3)) area.w = meddler.one_in(2) ? INT32_MAX : meddler.draw(-5, 200);
-            const auto layer = static_cast<std::uint32_t>(meddler.draw(0, 3));
-            const auto mask = static_cast<std::uint32_t>(meddler.draw(0, 3));
+            if (round % 10 == 5) editor.edit(world);
+            if (round % 5 == 0) internal::validate_caches(world);
+            Rect area = editor.rect();
+            if (editor.one_in(3)) area.w = editor.one_in(2) ? INT32_MAX : editor.draw(-5, 200);
+            const auto layer = static_cast<std::uint32_t>(editor.draw(0, 3));
+            const auto mask = static_cast<std::uint32_t>(editor.draw(0, 3));
             REQUIRE(world.query_rect(area, layer, mask) == colliders_in(world, area, layer, mask));
         }
     }
 }
 
-TEST_CASE("query_cells agrees with a look at every cell") {
+TEST_CASE("query_cells matches a brute-force test of every cell") {
     const int tile = GENERATE(1, 7, 16);
     const World world = playground({"#.-.", "é..#", "-"}, tile);
-    Meddler meddler{1, 4 * tile};
+    RandomEditor2d editor{1, 4 * tile};
     std::vector<Rect> areas{{INT32_MIN, INT32_MIN, INT32_MAX, INT32_MAX},
                             {-9, -9, INT32_MAX, INT32_MAX},
                             {INT32_MAX, 0, INT32_MAX, 1},
                             {1, 1, 0, 5}};
-    while (areas.size() < 100) areas.push_back(meddler.rect());
+    while (areas.size() < 100) areas.push_back(editor.rect());
     for (const Rect& area : areas) {
         std::vector<Cell> expected;
         for (int y = 0; y < world.map_height(); ++y) {

@@ -46,7 +46,7 @@ TEST_CASE("a teleport touches nothing on its way") {
     CHECK(reports(world, trigger, ActorId::none, Edges::none));
 }
 
-TEST_CASE("an occupant exits however it goes") {
+TEST_CASE("every way of leaving a trigger sets exited") {
     World world = playground();
     const ActorId trigger =
         add_trigger(world, {-pixel_max / 2, -pixel_max / 2, pixel_max, pixel_max});
@@ -77,7 +77,8 @@ TEST_CASE("an occupant exits however it goes") {
     CHECK(world.occupants(trigger).empty());
 }
 
-TEST_CASE("a newcomer is the hit for one tick, and then the lowest occupant") {
+TEST_CASE(
+    "a trigger's hit is the collider that entered for one tick, and then the lowest occupant") {
     World world = playground();
     const ActorId trigger = add_trigger(world, {0, 0, 100, 100});
     const ActorId first = add(world, {0, 0, 8, 8});
@@ -103,7 +104,8 @@ TEST_CASE("a trigger that stops being one forgets its occupants") {
     CHECK(reports(world, trigger, solid, Edges::entered));
 }
 
-TEST_CASE("pasted outputs last until the next step, and pasted occupants count as before") {
+TEST_CASE(
+    "outputs that are set last until the next step, and occupants that are set count as previous") {
     World world = playground();
     const ActorId solid = add(world, {0, 0, 8, 8});
     const ActorId stranger{99};
@@ -117,7 +119,7 @@ TEST_CASE("pasted outputs last until the next step, and pasted occupants count a
 
 TEST_CASE("a step in which more than max_pairs touch faults, whether they stay or pass") {
     const std::uint32_t max_pairs = GENERATE(1U, 11U, 12U);
-    World world = *World::create(game<Bystander>(), {.game = "bystander", .max_pairs = max_pairs});
+    World world = *World::create(game<IdleGame>(), {.game = "idle", .max_pairs = max_pairs});
     for (int i = 0; i < 3; ++i) add_trigger(world, {0, 0, 100, 100});
     for (int i = 0; i < 3; ++i) add(world, {0, 0, 8, 8});
     // Nine pairs stay from the first step, and three pass in the second.

@@ -6,29 +6,29 @@
 namespace bitstep::test {
 namespace {
 
-/// Busy ticks, with a rest in the middle that is long enough for movers to count as still again.
-void stir(World& world, Mischief& mischief) {
+/// Edits the world for one tick. A quiet period in the middle lets dynamic proxies become static.
+void edit_for_tick(World& world, RandomEditor& editor) {
     const Tick tick = world.tick();
     if (tick >= 14 && tick < 50) {
-        if (tick % 9 == 0) mischief.meddle(world);
+        if (tick % 9 == 0) editor.edit_one(world);
         return;
     }
-    mischief.drift(world);
-    if (tick == 56) mischief.teleport_all(world);
-    while (!mischief.one_in(8)) mischief.meddle(world);
+    editor.drift(world);
+    if (tick == 56) editor.teleport_all(world);
+    while (!editor.one_in(8)) editor.edit_one(world);
 }
 
-std::vector<std::uint64_t> hashes_of_a_run(const Terrain& terrain) {
+std::vector<std::uint64_t> hashes_of_a_run(const WorldProfile& profile) {
     World world = empty_world();
-    Mischief mischief{terrain, 5};
-    mischief.populate(world, 120);
+    RandomEditor editor{profile, 5};
+    editor.populate(world, 120);
     std::vector<std::uint64_t> hashes;
     for (int tick = 0; tick < 12; ++tick) {
-        stir(world, mischief);
+        edit_for_tick(world, editor);
         REQUIRE(world.step().ok());
         hashes.push_back(hash_of(world.report()));
         hashes.push_back(world.hash());
-        const Ray ray{mischief.somewhere(), mischief.vector(1), position_max};
+        const Ray ray{editor.random_position(), editor.vector(1), position_max};
         for (const RayHit& hit : world.query_ray_all(ray)) hashes.push_back(hit.distance.raw());
     }
     return hashes;
@@ -36,15 +36,15 @@ std::vector<std::uint64_t> hashes_of_a_run(const Terrain& terrain) {
 
 }  // namespace
 
-TEST_CASE("the pass finds what testing every pair finds, however the world changes") {
-    for (const Terrain& terrain : terrains()) {
-        CAPTURE(terrain.name);
+TEST_CASE("the pass matches a brute-force test of every pair, however the world changes") {
+    for (const WorldProfile& profile : profiles()) {
+        CAPTURE(profile.name);
         World world = empty_world();
-        Mischief mischief{terrain, 1};
-        mischief.populate(world, 70);
+        RandomEditor editor{profile, 1};
+        editor.populate(world, 70);
         std::size_t pairs = 0;
         for (int tick = 0; tick < 62; ++tick) {
-            stir(world, mischief);
+            edit_for_tick(world, editor);
             pairs += step_against_all_pairs(world);
         }
         CHECK(pairs > 200);
@@ -53,72 +53,72 @@ TEST_CASE("the pass finds what testing every pair finds, however the world chang
 
 TEST_CASE("a world that grows one actor at a time, and shrinks again, loses no pair") {
     World world = empty_world();
-    Mischief mischief{terrains()[2], 2};
+    RandomEditor editor{profiles()[2], 2};
     for (int round = 0; round < 400; ++round) {
-        mischief.populate(world, 1);
+        editor.populate(world, 1);
         REQUIRE(world.step().ok());
     }
     CHECK(step_against_all_pairs(world) > 100);
     while (world.actor_count() > 0) {
-        world.destroy(mischief.someone(world));
+        world.destroy(editor.random_actor(world));
         if (world.actor_count() % 100 == 50) step_against_all_pairs(world);
         REQUIRE(world.step().ok());
     }
     CHECK(step_against_all_pairs(world) == 0);
 }
 
-TEST_CASE("a copy, a world rolled back to it and a queried one all have the same future") {
+TEST_CASE("copying, rolling back or querying a world changes none of its later reports") {
     World world = empty_world();
     World rolled_back = empty_world();
-    Mischief mischief{terrains()[0], 3};
-    mischief.populate(world, 100);
+    RandomEditor editor{profiles()[0], 3};
+    editor.populate(world, 100);
     for (int tick = 0; tick < 62; ++tick) {
-        stir(world, mischief);
+        edit_for_tick(world, editor);
         World copy = world;
         rolled_back = world;
-        (void)copy.query_shape({Sphere{2}, mischief.somewhere()});
+        (void)copy.query_shape({Sphere{2}, editor.random_position()});
         for (World* each : {&world, &copy, &rolled_back}) REQUIRE(each->step().ok());
         REQUIRE((copy.report() == world.report()));
         REQUIRE((rolled_back.report() == world.report()));
 
-        mischief.teleport_all(rolled_back);
+        editor.teleport_all(rolled_back);
         REQUIRE(rolled_back.step().ok());
     }
 }
 
 TEST_CASE("vector instructions change no result") {
-    for (const Terrain& terrain : terrains()) {
-        CAPTURE(terrain.name);
+    for (const WorldProfile& profile : profiles()) {
+        CAPTURE(profile.name);
         use_vector_instructions(false);
         CHECK_FALSE(vector_instructions_in_use());
-        const std::vector<std::uint64_t> portable = hashes_of_a_run(terrain);
+        const std::vector<std::uint64_t> portable = hashes_of_a_run(profile);
         use_vector_instructions(true);
-        CHECK(hashes_of_a_run(terrain) == portable);
+        CHECK(hashes_of_a_run(profile) == portable);
     }
 }
 
-TEST_CASE("a crowd with more candidates than are worth keeping loses no pair") {
+TEST_CASE("a crowd that overflows the pair cache loses no pair") {
     World world = empty_world();
-    Mischief mischief{terrains()[0], 4};
-    for (int i = 0; i < 130; ++i) spawn_at(world, mischief.vector(1), ball());
+    RandomEditor editor{profiles()[0], 4};
+    for (int i = 0; i < 130; ++i) spawn_at(world, editor.vector(1), ball());
     for (int tick = 0; tick < 4; ++tick) {
         CHECK(step_against_all_pairs(world) > 6000);
         for (const ActorId id : world.actors()) {
-            if (tick < 2) world.move_by(id, mischief.vector(0.05_fx));
+            if (tick < 2) world.move_by(id, editor.vector(0.05_fx));
         }
     }
 }
 
-TEST_CASE("a swarm of several districts finds what a world made from its state finds") {
-    const Terrain terrain{"swarm", {Vec3{}}, 20, 0.5_fx};
+TEST_CASE("a world with several partitions finds the same pairs as a fresh copy of its state") {
+    const WorldProfile profile{"swarm", {Vec3{}}, 20, 0.5_fx};
     World world = empty_world();
-    Mischief mischief{terrain, 9};
+    RandomEditor editor{profile, 9};
     std::vector<std::pair<ActorId, Vec3>> paths;
     for (int tick = 0; tick < 5; ++tick) {
         for (const auto& [id, step] : paths) world.move_by(id, step);
         for (int i = 0; i < (tick == 0 ? 3000 : 200); ++i) {
-            paths.emplace_back(spawn_at(world, mischief.somewhere(), ball()),
-                               mischief.vector(0.7_fx));
+            paths.emplace_back(spawn_at(world, editor.random_position(), ball()),
+                               editor.vector(0.7_fx));
         }
         World fresh = empty_world();
         for (const ActorId id : world.actors()) spawn_at(fresh, world.position(id), ball());
@@ -128,24 +128,24 @@ TEST_CASE("a swarm of several districts finds what a world made from its state f
     }
 }
 
-TEST_CASE("shapes that creep past one another, and now and then turn, lose no pair") {
+TEST_CASE("cached separating axes lose no pair while shapes move slowly and sometimes rotate") {
     const Fixed size = GENERATE(0.01_fx, 1_fx, 15_fx, 40_fx);
-    const Terrain terrain{"huddle", {Vec3{}}, size * 4, size};
+    const WorldProfile profile{"huddle", {Vec3{}}, size * 4, size};
     World world = empty_world();
-    Mischief mischief{terrain, 6};
+    RandomEditor editor{profile, 6};
     std::vector<std::pair<ActorId, Vec3>> paths(16);
     for (int i = 0; i < 40; ++i) {
         Collider collider = ball();
-        collider.shape = mischief.shape();
-        paths.emplace_back(spawn_at(world, mischief.somewhere(), collider, mischief.rotation()),
-                           mischief.vector(size / 50));
+        collider.shape = editor.shape();
+        paths.emplace_back(spawn_at(world, editor.random_position(), collider, editor.rotation()),
+                           editor.vector(size / 50));
     }
     std::size_t pairs = 0;
     for (int tick = 0; tick < 60; ++tick) {
         for (const auto& [id, step] : paths) {
             world.move_by(id, step);
-            if (!mischief.one_in(40)) continue;
-            const Quat nudge = Quat::from_axis_angle(mischief.vector(1), 0.05_fx);
+            if (!editor.one_in(40)) continue;
+            const Quat nudge = Quat::from_axis_angle(editor.vector(1), 0.05_fx);
             world.set_rotation(id, nudge * world.rotation(id));
         }
         pairs += step_against_all_pairs(world);
@@ -153,19 +153,19 @@ TEST_CASE("shapes that creep past one another, and now and then turn, lose no pa
     CHECK(pairs > 500);
 }
 
-TEST_CASE("a ball that creeps toward a box hits it in the very tick that they meet") {
+TEST_CASE("a ball that slowly approaches a box hits it in the first tick of penetration") {
     World world = empty_world();
-    Mischief mischief{terrains()[0], 7};
+    RandomEditor editor{profiles()[0], 7};
     Collider crate = ball();
     crate.shape = Box{{1, 1, 1}};
     const auto start_beside = [&](const Vec3& centre) {
-        const Quat rotation = mischief.rotation();
+        const Quat rotation = editor.rotation();
         spawn_at(world, centre, crate, rotation);
         return std::pair{spawn_at(world, centre + rotation * Vec3{2.01_fx, 0, 0}, ball()),
                          rotation * Vec3{-0.0002_fx, 0, 0}};
     };
     std::vector<std::pair<ActorId, Vec3>> paths(16);
-    for (auto& path : paths) path = start_beside(mischief.vector(1000));
+    for (auto& path : paths) path = start_beside(editor.vector(1000));
     CHECK(step_against_all_pairs(world) == 0);
     for (int tick = 0; tick < 60; ++tick) {
         for (const auto& [id, step] : paths) world.move_by(id, step);
@@ -189,14 +189,14 @@ TEST_CASE("a bundle of slanted rods pairs only where rods touch") {
 
 TEST_CASE("pairs stay in order when their actors' ids lie far apart") {
     World world = empty_world();
-    Mischief mischief{terrains()[0], 8};
-    for (int i = 0; i < 12; ++i) spawn_at(world, mischief.vector(0.5_fx), ball());
+    RandomEditor editor{profiles()[0], 8};
+    for (int i = 0; i < 12; ++i) spawn_at(world, editor.vector(0.5_fx), ball());
     for (int i = 0; i < 70'000; ++i) world.spawn({});
-    for (int i = 0; i < 12; ++i) spawn_at(world, mischief.vector(0.5_fx), ball());
+    for (int i = 0; i < 12; ++i) spawn_at(world, editor.vector(0.5_fx), ball());
     CHECK(step_against_all_pairs(world) == 24 * 23 / 2);
 }
 
-TEST_CASE("max_pairs counts moving and resting pairs alike") {
+TEST_CASE("max_pairs counts dynamic and static pairs alike") {
     World world = empty_world(6);
     for (int i = 0; i < 4; ++i) spawn_at(world, {}, ball());
     spawn_at(world, {1.5_fx, 0, 10}, ball());

@@ -1,7 +1,8 @@
 #include <algorithm>
 #include <tuple>
 
-#include "collision/geometry/beam.hpp"
+#include "bitstep/internal/validate.hpp"
+#include "collision/geometry/cast.hpp"
 #include "support/catch.hpp"
 #include "worlds.hpp"
 
@@ -9,7 +10,7 @@ namespace bitstep::test {
 namespace {
 
 /// `ignore` if the filter leaves the collider out.
-Response seen_through(const QueryFilter& filter, const Standing& target) {
+Response seen_through(const QueryFilter& filter, const ActiveCollider& target) {
     const Response response = response_between(filter.channel, filter.responses, target.collider);
     const bool is_excluded = std::ranges::count(filter.exclude, target.ref.actor) > 0;
     if (is_excluded || (filter.blocking_only && response != Response::block))
@@ -17,10 +18,10 @@ Response seen_through(const QueryFilter& filter, const Standing& target) {
     return response;
 }
 
-std::vector<ShapeHit> shape_hits_of_each(const World& world, const PlacedShape& shape,
-                                         const QueryFilter& filter) {
+std::vector<ShapeHit> brute_force_shape_query(const World& world, const PlacedShape& shape,
+                                              const QueryFilter& filter) {
     std::vector<ShapeHit> hits;
-    for (const Standing& target : all_standing(world)) {
+    for (const ActiveCollider& target : active_colliders(world)) {
         const Response response = seen_through(filter, target);
         const std::optional<Manifold> manifold = contact(shape, target.shape);
         if (manifold && response != Response::ignore)
@@ -30,16 +31,16 @@ std::vector<ShapeHit> shape_hits_of_each(const World& world, const PlacedShape& 
 }
 
 /// Casts at each collider in turn, with no broad phase.
-std::vector<RayHit> beam_hits_of_each(const World& world, const Ray& ray, Fixed radius,
-                                      const QueryFilter& filter) {
+std::vector<RayHit> brute_force_cast(const World& world, const Ray& ray, Fixed radius,
+                                     const QueryFilter& filter) {
     std::vector<RayHit> hits;
-    const std::optional<Beam> beam = make_beam(ray, radius);
-    for (const Standing& target : all_standing(world)) {
+    const std::optional<Cast> cast = make_cast(ray, radius);
+    for (const ActiveCollider& target : active_colliders(world)) {
         const Response response = seen_through(filter, target);
-        const Solid solid = make_solid(target.shape);
-        Impact impact;
-        if (response != Response::ignore && beam && cast(*beam, solid, impact)) {
-            hits.push_back({target.ref, response, impact.distance, impact.point, impact.normal});
+        const Convex convex = make_convex(target.shape);
+        CastHit hit;
+        if (response != Response::ignore && cast && intersect(*cast, convex, hit)) {
+            hits.push_back({target.ref, response, hit.distance, hit.point, hit.normal});
         }
     }
     std::ranges::sort(hits, {}, [](const RayHit& hit) {
@@ -52,36 +53,37 @@ std::optional<RayHit> first_of(const std::vector<RayHit>& hits) {
     return hits.empty() ? std::nullopt : std::optional{hits.front()};
 }
 
-QueryFilter random_filter(const World& world, Mischief& mischief) {
-    if (mischief.one_in(2)) return {.responses = {{"*", Response::overlap}}};
-    QueryFilter filter{mischief.channel(), mischief.responses(), mischief.one_in(3)};
-    while (mischief.one_in(2)) filter.exclude.push_back(mischief.someone(world));
+QueryFilter random_filter(const World& world, RandomEditor& editor) {
+    if (editor.one_in(2)) return {.responses = {{"*", Response::overlap}}};
+    QueryFilter filter{editor.channel(), editor.responses(), editor.one_in(3)};
+    while (editor.one_in(2)) filter.exclude.push_back(editor.random_actor(world));
     return filter;
 }
 
 /// Aimed at an actor from near, from across the world or from outside it, at times along an axis.
-Ray random_ray(const World& world, const Terrain& terrain, Mischief& mischief) {
-    const Vec3 aim = world.position(mischief.someone(world));
-    Vec3 back = mischief.vector(mischief.one_in(3) ? position_max * 3 : terrain.spread * 2);
-    if (mischief.one_in(4)) back.x = 0;
-    if (mischief.one_in(4)) back.y = 0;
-    return {aim + back, -back, mischief.one_in(2) ? length(back) : Fixed{INT32_MAX}};
+Ray random_ray(const World& world, const WorldProfile& profile, RandomEditor& editor) {
+    const Vec3 aim = world.position(editor.random_actor(world));
+    Vec3 back = editor.vector(editor.one_in(3) ? position_max * 3 : profile.spread * 2);
+    if (editor.one_in(4)) back.x = 0;
+    if (editor.one_in(4)) back.y = 0;
+    return {aim + back, -back, editor.one_in(2) ? length(back) : Fixed{INT32_MAX}};
 }
 
-/// Runs `check` on every terrain, after each of many changes. It returns the number of its hits.
+/// Runs `check` on every profile, after each of many edits. `check` returns its number of hits.
 template <class Check>
 void after_every_change(const Check& check) {
-    for (const Terrain& terrain : terrains()) {
+    for (const WorldProfile& profile : profiles()) {
         World world = empty_world();
-        Mischief mischief{terrain, 6};
-        mischief.populate(world, 90);
+        RandomEditor editor{profile, 6};
+        editor.populate(world, 90);
         std::size_t hits = 0;
         for (int round = 0; round < 120; ++round) {
-            CAPTURE(terrain.name, round);
-            mischief.meddle(world);
-            if (mischief.one_in(6)) mischief.drift(world);
-            if (mischief.one_in(20)) REQUIRE(world.step().ok());
-            hits += check(world, terrain, mischief, random_filter(world, mischief));
+            CAPTURE(profile.name, round);
+            editor.edit_one(world);
+            if (editor.one_in(6)) editor.drift(world);
+            if (editor.one_in(20)) REQUIRE(world.step().ok());
+            if (round % 8 == 0) internal::validate_caches(world);
+            hits += check(world, profile, editor, random_filter(world, editor));
         }
         CHECK(hits > 20);
     }
@@ -89,21 +91,21 @@ void after_every_change(const Check& check) {
 
 }  // namespace
 
-TEST_CASE("a shape query finds what testing each collider finds") {
-    after_every_change([](const World& world, const Terrain& /*terrain*/, Mischief& mischief,
+TEST_CASE("a shape query matches a brute-force test of each collider") {
+    after_every_change([](const World& world, const WorldProfile& /*profile*/, RandomEditor& editor,
                           const QueryFilter& filter) {
-        const PlacedShape shape{mischief.shape(), mischief.somewhere(), mischief.rotation()};
-        const std::vector<ShapeHit> expected = shape_hits_of_each(world, shape, filter);
+        const PlacedShape shape{editor.shape(), editor.random_position(), editor.rotation()};
+        const std::vector<ShapeHit> expected = brute_force_shape_query(world, shape, filter);
         REQUIRE((world.query_shape(shape, filter) == expected));
         return expected.size();
     });
 }
 
-TEST_CASE("a ray finds what testing each collider finds") {
-    after_every_change([](const World& world, const Terrain& terrain, Mischief& mischief,
+TEST_CASE("a ray matches a brute-force test of each collider") {
+    after_every_change([](const World& world, const WorldProfile& profile, RandomEditor& editor,
                           const QueryFilter& filter) {
-        Ray ray = random_ray(world, terrain, mischief);
-        const std::vector<RayHit> expected = beam_hits_of_each(world, ray, 0, filter);
+        Ray ray = random_ray(world, profile, editor);
+        const std::vector<RayHit> expected = brute_force_cast(world, ray, 0, filter);
         REQUIRE((world.query_ray_all(ray, filter) == expected));
         REQUIRE((world.query_ray(ray, filter) == first_of(expected)));
         if (!expected.empty()) {
@@ -114,18 +116,18 @@ TEST_CASE("a ray finds what testing each collider finds") {
     });
 }
 
-TEST_CASE("a sphere cast finds what testing each collider finds") {
-    after_every_change([](const World& world, const Terrain& terrain, Mischief& mischief,
+TEST_CASE("a sphere cast matches a brute-force test of each collider") {
+    after_every_change([](const World& world, const WorldProfile& profile, RandomEditor& editor,
                           const QueryFilter& filter) {
-        const Ray path = random_ray(world, terrain, mischief);
-        const Fixed radius = mischief.size();
-        const std::vector<RayHit> expected = beam_hits_of_each(world, path, radius, filter);
+        const Ray path = random_ray(world, profile, editor);
+        const Fixed radius = editor.size();
+        const std::vector<RayHit> expected = brute_force_cast(world, path, radius, filter);
         REQUIRE((world.query_sphere_cast(path, radius, filter) == first_of(expected)));
         return expected.size();
     });
 }
 
-TEST_CASE("of hits at one distance, a ray takes the lowest actor and collider") {
+TEST_CASE("a ray breaks ties in distance by the lowest actor and collider") {
     World world = empty_world();
     for (int i = 0; i < 40; ++i) world.spawn({.colliders = std::vector{ball(), ball()}});
     world.move_by(ActorId{2}, {0, 1, 0});
@@ -138,7 +140,7 @@ TEST_CASE("of hits at one distance, a ray takes the lowest actor and collider") 
     CHECK(hit->distance.raw() == Fixed{4}.raw());
 }
 
-TEST_CASE("a query with no direction, no reach or nothing near finds nothing") {
+TEST_CASE("a query with no direction, a negative distance or nothing nearby finds nothing") {
     World world = empty_world();
     CHECK_FALSE(world.query_ray({{}, {1, 0, 0}, 10}).has_value());
     spawn_at(world, {}, ball());

@@ -3,17 +3,18 @@
 #include <algorithm>
 #include <tuple>
 
+#include "bitstep/internal/validate.hpp"
 #include "support/catch.hpp"
 
 namespace bitstep::test {
 namespace {
 
-class Bystander final : public Game {
+class IdleGame final : public Game {
 public:
-    Bystander() : Game("bystander", 1) {}
+    IdleGame() : Game("idle", 1) {}
 };
 
-Response answer_of(const Responses& responses, const Text& channel) {
+Response response_of(const Responses& responses, const Text& channel) {
     if (const Response* named = responses.find(channel.view())) return *named;
     const Response* other = responses.find("*");
     return other != nullptr ? *other : Response::ignore;
@@ -29,10 +30,10 @@ struct Pairs {
 };
 
 Pairs all_pairs(const World& world) {
-    const std::vector<Standing> standing = all_standing(world);
+    const std::vector<ActiveCollider> active = active_colliders(world);
     Pairs pairs;
-    for (const Standing& a : standing) {
-        for (const Standing& b : standing) {
+    for (const ActiveCollider& a : active) {
+        for (const ActiveCollider& b : active) {
             if (a.ref.actor >= b.ref.actor) continue;
             const std::optional<Manifold> manifold = contact(a.shape, b.shape);
             if (!manifold) continue;
@@ -51,7 +52,7 @@ Pairs all_pairs(const World& world) {
 }  // namespace
 
 World empty_world(std::uint32_t max_pairs) {
-    return *World::create(game<Bystander>(), {.game = "bystander", .max_pairs = max_pairs});
+    return *World::create(game<IdleGame>(), {.game = "idle", .max_pairs = max_pairs});
 }
 
 ActorId spawn_at(World& world, const Vec3& position, const Collider& collider,
@@ -65,25 +66,27 @@ Collider ball(const Text& channel) {
 }
 
 Response response_between(const Text& channel, const Responses& responses, const Collider& other) {
-    return std::max(answer_of(responses, other.channel), answer_of(other.responses, channel));
+    return std::max(response_of(responses, other.channel), response_of(other.responses, channel));
 }
 
-std::vector<Standing> all_standing(const World& world) {
-    std::vector<Standing> standing;
+std::vector<ActiveCollider> active_colliders(const World& world) {
+    std::vector<ActiveCollider> active;
     for (const ActorId id : world.actors()) {
         if (!world.alive(id)) continue;
         for (std::uint32_t index = 0; index < world.collider_count(id); ++index) {
             const Collider collider = *world.collider(id, index);
             if (!collider.enabled) continue;
-            standing.push_back({{id, index, collider.channel}, collider, *world.placed(id, index)});
+            active.push_back({{id, index, collider.channel}, collider, *world.placed(id, index)});
         }
     }
-    return standing;
+    return active;
 }
 
 std::size_t step_against_all_pairs(World& world) {
     const Pairs expected = all_pairs(world);
+    internal::validate_caches(world);
     REQUIRE(world.step().ok());
+    internal::validate_caches(world);
     std::vector<Hit> hits;
     for (const Event& event : world.report().events) {
         if (const auto* hit = std::get_if<Hit>(&event)) hits.push_back(*hit);
@@ -96,9 +99,9 @@ std::size_t step_against_all_pairs(World& world) {
     return hits.size() + expected.overlaps.size();
 }
 
-const std::vector<Terrain>& terrains() {
+const std::vector<WorldProfile>& profiles() {
     constexpr Fixed edge = position_max - 8;
-    static const std::vector<Terrain> all{
+    static const std::vector<WorldProfile> all{
         {"a crowd", {{}}, 5, 0.4_fx},
         {"specks", {{-3, 700, 11}}, 0.15_fx, size_min},
         {"mixed sizes", {{500'000, 0, -500'000}}, 25, 0.1_fx, 7},
@@ -109,25 +112,26 @@ const std::vector<Terrain>& terrains() {
     return all;
 }
 
-void Mischief::populate(World& world, int actors) {
+void RandomEditor::populate(World& world, int actors) {
     for (int i = 0; i < actors; ++i) {
-        world.spawn({.position = somewhere(), .rotation = rotation(), .colliders = colliders()});
+        world.spawn(
+            {.position = random_position(), .rotation = rotation(), .colliders = colliders()});
     }
 }
 
-void Mischief::drift(World& world) const {
+void RandomEditor::drift(World& world) const {
     for (const ActorId id : world.actors()) {
         if (number(id) % 3 != 0) continue;
-        world.move_by(id, Mischief{terrain_, number(id)}.vector(terrain_.size / 4));
+        world.move_by(id, RandomEditor{profile_, number(id)}.vector(profile_.size / 4));
     }
 }
 
-void Mischief::meddle(World& world) {
-    const ActorId id = someone(world);
+void RandomEditor::edit_one(World& world) {
+    const ActorId id = random_actor(world);
     const auto index = static_cast<std::uint32_t>(random_.integer(0, world.collider_count(id)));
     switch (random_.integer(0, 8)) {
         case 0:
-            return world.set_position(id, somewhere());
+            return world.set_position(id, random_position());
         case 1:
             // Less than the broad phase can resolve.
             return world.move_by(id, vector(Fixed::from_raw(3)));
@@ -148,34 +152,34 @@ void Mischief::meddle(World& world) {
     }
 }
 
-void Mischief::teleport_all(World& world) {
-    for (const ActorId id : world.actors()) world.set_position(id, somewhere());
+void RandomEditor::teleport_all(World& world) {
+    for (const ActorId id : world.actors()) world.set_position(id, random_position());
 }
 
-Vec3 Mischief::vector(Fixed bound) {
+Vec3 RandomEditor::vector(Fixed bound) {
     return {random_.fixed(-bound, bound), random_.fixed(-bound, bound),
             random_.fixed(-bound, bound)};
 }
 
-Vec3 Mischief::somewhere() {
-    const Vec3 centre = one_of(terrain_.centres);
-    return centre + vector(terrain_.spread);
+Vec3 RandomEditor::random_position() {
+    const Vec3 centre = one_of(profile_.centres);
+    return centre + vector(profile_.spread);
 }
 
-Quat Mischief::rotation() {
+Quat RandomEditor::rotation() {
     if (one_in(4)) return {};
     const Vec3 axis = vector(1);
     return Quat::from_axis_angle(axis, random_.fixed(0, 6));
 }
 
-Fixed Mischief::size() {
-    const Fixed least = terrain_.size * (1 << random_.integer(0, terrain_.doublings - 1));
+Fixed RandomEditor::size() {
+    const Fixed least = profile_.size * (1 << random_.integer(0, profile_.doublings - 1));
     return random_.fixed(least, least * 2);
 }
 
-Shape Mischief::shape() {
-    if (terrain_.rod_rarity != 0 && one_in(terrain_.rod_rarity)) {
-        const Fixed thin = terrain_.size;
+Shape RandomEditor::shape() {
+    if (profile_.rod_rarity != 0 && one_in(profile_.rod_rarity)) {
+        const Fixed thin = profile_.size;
         const Fixed half_length = random_.fixed(thin * 50, thin * 500);
         if (one_in(2)) return Capsule{thin, half_length};
         return Box{{thin, thin, half_length}};
@@ -185,12 +189,12 @@ Shape Mischief::shape() {
     return Box{{size(), size(), size()}};
 }
 
-Text Mischief::channel() {
+Text RandomEditor::channel() {
     if (one_in(12)) return "rare channel number " + std::to_string(random_.integer(0, 20));
     return one_of<Text>({"default", "wall", "pickup"});
 }
 
-Responses Mischief::responses() {
+Responses RandomEditor::responses() {
     const std::vector answers{Response::ignore, Response::overlap, Response::block};
     Responses chosen;
     if (one_in(2)) chosen.set("*", one_of(answers));
@@ -201,20 +205,20 @@ Responses Mischief::responses() {
     return chosen;
 }
 
-ActorId Mischief::someone(const World& world) {
+ActorId RandomEditor::random_actor(const World& world) {
     return one_of(world.actors());
 }
 
-Collider Mischief::collider() {
+Collider RandomEditor::collider() {
     Collider made{.shape = shape(), .channel = channel(), .responses = responses()};
-    if (one_in(5)) made.offset = vector(terrain_.size * 3);
+    if (one_in(5)) made.offset = vector(profile_.size * 3);
     if (one_in(5)) made.rotation = rotation();
     if (one_in(5)) made.name = "named";
     made.enabled = !one_in(12);
     return made;
 }
 
-std::vector<Collider> Mischief::colliders() {
+std::vector<Collider> RandomEditor::colliders() {
     std::vector<Collider> made;
     if (!one_in(20)) made.push_back(collider());
     while (one_in(6)) made.push_back(collider());

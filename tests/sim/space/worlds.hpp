@@ -1,4 +1,4 @@
-// Worlds for these tests, and the slow and obvious answers to compare with.
+// Random worlds for these tests, and brute-force results to compare with.
 #pragma once
 
 #include <cstdint>
@@ -17,26 +17,26 @@ ActorId spawn_at(World& world, const Vec3& position, const Collider& collider,
 /// A sphere of radius 1 that blocks everything.
 [[nodiscard]] Collider ball(const Text& channel = "default");
 
-/// The stronger of the two sides' answers.
+/// The stronger of the two sides' responses.
 [[nodiscard]] Response response_between(const Text& channel, const Responses& responses,
                                         const Collider& other);
 
 /// An enabled collider of a living actor.
-struct Standing {
+struct ActiveCollider {
     ColliderRef ref;
     Collider collider;
     PlacedShape shape;
 };
 
 /// By actor and collider.
-[[nodiscard]] std::vector<Standing> all_standing(const World& world);
+[[nodiscard]] std::vector<ActiveCollider> active_colliders(const World& world);
 
-/// Steps, and requires the hits and the open overlaps that testing every pair gives. Returns the
-/// number of pairs.
+/// Steps, and requires that the hits and the open overlaps match a brute-force test of every pair,
+/// and that the caches are valid. Returns the number of pairs.
 std::size_t step_against_all_pairs(World& world);
 
 /// What kind of random world to make.
-struct Terrain {
+struct WorldProfile {
     const char* name;
     /// Actors are within `spread` of one of these.
     std::vector<Vec3> centres;
@@ -48,29 +48,30 @@ struct Terrain {
     int rod_rarity = 0;
 };
 
-[[nodiscard]] const std::vector<Terrain>& terrains();
+[[nodiscard]] const std::vector<WorldProfile>& profiles();
 
 /// Fills a world with random actors, and changes it in every way that game code can.
-class Mischief {
+class RandomEditor {
 public:
-    Mischief(const Terrain& terrain, std::uint64_t seed) : terrain_(terrain), random_(seed) {}
+    RandomEditor(const WorldProfile& profile, std::uint64_t seed)
+        : profile_(profile), random_(seed) {}
 
     void populate(World& world, int actors);
     /// Moves every third actor along its own straight line.
     void drift(World& world) const;
     /// One random change to one actor.
-    void meddle(World& world);
+    void edit_one(World& world);
     void teleport_all(World& world);
 
     bool one_in(int chances) { return random_.integer(1, chances) == 1; }
     Vec3 vector(Fixed bound);
-    Vec3 somewhere();
+    Vec3 random_position();
     Quat rotation();
     Fixed size();
     Shape shape();
     Text channel();
     Responses responses();
-    ActorId someone(const World& world);
+    ActorId random_actor(const World& world);
 
 private:
     template <class T>
@@ -80,7 +81,7 @@ private:
     Collider collider();
     std::vector<Collider> colliders();
 
-    const Terrain& terrain_;
+    const WorldProfile& profile_;
     Random random_;
 };
 

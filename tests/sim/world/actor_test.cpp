@@ -1,5 +1,6 @@
 #include <map>
 
+#include "bitstep/internal/validate.hpp"
 #include "sim/world/scripted.hpp"
 
 namespace bitstep::testing {
@@ -59,7 +60,7 @@ TEST_CASE("a change keeps the lists that it does not name") {
     CHECK(world.hash() == world.hash_from_scratch());
 }
 
-TEST_CASE("what game code writes saturates, and the world can still be saved") {
+TEST_CASE("values that game code writes saturate, and the world can still be saved") {
     Scripted game;
     World world = game.start({.actors = {ball_at(0, Response::block)}});
     const ActorId id{1};
@@ -141,6 +142,7 @@ TEST_CASE("actors and their variables agree with a plain map through heavy turno
             all.push_back(id);
             if (has) holders.push_back(id);
         }
+        internal::validate_caches(world);
         REQUIRE(world.actors() == all);
         REQUIRE(world.actors_with(game.first) == holders);
         REQUIRE(game.calls.size() == 2 * holders.size() + 1);

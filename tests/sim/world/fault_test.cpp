@@ -66,7 +66,7 @@ TEST_CASE("going past a limit faults the world and names the limit") {
           "more than the limit of 256 channels in use");
 }
 
-TEST_CASE("what game code cannot store faults the world") {
+TEST_CASE("a value from game code that cannot be stored faults the world") {
     Scripted game;
     World world = game.start({.map = {"."}, .actors = {{}}});
     SECTION("an enum value with no name") {
@@ -88,7 +88,7 @@ TEST_CASE("what game code cannot store faults the world") {
     CHECK_FALSE(world.fault().empty());
 }
 
-TEST_CASE("running out of memory is thrown on, and its tick does not count") {
+TEST_CASE("running out of memory is rethrown, and its tick does not count") {
     Scripted game;
     World world = game.start();
     game.when("mode", [](World&) { throw std::bad_alloc{}; });

@@ -21,7 +21,7 @@ TEST_CASE("of several inputs in a tick the last is held, and every press and act
     CHECK(game.last_controls.axes == Axes{0, 2});
 }
 
-TEST_CASE("a seat that is left is as if it had never been taken") {
+TEST_CASE("leaving a seat resets it to its unused state") {
     Scripted game;
     World world = game.start();
     World untouched = world;

@@ -3,6 +3,7 @@
 
 #include "bitstep/internal/bytes.hpp"
 #include "bitstep/internal/report_fields.hpp"
+#include "bitstep/internal/validate.hpp"
 #include "sim/world/scripted.hpp"
 
 namespace bitstep::testing {
@@ -55,7 +56,7 @@ std::vector<std::pair<std::string, Change>> small_changes(const Scripted& game) 
     };
 }
 
-Bytes with_sound_checksum(const Bytes& snapshot) {
+Bytes with_valid_checksum(const Bytes& snapshot) {
     internal::ByteWriter out;
     out.raw(std::span{snapshot}.first(snapshot.size() - 8));
     out.u64(internal::checksum(out.view()));
@@ -73,6 +74,7 @@ TEST_CASE("the hash, the snapshot and the diff all see every kind of change") {
         INFO(field);
         world = original;
         change(world);
+        internal::validate_caches(world);
         CHECK(hashes.insert(world.hash()).second);
         CHECK(world.hash() == world.hash_from_scratch());
         CHECK(diff(original, world).at(0).field == field);
@@ -116,13 +118,13 @@ TEST_CASE("a snapshot that this program cannot load names what it needs") {
     Bytes snapshot = save_snapshot(varied_world(game));
     CHECK(load_snapshot(snapshot, {}).error().message.find("scripted") != std::string::npos);
     snapshot[8] = std::byte{2};
-    snapshot = with_sound_checksum(snapshot);
+    snapshot = with_valid_checksum(snapshot);
     CHECK(read_snapshot_info(snapshot)->format == 2);
     CHECK(load_snapshot(snapshot, {&game}).error().message.find("format version 2") !=
           std::string::npos);
 }
 
-TEST_CASE("no cut or changed snapshot loads as another world, even with a sound checksum") {
+TEST_CASE("no truncated or corrupted snapshot loads as another world, even with a valid checksum") {
     Scripted game;
     const World world = varied_world(game);
     const Bytes snapshot = save_snapshot(world);
@@ -132,7 +134,7 @@ TEST_CASE("no cut or changed snapshot loads as another world, even with a sound 
         Bytes changed = snapshot;
         changed[at] ^= std::byte{1} << (at % 8);
         REQUIRE_FALSE(load_snapshot(changed, {&game}));
-        const Result<World> loaded = load_snapshot(with_sound_checksum(changed), {&game});
+        const Result<World> loaded = load_snapshot(with_valid_checksum(changed), {&game});
         if (loaded) REQUIRE(diff(*loaded, world).empty());
     }
 }
@@ -147,7 +149,7 @@ TEST_CASE("a snapshot of a state that no run reaches is refused, naming the plac
         text.replace(text.find(sound), sound.size(), forged);
         const auto bytes = std::as_bytes(std::span{text});
         const Error error =
-            load_snapshot(with_sound_checksum({bytes.begin(), bytes.end()}), {&game}).error();
+            load_snapshot(with_valid_checksum({bytes.begin(), bytes.end()}), {&game}).error();
         return error.message.substr(error.message.find(": ") + 2);
     };
     // Each string is tags and values, as docs/snapshot-format.md lists them.

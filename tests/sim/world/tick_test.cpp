@@ -53,7 +53,7 @@ TEST_CASE("a paused tick runs commands and controllers and nothing else") {
     CHECK(world.report().removed == std::vector{ActorId{3}});
 }
 
-TEST_CASE("what game code spawns collides at once and first ticks in the next step") {
+TEST_CASE("an actor that game code spawns collides at once and first ticks in the next step") {
     Scripted game;
     World world = game.start();
     ActorPatch ticking = ball_at(0, Response::block);
@@ -83,7 +83,7 @@ TEST_CASE("a handler cannot change this tick's hits and begins") {
     CHECK(game.step(world) == Lines{"hit 2 4", "mode"});
 }
 
-TEST_CASE("an end's handler can read the leaving actor and destroy the next") {
+TEST_CASE("an overlap_end handler can read the removed actor and destroy another") {
     Scripted game;
     World world =
         game.start({.actors = {ball_at(3, Response::overlap), ball_at(1.5_fx, Response::overlap),
@@ -98,7 +98,7 @@ TEST_CASE("an end's handler can read the leaving actor and destroy the next") {
     CHECK(world.actors() == std::vector{ActorId{1}});
 }
 
-TEST_CASE("an end repeats its begin's channels") {
+TEST_CASE("overlap_end repeats the channels of its overlap_begin") {
     Scripted game;
     const Text channel = "a channel with a name too long to be held inline";
     World world = game.start(

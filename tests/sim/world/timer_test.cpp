@@ -29,7 +29,7 @@ TEST_CASE("a timer waits at least one tick, from whichever hook it is started") 
     CHECK(firings(game, world, 5) == std::vector<Tick>{1 + std::max(wait, 1U)});
 }
 
-TEST_CASE("a repeating timer stands still in a pause and survives a restore") {
+TEST_CASE("a repeating timer stops during a pause and survives a restore") {
     Scripted game;
     World world = game.start();
     world.start_timer(2, {.name = "t", .payload = Value::List{1, "two"}, .period = 3});

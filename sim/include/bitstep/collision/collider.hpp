@@ -9,11 +9,11 @@
 
 namespace bitstep {
 
-/// In rising strength: a pair takes the stronger of its two answers.
+/// From weakest to strongest. A pair uses the stronger of its two colliders' responses.
 enum class Response : std::uint8_t { ignore, overlap, block };
 
-/// Answers by channel. The name `*` answers for every channel not named; without it they are
-/// ignored.
+/// A response for each channel. The name `*` covers every channel that is not named. Without `*`,
+/// those channels are ignored.
 using Responses = NameMap<Response>;
 
 struct Collider {

@@ -8,11 +8,12 @@
 
 namespace bitstep {
 
-/// What a query sees. It resolves against each collider as one side of a pair does.
+/// Selects the colliders that a query can hit. The query pairs with them as a collider would.
 struct QueryFilter {
     Text channel = "default";
     Responses responses;
-    /// Leaves out what only overlaps, so that a trigger volume does not stop a bullet.
+    /// Skips colliders whose response is `overlap`, so that a trigger volume does not stop a
+    /// bullet.
     bool blocking_only = false;
     std::vector<ActorId> exclude;
 };
@@ -25,8 +26,8 @@ struct Ray {
     Fixed max_distance;
 };
 
-/// Where a ray or a moving sphere first meets a collider. One that starts inside it hits at
-/// distance 0, with the normal against its direction.
+/// Where a ray or a sphere cast first hits a collider. A cast that starts inside the collider hits
+/// at distance 0, with the normal opposite to its direction.
 struct RayHit {
     ColliderRef target;
     Response response = Response::block;
@@ -51,7 +52,7 @@ enum class Verdict : std::uint8_t { pair, same_actor, destroyed, disabled, ignor
 struct PairExplanation {
     ColliderRef a;
     ColliderRef b;
-    /// What `a` answers to the channel of `b`, the reverse, and the stronger of the two.
+    /// The response of `a` to the channel of `b`, the reverse, and the stronger of the two.
     Response a_response = Response::ignore;
     Response b_response = Response::ignore;
     Response response = Response::ignore;
@@ -59,7 +60,7 @@ struct PairExplanation {
     Verdict verdict = Verdict::pair;
     /// From `a` toward `b` whenever the shapes penetrate, whatever the verdict.
     std::optional<Manifold> manifold;
-    /// The distance between the shapes when they do not.
+    /// The distance between the shapes if they do not penetrate.
     Fixed gap;
     /// The two are 2D colliders, which have no index or channel. Lengths are in pixels, `response`
     /// is the weaker answer, and a body that is stopped flush against a solid is also a `pair`.

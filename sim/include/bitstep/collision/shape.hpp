@@ -36,11 +36,12 @@ struct PlacedShape {
     bool operator==(const PlacedShape&) const = default;
 };
 
-/// How two shapes penetrate.
+/// The contact manifold of two shapes that penetrate.
 struct Manifold {
     /// From the first shape toward the second.
     Vec3 normal;
-    /// Moving the second by `normal * depth` is the shortest move that parts them. Never 0.
+    /// Moving the second shape by `normal * depth` is the shortest move that separates them. Never
+    /// 0.
     Fixed depth;
     /// In both shapes, and on the surface of at least one.
     Vec3 point;

@@ -37,7 +37,7 @@ public:
     static constexpr std::int64_t raw_one = std::int64_t{1} << fraction_bits;
 
     constexpr Fixed() = default;
-    /// Integers convert by themselves. Floating point does not convert at all.
+    /// Integers convert implicitly. Floating point does not convert at all.
     template <std::integral Integer>
     constexpr Fixed(Integer whole) : raw_(detail::saturate(detail::Wide{whole} * raw_one)) {}
 

@@ -22,10 +22,11 @@ public:
     [[nodiscard]] static std::optional<Quat> from_raw(std::int64_t x, std::int64_t y,
                                                       std::int64_t z, std::int64_t w);
 
-    /// A right-handed turn by `radians` about `axis`, of any length. A zero axis gives no turn.
+    /// A right-handed rotation by `radians` about `axis`, of any length. A zero axis gives
+    /// identity.
     [[nodiscard]] static Quat from_axis_angle(const Vec3& axis, Fixed radians);
 
-    /// The turn that points local -Z along `forward`, with local +Y as near to +Y as it can be.
+    /// The rotation that points local -Z along `forward`, with local +Y as near to +Y as possible.
     [[nodiscard]] static Quat looking_along(const Vec3& forward);
 
     /// x, y, z and w.
@@ -50,7 +51,7 @@ private:
 /// The rotation `second` after the rotation `first`.
 [[nodiscard]] Quat operator*(const Quat& second, const Quat& first);
 
-/// `v` turned by `rotation`.
+/// `v` rotated by `rotation`.
 [[nodiscard]] Vec3 operator*(const Quat& rotation, const Vec3& v);
 
 }  // namespace bitstep

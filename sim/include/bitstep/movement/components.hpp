@@ -17,7 +17,7 @@ struct Body {
     Fixed gravity;
     /// Caps `vy` under the platformer policy, if positive.
     Fixed max_fall;
-    /// The part of a pixel that is still to be moved. The engine keeps these.
+    /// The sub-pixel remainder that is still to be moved. The engine maintains these.
     Fixed rx;
     Fixed ry;
     Policy policy = Policy::platformer;
@@ -38,7 +38,8 @@ struct Collider2d {
     std::int32_t offy = 0;
     bool is_trigger = false;
     bool one_way = false;
-    /// Two colliders interact when each one's mask meets the other's layer. 0 means all bits.
+    /// Two colliders interact if each one's mask shares a bit with the other's layer. 0 is all
+    /// bits.
     std::uint32_t layer = 0;
     std::uint32_t mask = 0;
 

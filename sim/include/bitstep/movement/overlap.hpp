@@ -10,7 +10,7 @@ struct Point {
     bool operator==(const Point&) const = default;
 };
 
-/// From its top left, and half-open: touching rectangles do not overlap.
+/// (x, y) is the top left corner. It is half-open, so touching rectangles do not overlap.
 struct Rect {
     std::int32_t x = 0;
     std::int32_t y = 0;

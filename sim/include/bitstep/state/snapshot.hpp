@@ -11,7 +11,7 @@ namespace bitstep {
 
 using Bytes = std::vector<std::byte>;
 
-/// What a snapshot says of itself.
+/// The fields of a snapshot's header.
 struct SnapshotInfo {
     std::uint32_t format = 0;
     std::uint32_t rules = 0;
@@ -21,19 +21,20 @@ struct SnapshotInfo {
     std::uint64_t hash = 0;
 };
 
-/// The whole world as the bytes of a snapshot file. The same state always gives the same bytes.
-/// A world whose tick has faulted holds half of that tick, and is not fit to be saved.
+/// The whole world as the bytes of a snapshot file. The same state always gives the same bytes. Do
+/// not save a world whose tick has faulted: it holds a half-finished tick.
 [[nodiscard]] Bytes save_snapshot(const World& world);
 
 /// Whether `start`, the first eight bytes of a file or more, has a snapshot's magic number.
 [[nodiscard]] bool is_snapshot(std::span<const std::byte> start);
 
-/// Checks a snapshot's checksum, without its game. Of a newer format it reads `format` alone.
+/// Checks the checksum and reads the header, with no game. For a newer format, only `format` is
+/// set.
 Result<SnapshotInfo> read_snapshot_info(std::span<const std::byte> snapshot);
 
-/// Restores a world, which raises no events. Any version of the snapshot's game will do if it
-/// declares the variables that are set, after `Game::upgrade` if it is a later one. No other hook
-/// is called. No bytes are trusted: damage, an impossible state or a wrong hash is an error.
+/// Restores a world, and raises no events. Any version of the snapshot's game works if it declares
+/// the variables that are set. A later version runs `Game::upgrade` first, and no other hook runs.
+/// The bytes are untrusted: damage, an impossible state or a wrong hash is an error.
 Result<World> load_snapshot(std::span<const std::byte> snapshot, const Games& known);
 
 }  // namespace bitstep

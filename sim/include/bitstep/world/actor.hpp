@@ -22,10 +22,10 @@ struct Actor {
     std::optional<Point> position2d;
     std::optional<Body> body;
     std::optional<Collider2d> collider2d;
-    /// What a 2D trigger held after the last movement step, by ascending id.
+    /// The colliders inside a 2D trigger after the last movement step, by ascending id.
     std::vector<ActorId> occupants;
     Values vars;
-    /// Destroyed, but not yet gone.
+    /// Destroyed, but not yet removed.
     bool destroyed = false;
 
     bool operator==(const Actor&) const = default;
@@ -73,7 +73,7 @@ struct Removed {
     bool operator==(const Removed&) const = default;
 };
 
-/// Nothing to leave a component alone, or a patch that also adds it if need be, or its removal.
+/// Empty leaves the component alone. A patch changes it, adding it if needed. `Removed` removes it.
 template <class Patch>
 using ComponentPatch = std::optional<std::variant<Patch, Removed>>;
 

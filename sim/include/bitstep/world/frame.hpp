@@ -12,7 +12,7 @@
 
 namespace bitstep {
 
-/// A one-shot order that the game declares. It is never held or repeated.
+/// A one-shot input that the game declares. Unlike a button, it is never held or repeated.
 struct Action {
     Text name;
     Values args;
@@ -37,7 +37,7 @@ struct Input {
 
 struct Join {
     Seat seat = 0;
-    /// Seat variables to start with, among those that the game lets a joiner give.
+    /// Initial seat variables. Only those that the game declares with `join_var` are allowed.
     Values data;
     bool operator==(const Join&) const = default;
 };
@@ -95,7 +95,7 @@ using Command = std::variant<command::Spawn, command::Set, command::Destroy, com
 
 /// Everything that goes into one tick.
 struct Frame {
-    /// The tick that this frame makes, or 0 for whichever comes next.
+    /// The tick that this frame produces, or 0 for the next tick.
     Tick tick = 0;
     std::vector<Input> inputs;
     std::vector<Command> commands;
@@ -104,8 +104,8 @@ struct Frame {
     bool operator==(const Frame&) const = default;
 };
 
-/// Refuses what no world of this game could take, such as a value out of range or an undeclared
-/// variable. What depends on the world, such as an unknown id, fails in its tick instead.
+/// Refuses input that is invalid in every world of this game, such as a value out of range or an
+/// undeclared variable. A problem that depends on the world, such as an unknown id, fails its tick.
 Status check(const Frame& frame, const Game& game);
 Status check(const Command& command, const Game& game);
 Status check(const Input& input, const Game& game);

@@ -19,7 +19,7 @@ class World;
 
 /// A seat's input as one tick sees it. Each mask has one bit a button.
 struct Controls {
-    /// Down in this tick, also if a later input of the same tick let go again.
+    /// Down at any time in this tick, even if a later input of the same tick released it.
     std::uint32_t buttons = 0;
     /// Went down, or came up, in this tick.
     std::uint32_t pressed = 0;
@@ -63,10 +63,10 @@ struct Demo {
     std::uint32_t seats = 0;
 };
 
-/// The response side of a world: hooks, and declarations of the variables that they use.
+/// A game's rules: hooks, and declarations of the variables that they use.
 ///
-/// A game holds no state of its own, which is why its hooks are const: one object serves every
-/// world on every thread, and whatever must last belongs in a variable. A hook that throws faults
+/// A game holds no state of its own, which is why its hooks are const. One object serves every
+/// world on every thread, so store anything that must last in a variable. A hook that throws faults
 /// its world.
 class Game {
 public:
@@ -104,7 +104,7 @@ public:
     /// or empty the value to drop it. What is left must fit this version's declarations.
     virtual void upgrade(SavedVar& /*var*/) const {}
 
-    // These two are no part of a tick, and change no result.
+    // These two are not part of a tick, and change no result.
 
     [[nodiscard]] virtual std::optional<Demo> demo() const { return std::nullopt; }
     /// What a computer player in that seat would send next.
@@ -113,7 +113,7 @@ public:
     }
 
 protected:
-    /// The name goes into every file, and cannot be empty.
+    /// The name is stored in every snapshot and replay, and must not be empty.
     Game(Text name, std::uint32_t version);
 
     // Call the rest from member initialisers or the constructor. Names are unique in their scope.
@@ -145,7 +145,7 @@ protected:
         return declare<Scope::action>(args_of(action_name), name, options);
     }
 
-    /// Calls `tick_actor` only for actors that have one of the variables named this way.
+    /// Restricts `tick_actor` to actors that have one of the variables passed to this function.
     template <class T>
     void tick_actors_with(const ActorVar<T>& var) {
         ticking_vars_.push_back(index_of(var.key_));
@@ -204,7 +204,7 @@ Games games() {
     return {&game<G>()...};
 }
 
-/// The game of that name, or an error that lists the known ones.
+/// The game with that name, or an error that lists the known games.
 Result<const Game*> find_game(const Games& known, std::string_view name);
 
 }  // namespace bitstep

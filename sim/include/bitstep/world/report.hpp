@@ -18,7 +18,7 @@ struct PairSide {
 };
 
 struct HitSide : PairSide {
-    /// The unit direction in which `self` gets out of `other` soonest.
+    /// The unit direction of the shortest move that takes `self` out of `other`.
     Vec3 way_out;
 };
 
@@ -27,7 +27,8 @@ struct Pair {
     ColliderRef a;
     ColliderRef b;
 
-    /// From the side on that channel, `a` if both are, or nothing if neither is.
+    /// The pair as seen from the collider on `channel`: `a` if both are on it, nothing if neither
+    /// is.
     [[nodiscard]] std::optional<PairSide> seen_from(std::string_view channel) const;
     bool operator==(const Pair&) const = default;
 };
@@ -81,7 +82,7 @@ struct Report {
     std::optional<Values> result;
     /// True in a world's last report, which repeats the last tick's number.
     bool closed = false;
-    /// In a closing report, what faulted the world. Its wording is in no hash either.
+    /// In a closing report, the cause of the world's fault. Its wording is not hashed.
     Text fault;
 
     bool operator==(const Report&) const = default;

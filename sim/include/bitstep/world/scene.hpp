@@ -18,7 +18,7 @@ struct Scene {
     /// A tick that finds more 3D pairs than this, or more 2D trigger pairs, faults the world.
     std::uint32_t max_pairs = max_pairs_default;
     Values vars;
-    /// What an actor of each kind starts from.
+    /// The initial fields of an actor, by kind.
     NameMap<ActorPatch> templates;
     /// The tile map, one glyph a cell, from the top row down.
     std::vector<Text> map;

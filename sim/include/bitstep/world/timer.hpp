@@ -6,7 +6,7 @@
 
 namespace bitstep {
 
-/// A call to `Game::on_timer` that is still to come. It is plain data, so it is saved and hashed.
+/// A pending call to `Game::on_timer`. It is plain data, so it is saved and hashed.
 struct Timer {
     Text name;
     /// A timer with an actor ends when that actor is destroyed.

@@ -103,7 +103,7 @@ enum class Scope : std::uint8_t { world, seat, actor, action };
 /// The optional parts of a variable's declaration.
 template <class T>
 struct VarOptions {
-    /// What the variable reads as while it is unset.
+    /// The value that reading the variable returns while it is unset.
     T fallback{};
     /// For an enum, the names of its values 0, 1, 2 and so on.
     std::vector<Text> choices;

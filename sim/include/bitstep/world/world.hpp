@@ -36,37 +36,38 @@ public:
     // Stepping
 
     /// Runs one tick. A frame for another tick, or one that fails `check`, is refused and changes
-    /// nothing. If the tick faults, `fault` says why, the tick does not count and the world takes
-    /// no more, but its actors keep the half-done work: step an earlier copy forward to see the
-    /// last whole tick. Running out of memory faults it too, and throws `std::bad_alloc`.
+    /// nothing. If the tick faults, `fault` says why, the tick does not count and no further step
+    /// runs. The actors keep the half-finished changes, so step an earlier copy forward to see the
+    /// last complete tick. Running out of memory also faults the world, and throws
+    /// `std::bad_alloc`.
     Status step(const Frame& frame = {});
     /// The report of the last step, which the next one overwrites. A copy of the world starts with
     /// an empty one.
     [[nodiscard]] const Report& report() const;
-    /// The last report that closing the world now gives: the end of every open overlap, and what
+    /// The final report if the world closed now: an end for every open overlap, and the events that
     /// their handlers raise. The handlers run on a copy.
     [[nodiscard]] Report closing_report() const;
 
-    /// Covers the whole state, at the cost of what changed since the last call.
+    /// The hash of the whole state. Its cost depends only on what changed since the last call.
     [[nodiscard]] std::uint64_t hash() const;
-    /// The same number, trusting no record of what changed.
+    /// The same hash, recomputed without the cache.
     [[nodiscard]] std::uint64_t hash_from_scratch() const;
 
     // The world as a whole
 
     [[nodiscard]] const Game& game() const;
     [[nodiscard]] std::uint32_t rules() const;
-    /// The last tick, or within a hook the one that is running.
+    /// The last completed tick or, inside a hook, the running tick.
     [[nodiscard]] Tick tick() const;
     /// How many of the ticks were not paused.
     [[nodiscard]] std::uint64_t time() const;
     [[nodiscard]] std::uint32_t tick_rate() const;
 
     [[nodiscard]] bool paused() const;
-    /// Called before the actors' ticks, it already holds for this tick; otherwise from the next.
+    /// A call before the actors' ticks applies to this tick. A later call applies from the next.
     void set_paused(bool paused);
 
-    /// What faulted the world, or empty. It is for people, and its wording is in no hash.
+    /// The cause of the world's fault, or empty. It is for people, and its wording is not hashed.
     [[nodiscard]] const Text& fault() const;
     /// Faults the world. The first cause stays.
     void fail(const Text& cause);
@@ -84,7 +85,7 @@ public:
 
     /// Fires `timer` after that many unpaused ticks, and at least one.
     void start_timer(std::uint32_t ticks, Timer timer);
-    /// Ends every timer that has this name and this actor.
+    /// Cancels every timer that has this name and this actor.
     void cancel_timers(const Text& name, ActorId actor = ActorId::none);
     /// The unpaused ticks until the first such timer fires, if there is one.
     [[nodiscard]] std::optional<std::uint64_t> timer_left(const Text& name,
@@ -97,14 +98,14 @@ public:
 
     // Actors
 
-    /// What an actor of that kind starts from, or null.
+    /// The template of that kind, or null.
     [[nodiscard]] const ActorPatch* template_of(const Text& kind) const;
-    /// Adds an actor, which starts from the template of its kind if there is one. It collides at
-    /// once and first ticks in the next step. What cannot be spawned faults the world.
+    /// Adds an actor, based on the template of its kind if there is one. It collides at once and
+    /// first ticks in the next step. An actor that cannot be spawned faults the world.
     ActorId spawn(const ActorPatch& actor);
     /// Changes any fields of an actor, as the `set` command does.
     void change(ActorId id, const ActorPatch& patch);
-    /// Takes an actor out of movement, the pass and queries. It can be read until it leaves.
+    /// Takes an actor out of movement, collision and queries. It can be read until it is removed.
     void destroy(ActorId id);
 
     [[nodiscard]] bool exists(ActorId id) const;
@@ -113,7 +114,7 @@ public:
     [[nodiscard]] std::size_t actor_count() const;
     /// Every actor that exists, by ascending id.
     [[nodiscard]] std::vector<ActorId> actors() const;
-    /// The living actor of that name with the lowest id. It looks at every actor, so keep the id.
+    /// The lowest id of a living actor with that name. It scans every actor, so store the result.
     [[nodiscard]] ActorId find(const Text& name) const;
     [[nodiscard]] std::optional<Actor> actor(ActorId id) const;
     [[nodiscard]] Text name(ActorId id) const;
@@ -203,7 +204,7 @@ public:
 
     [[nodiscard]] std::uint32_t collider_count(ActorId id) const;
     [[nodiscard]] std::optional<Collider> collider(ActorId id, std::uint32_t index) const;
-    /// Where a collider stands, at its scaled size.
+    /// A collider's shape in world space, at its scaled size.
     [[nodiscard]] std::optional<PlacedShape> placed(ActorId id, std::uint32_t index) const;
     /// Replaces a collider, or adds one if `index` is the count. Indices never shift, so a
     /// collider is disabled instead of removed.
@@ -212,7 +213,7 @@ public:
 
     /// The overlaps that have begun and not ended, in the order of reports.
     [[nodiscard]] std::vector<Pair> overlaps() const;
-    /// How a pair penetrates now, after whatever earlier handlers have moved.
+    /// The pair's current manifold, which includes the moves of earlier handlers.
     [[nodiscard]] std::optional<Manifold> contact(const Pair& pair) const;
     /// For each collider of `a` with each of `b`, what a pass would make of them now, and why.
     /// If both have a 2D collider, that pair comes last.
@@ -226,10 +227,10 @@ public:
     /// The nearest hit. Ties go to the lower actor and collider.
     [[nodiscard]] std::optional<RayHit> query_ray(const Ray& ray,
                                                   const QueryFilter& filter = {}) const;
-    /// One hit a collider, by distance, actor and collider.
+    /// The nearest hit on each collider, by distance, actor and collider.
     [[nodiscard]] std::vector<RayHit> query_ray_all(const Ray& ray,
                                                     const QueryFilter& filter = {}) const;
-    /// The first collider that a sphere meets while its centre moves along `path`.
+    /// The first collider that a sphere hits while its centre moves along `path`.
     [[nodiscard]] std::optional<RayHit> query_sphere_cast(const Ray& path, Fixed radius,
                                                           const QueryFilter& filter = {}) const;
 
@@ -238,7 +239,7 @@ public:
     [[nodiscard]] std::optional<Point> position2d(ActorId id) const;
     [[nodiscard]] std::optional<Body> body(ActorId id) const;
     [[nodiscard]] std::optional<Collider2d> collider2d(ActorId id) const;
-    /// What a trigger held after the last movement step, by ascending id.
+    /// The colliders inside a trigger after the last movement step, by ascending id.
     [[nodiscard]] std::vector<ActorId> occupants(ActorId id) const;
     /// Each adds its component if the actor lacks it. `change` can remove one.
     void set_position2d(ActorId id, const Point& position);
@@ -250,7 +251,7 @@ public:
     [[nodiscard]] std::int32_t map_height() const;
     /// The map's rows, all of the full width.
     [[nodiscard]] std::vector<Text> map() const;
-    /// Nothing outside the map.
+    /// Returns nothing outside the map.
     [[nodiscard]] std::optional<Glyph> cell(std::int32_t x, std::int32_t y) const;
     /// Does nothing outside the map.
     void set_cell(std::int32_t x, std::int32_t y, Glyph glyph);

@@ -7,7 +7,7 @@
 
 namespace bitstep::internal {
 
-// These bound sizes before scaling. The scaled ranges depend on the actor and are checked with it.
+// These ranges apply before scaling. Scaled sizes depend on the actor, and are checked with it.
 inline constexpr Range unscaled_size{1, unscaled_max.raw()};
 inline constexpr Range pixel_place{-pixel_max, pixel_max};
 inline constexpr Range pixel_size{1, pixel_max};
@@ -105,11 +105,11 @@ struct Describe<Collider2d> {
     }
 };
 
-/// An actor's fields come in four parts that change at different rates. Each is hashed by itself,
-/// so that moving an actor does not hash its colliders again.
+/// An actor's fields come in four groups that change at different rates. Each group is hashed
+/// separately, so that moving an actor does not rehash its colliders.
 template <>
 struct Describe<Actor> {
-    static void makeup(auto&& visit, auto&... actor) {
+    static void definition(auto&& visit, auto&... actor) {
         visit(Field{1, "id", Presence::always, {1, UINT32_MAX}}, actor.id...);
         visit(Field{2, "name"}, actor.name...);
         visit(Field{3, "kind"}, actor.kind...);
@@ -121,7 +121,7 @@ struct Describe<Actor> {
         visit(Field{7, "position", Presence::always, around_zero(position_max)}, actor.position...);
         visit(Field{8, "rotation"}, actor.rotation...);
     }
-    static void planar(auto&& visit, auto&... actor) {
+    static void components2d(auto&& visit, auto&... actor) {
         visit(Field{9, "position2d"}, actor.position2d...);
         visit(Field{10, "body"}, actor.body...);
         visit(Field{11, "collider2d"}, actor.collider2d...);
@@ -130,9 +130,9 @@ struct Describe<Actor> {
     static void variables(auto&& visit, auto&... actor) { visit(Field{13, "vars"}, actor.vars...); }
 
     static void fields(auto&& visit, auto&... actor) {
-        makeup(visit, actor...);
+        definition(visit, actor...);
         pose(visit, actor...);
-        planar(visit, actor...);
+        components2d(visit, actor...);
         variables(visit, actor...);
     }
 };

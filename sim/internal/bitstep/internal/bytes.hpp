@@ -27,7 +27,8 @@ public:
     void u32(std::uint32_t value) { little_endian(value, 4); }
     void u64(std::uint64_t value) { little_endian(value, 8); }
 
-    /// Seven bits a byte, the lowest first, with the top bit set on all bytes but the last.
+    /// Unsigned LEB128: seven bits per byte, lowest first, with the top bit set on all but the
+    /// last.
     void varint(std::uint64_t value) {
         std::byte* const start = room(10);
         std::byte* at = start;
@@ -54,7 +55,7 @@ public:
     [[nodiscard]] ByteView view() const { return {buffer_.data(), size_}; }
     [[nodiscard]] std::size_t size() const { return size_; }
     void clear() { size_ = 0; }
-    /// Hands over what was written, and leaves the writer empty.
+    /// Returns the written bytes, and leaves the writer empty.
     [[nodiscard]] std::vector<std::byte> take();
 
 private:
@@ -74,8 +75,8 @@ private:
     std::size_t size_ = 0;
 };
 
-/// Reads what `ByteWriter` wrote. After any failure every read gives zero or nothing, so a caller
-/// can read on and ask `failed` once.
+/// Reads what `ByteWriter` wrote. After a failure every read returns zero or nothing, so a caller
+/// can keep reading and check `failed` once at the end.
 class ByteReader {
 public:
     explicit ByteReader(ByteView bytes) : rest_(bytes) {}
@@ -83,7 +84,7 @@ public:
     std::uint8_t u8() { return static_cast<std::uint8_t>(little_endian(1)); }
     std::uint32_t u32() { return static_cast<std::uint32_t>(little_endian(4)); }
     std::uint64_t u64() { return little_endian(8); }
-    /// Only the shortest spelling of a number is accepted.
+    /// Accepts only the shortest encoding of a number.
     std::uint64_t varint();
     std::int64_t zigzag();
     ByteView raw(std::uint64_t count);

@@ -1,5 +1,5 @@
-// The vocabulary in which every piece of state is described once. Bytes, hashes, JSON, range
-// checks, patches and diffs are all walks over these descriptions, so none can miss a field.
+// Reflection for state: each struct's fields are described once. The binary encoding, hashes, JSON,
+// range checks, patches and diffs all iterate over these descriptions, so none can miss a field.
 #pragma once
 
 #include <array>
@@ -28,7 +28,7 @@ constexpr Range around_zero(Fixed bound) {
     return between(-bound, bound);
 }
 
-/// How a field appears in JSON. In bytes, a field at its default is always left out.
+/// How a field appears in JSON. The binary encoding always leaves out a field at its default.
 enum class Presence : std::uint8_t {
     /// May be left out of input, and is left out of output at its default.
     optional,
@@ -36,17 +36,19 @@ enum class Presence : std::uint8_t {
     always,
     /// Must be in input, and is always written.
     required,
-    /// A described struct whose own fields stand directly in the enclosing object.
+    /// A described struct whose fields appear directly in the enclosing JSON object.
     flattened,
 };
 
 struct Field {
-    /// Its number in bytes. Tags rise within a struct, and a released one never changes.
+    /// The field's number in the binary encoding. Tags increase within a struct, and a released tag
+    /// never changes.
     std::uint32_t tag = 0;
     std::string_view name;
     Presence presence = Presence::optional;
     Range range{};
-    /// Text for people. A report's hash only sees whether there is any, so it can be reworded.
+    /// A message for people. The report hash covers only whether it is empty, so it can be
+    /// reworded.
     bool is_wording = false;
 };
 

@@ -5,7 +5,8 @@
 
 namespace bitstep::internal {
 
-/// A frame in the canonical encoding, without its tick, which its place in a replay gives.
+/// Writes a frame in the canonical encoding, without its tick. In a replay, the frame's position
+/// gives the tick.
 void write_frame(ByteWriter& out, const Frame& frame);
 
 /// Reads one frame, with tick 0. It needs no game: `World::step` checks the frame against one.

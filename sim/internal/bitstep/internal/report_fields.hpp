@@ -101,7 +101,7 @@ struct Describe<Report> {
 
 namespace bitstep {
 
-/// What a replay keeps of a report. docs/snapshot-format.md spells it out.
+/// The report hash that a replay stores, as docs/snapshot-format.md specifies.
 [[nodiscard]] std::uint64_t hash_of(const Report& report);
 
 }  // namespace bitstep

@@ -1,21 +1,24 @@
-// The pieces from which errors name their places, limits and choices.
+// Helpers that word the places, limits and choices in error messages.
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <string>
 #include <string_view>
 
+#include "bitstep/result.hpp"
+
 namespace bitstep::internal {
 
-/// One step of a JSON pointer, with its slash.
+/// One segment of a JSON pointer, with its leading slash.
 [[nodiscard]] std::string step_to(std::string_view name);
 [[nodiscard]] std::string step_to(std::size_t index);
 
 /// Such as "more than the limit of 256 channels in use".
 [[nodiscard]] std::string over_limit(std::size_t limit, std::string_view of_what);
 
-/// The `Text` that `name_of` gives for each item, between commas, or "none".
+/// The `Text` that `name_of` returns for each item, joined with commas, or "none".
 [[nodiscard]] std::string joined_names(const auto& items, const auto& name_of) {
     if (items.empty()) return "none";
     std::string names;
@@ -26,5 +29,8 @@ namespace bitstep::internal {
     }
     return names;
 }
+
+/// Refuses a format or rules version that is 0 or above `newest`. `of_what` is "format" or "rules".
+Status check_version(std::string_view of_what, std::uint32_t version, std::uint32_t newest);
 
 }  // namespace bitstep::internal

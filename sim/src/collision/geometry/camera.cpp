@@ -1,12 +1,12 @@
 #include "bitstep/collision/camera.hpp"
 
 #include "math/integer.hpp"
-#include "math/phase.hpp"
+#include "math/rotation.hpp"
 
 namespace bitstep {
 namespace {
 
-// The same direction, in components that leave room to turn it.
+// The same direction, in components that leave room to rotate it.
 Vec3 narrowed_direction(Wide x, Wide y, Wide z) {
     const auto size = [](Wide c) { return static_cast<UnsignedWide>(c < 0 ? -c : c); };
     const UnsignedWide all = size(x) | size(y) | size(z);
@@ -19,7 +19,7 @@ Vec3 narrowed_direction(Wide x, Wide y, Wide z) {
 Vec3 perspective_direction(Fixed fov, Fixed right, Fixed up, Fixed rows) {
     const Fixed half_turn = 180;
     const Wide degrees = std::clamp<Fixed>(fov, 0, half_turn).raw();
-    const auto half_angle = static_cast<Phase>(degrees * quarter_turn / half_turn.raw());
+    const auto half_angle = static_cast<BinaryAngle>(degrees * quarter_turn / half_turn.raw());
     const Wide sine = unit_sin(half_angle);
     const Wide cosine = std::max<std::int64_t>(unit_cos(half_angle), 1);
     return narrowed_direction(right.raw() * sine, up.raw() * sine, -cosine * rows.raw());

@@ -1,13 +1,15 @@
-// Points and lines against a core in the core's own frame. There every core is a box about the
-// origin, given by its half sizes: a segment has two that are 0, and a point has three.
+// Geometry in one shape's local frame. A shape's core is a point, a segment or a box. In its own
+// frame every core is a box around the origin: a segment has two half sizes of 0, and a point has
+// three.
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
 
-#include "collision/geometry/solid.hpp"
+#include "collision/geometry/convex.hpp"
 #include "math/root.hpp"
 
 namespace bitstep {
@@ -18,25 +20,26 @@ constexpr int fine_bits_for(std::int64_t size) {
     return std::max(0, std::countl_zero(static_cast<std::uint64_t>(size)) - (64 - unit_bits));
 }
 
-/// No point of the solid is farther from its centre. Cheap rather than tight.
-constexpr std::int64_t reach_of(const Solid& solid) {
-    return std::int64_t{solid.radius} + solid.half[0] + solid.half[1] + solid.half[2];
+/// A cheap upper bound on the distance from the shape's centre to any of its points.
+constexpr std::int64_t bounding_radius_of(const Convex& convex) {
+    return std::int64_t{convex.radius} + convex.half[0] + convex.half[1] + convex.half[2];
 }
 
-constexpr Int3 to_local(const Solid& solid, const Int3& v) {
-    if (!solid.turned) return v;
-    return round_off({dot(solid.axis(0), v), dot(solid.axis(1), v), dot(solid.axis(2), v)},
+constexpr Int3 to_local(const Convex& convex, const Int3& v) {
+    if (!convex.is_rotated) return v;
+    return round_off({dot(convex.axis(0), v), dot(convex.axis(1), v), dot(convex.axis(2), v)},
                      unit_bits);
 }
 
 /// Also drops `fine_bits` bits, so that it rounds only once.
-constexpr Int3 to_world(const Solid& solid, const Int3& v, int fine_bits = 0) {
-    if (!solid.turned) return round_off(v, fine_bits);
-    return round_off(solid.axis(0) * v[0] + solid.axis(1) * v[1] + solid.axis(2) * v[2],
+constexpr Int3 to_world(const Convex& convex, const Int3& v, int fine_bits = 0) {
+    if (!convex.is_rotated) return round_off(v, fine_bits);
+    return round_off(convex.axis(0) * v[0] + convex.axis(1) * v[1] + convex.axis(2) * v[2],
                      unit_bits + fine_bits);
 }
 
-/// X, Y and Z in a ring. These three must not branch: axes are too random to predict.
+/// Cycles through X, Y and Z. These three functions are branchless, because the axes are
+/// unpredictable.
 constexpr std::size_t next_axis(std::size_t axis) {
     return (std::size_t{1} << axis) & 3;
 }
@@ -60,7 +63,7 @@ constexpr Int3 signed_like(const Int3& v, std::int64_t sign) {
 constexpr std::int64_t greatest(const Int3& v) {
     return std::max(std::max(v[0], v[1]), v[2]);
 }
-/// The first of them if several tie.
+/// The lowest axis wins a tie.
 constexpr std::size_t axis_of_greatest(const Int3& v) {
     const std::int64_t most = greatest(v);
     return static_cast<std::size_t>(v[0] != most) << static_cast<int>(v[1] != most);
@@ -99,7 +102,7 @@ constexpr BoxEdge box_edge(const Int3& half, std::size_t index) {
     return edge;
 }
 
-struct Line {
+struct UnitLine {
     Int3 point;
     /// Of length `unit_one`.
     Int3 direction;
@@ -107,12 +110,13 @@ struct Line {
     [[nodiscard]] constexpr Int3 at(std::int64_t distance) const {
         return point + scaled(direction, distance);
     }
-    [[nodiscard]] constexpr Line reversed() const { return {point, -direction}; }
+    [[nodiscard]] constexpr UnitLine reversed() const { return {point, -direction}; }
 };
 
-/// How far the line passes outside the core when seen along each axis, times the length that its
-/// direction has in that view. They are exact: the line meets the core unless one is positive.
-constexpr Int3 edge_gaps(const Int3& half, const Line& line) {
+/// For each axis, the gap between the line and the core when both are projected along that axis,
+/// times the projected direction's length. The values are exact: the line intersects the core
+/// unless one of them is positive.
+constexpr Int3 edge_gaps(const Int3& half, const UnitLine& line) {
     const Int3 slope = magnitudes(line.direction);
     const Int3 widths{half[1] * slope[2] + half[2] * slope[1],
                       half[2] * slope[0] + half[0] * slope[2],
@@ -120,7 +124,7 @@ constexpr Int3 edge_gaps(const Int3& half, const Line& line) {
     return magnitudes(cross(line.point, line.direction)) - widths;
 }
 
-/// The dot product of two vectors as seen along an axis.
+/// The dot product of two vectors projected along an axis.
 constexpr std::int64_t dot_across(std::size_t axis, const Int3& a, const Int3& b) {
     const std::size_t i = next_axis(axis);
     const std::size_t j = previous_axis(axis);
@@ -128,17 +132,17 @@ constexpr std::int64_t dot_across(std::size_t axis, const Int3& a, const Int3& b
 }
 
 /// The cross product of an axis and a vector.
-constexpr Int3 square_to(std::size_t axis, const Int3& v) {
+constexpr Int3 cross_with_axis(std::size_t axis, const Int3& v) {
     Int3 product;
     product[next_axis(axis)] = -v[previous_axis(axis)];
     product[previous_axis(axis)] = v[next_axis(axis)];
     return product;
 }
 
-/// A direction that is not parallel to an axis, as seen along that axis.
-class Crossing {
+/// A direction projected along a coordinate axis. The direction must not be parallel to the axis.
+class ProjectedDirection {
 public:
-    constexpr Crossing(std::size_t axis, const Int3& direction)
+    constexpr ProjectedDirection(std::size_t axis, const Int3& direction)
         : axis_(axis),
           direction_(direction),
           sine_(static_cast<std::uint64_t>(dot_across(axis, direction, direction))) {}
@@ -151,12 +155,13 @@ public:
         return normal;
     }
 
-    /// The plain length in one of `edge_gaps`, or in any product of a length and the direction.
+    /// Divides the projected direction's length out of `product`, such as one of `edge_gaps`.
     [[nodiscard]] constexpr std::int64_t length_in(std::int64_t product) const {
         return sine_.divide_wide(product, 0);
     }
 
-    /// How far to go from `point` to come nearest to the axis, less `short_by` as seen along it.
+    /// The distance along the direction from `point` to its closest approach to the axis, stopping
+    /// a projected length of `short_by` earlier.
     [[nodiscard]] constexpr std::int64_t distance_to_axis(const Int3& point,
                                                           std::int64_t short_by = 0) const {
         const std::int64_t seen = sine_.divide_wide(-dot_across(axis_, point, direction_));
@@ -166,19 +171,19 @@ public:
 private:
     std::size_t axis_;
     Int3 direction_;
-    Root sine_;
+    SquareRoot sine_;
 };
 
-struct Exit {
+struct CoreExit {
     std::int64_t distance;
-    /// Of the face that the line goes through.
+    /// The axis of the face that the line leaves through.
     std::size_t axis;
 };
 
-/// Where a line that meets the core leaves it.
-constexpr Exit exit_from_core(const Int3& half, const Line& line) {
+/// Where a line that intersects the core leaves it.
+constexpr CoreExit exit_from_core(const Int3& half, const UnitLine& line) {
     const Int3 slope = magnitudes(line.direction);
-    // Compared as the fractions room / slope, of which only the least needs dividing.
+    // The fractions room / slope are compared by cross-multiplying, so only the least is divided.
     const auto room_on = [&](std::size_t axis) {
         if (slope[axis] == 0) return std::int64_t{1};
         return half[axis] - signed_like(line.point[axis], line.direction[axis]);
@@ -188,8 +193,46 @@ constexpr Exit exit_from_core(const Int3& half, const Line& line) {
         return room[second] * slope[first] < room[first] * slope[second] ? second : first;
     };
     const std::size_t axis = sooner(sooner(0, 1), 2);
-    const Root divisor{static_cast<std::uint64_t>(slope[axis] * slope[axis])};
+    const SquareRoot divisor{static_cast<std::uint64_t>(slope[axis] * slope[axis])};
     return {divisor.divide_wide(room[axis]), axis};
 }
+
+// The narrow phase works in the first shape's frame, in scaled-up lengths (see `fine_bits_for`).
+// Only the change of frame rounds noticeably. The steps after it are exact or nearly so. The result
+// is therefore the true answer for a very slightly moved pair, even if the shapes are almost
+// parallel or almost touching.
+
+struct LocalPair {
+    Int3 half_a;
+    Int3 half_b;
+    std::int64_t radius_a = 0;
+    std::int64_t radius_b = 0;
+    /// The centre of `b`.
+    Int3 offset;
+    /// A depth of no more than this is rounding noise, and counts as touching.
+    std::int64_t slack = 0;
+};
+
+struct LocalContact {
+    Int3 normal;
+    std::int64_t depth = 0;
+    Int3 point;
+};
+
+/// Records a separating axis of any length and either sign, and returns false.
+constexpr bool separated_along(const Int3& direction, LocalContact* contact) {
+    if (contact != nullptr) contact->normal = direction;
+    return false;
+}
+
+// Each function returns whether the pair penetrates. `contact` may be null. For a penetrating pair
+// all of it is written, and otherwise only the normal, as a separating axis.
+
+/// `b` is a sphere.
+bool collide_with_sphere(const LocalPair& pair, LocalContact* contact);
+/// `b` is a capsule along the unit vector `axis`.
+bool collide_with_capsule(const LocalPair& pair, const Int3& axis, LocalContact* contact);
+/// Both are boxes, and `b` has these axes.
+bool collide_boxes(const LocalPair& pair, const std::array<Int3, 3>& axes, LocalContact* contact);
 
 }  // namespace bitstep

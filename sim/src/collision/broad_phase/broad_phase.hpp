@@ -1,0 +1,194 @@
+// The broad phase: it finds the candidate pairs that the narrow phase has to test.
+//
+// Each active collider has a proxy, which is static or dynamic, and each type has its own BVH. A
+// static proxy is stored with its tight AABB. A dynamic proxy is stored with a fat AABB, extended
+// along its last move, so it can move for many ticks without a BVH update.
+//
+// The pair cache keeps the pairs whose fat AABBs overlap, so a pass is mostly one scan of the
+// cache. The BVHs are searched only for dirty proxies: those that are new or have left their fat
+// AABB. A pair of static proxies is tested once, and its result holds until either is dirty. A
+// cached pair that is apart also caches a separating axis. While the axis still separates the
+// shapes, the narrow phase is skipped.
+//
+// Slanted colliders are long and thin, and fill little of their AABBs. They have two more BVHs,
+// whose nodes also have bounding capsules. Every move makes a slanted proxy dirty.
+//
+// The BVHs and the pair cache affect only speed, never which pairs are found.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "collision/broad_phase/aabb.hpp"
+#include "collision/broad_phase/bvh.hpp"
+#include "collision/broad_phase/bvh_cast.hpp"
+#include "collision/broad_phase/pair_culling.hpp"
+#include "prefetch.hpp"
+
+namespace bitstep::broad {
+
+/// Tests a batch of candidate pairs. Returns false to abort the pass.
+using NarrowPhase = std::function<bool(std::span<CandidatePair* const>)>;
+
+class BroadPhase {
+public:
+    /// The collider must not have a proxy yet.
+    void add_proxy(ColliderId id, const ColliderTag& tag, const Convex& convex);
+    void remove_proxy(ColliderId id);
+    void replace(ColliderId id, const Convex& convex);
+    void move(ColliderId id, const Int3& centre);
+    void move(ColliderId id, const Int3& centre, const Quat& rotation);
+    /// Prefetches everything that `move` touches.
+    [[gnu::always_inline]] void prefetch_collider(ColliderId id) const {
+        prefetch(colliders_[id]);
+        prefetch(proxies_[id]);
+        prefetch(fat_aabbs_[id]);
+        prefetch(centre_ranges_[id]);
+    }
+    /// The fast path of `move`. If the collider would leave its fat AABB or `position_max`, it
+    /// changes nothing and returns false.
+    [[nodiscard]] bool try_translate(ColliderId id, const Int3& centre) {
+        const Int3 steps = CentredAabb::in_steps(centre);
+        if (!centre_ranges_[id].contains(steps)) return false;
+        colliders_[id].convex.centre = centre;
+        prefetch_ahead(colliders_[id].convex.centre);
+        Proxy& proxy = proxies_[id];
+        proxy.set_centre(steps);
+        proxy.has_moved_lately = true;
+        return true;
+    }
+
+    /// Indexed by collider id. The entry of a removed proxy keeps its last value.
+    [[nodiscard]] const ColliderData* colliders() const { return colliders_.data(); }
+    [[nodiscard]] bool has_proxy(ColliderId id) const {
+        return id < proxies_.size() && proxies_[id].type != absent;
+    }
+    /// Whether the pairs that were found for the collider are out of date.
+    [[nodiscard]] bool is_dirty(ColliderId id) const { return proxies_[id].is_dirty; }
+    [[nodiscard]] bool can_cache_axis(const CandidatePair& pair) const {
+        return pair.is_cached && !proxies_[pair.a].has_rotated && !proxies_[pair.b].has_rotated;
+    }
+
+    /// Call it at the start of each pass. The proxies that it makes static become dirty.
+    void make_idle_proxies_static();
+    /// Brings the BVHs up to date. Call it before any of the functions below.
+    void refresh(const FilterTable& filters) {
+        bool is_due = !bvh_updates_.empty() || filters.revision() != filters_revision_;
+        for (const Bvh& bvh : bvhs_) is_due = is_due || bvh.needs_rebuild();
+        if (is_due) update_bvhs(filters);
+    }
+
+    /// Passes each candidate pair to `narrow` once, in any order. Returns false if `narrow` does.
+    [[nodiscard]] bool for_each_candidate_batch(const FilterTable& filters,
+                                                const NarrowPhase& narrow);
+
+    /// Visits at least the colliders that overlap `convex` and can pair with `filter`.
+    template <class Visit>
+    void search(const Convex& convex, const ChannelFilter& filter, const Visit& visit) {
+        const CentredAabb tight = CentredAabb::of(convex);
+        const Aabb box = tight.aabb();
+        Proxy probe;
+        probe.set_aabb(tight);
+        const std::optional<BoundingCapsule> own = capsule_if_slanted(convex, box);
+        const auto capsule = [&](const Bvh& /*bvh*/) { return own ? *own : capsule_around(box); };
+        for_each_bvh({filter}, own.has_value(), capsule, [&](Bvh& bvh, const Searcher& searcher) {
+            for (const ColliderId id : bvh.search(box, searcher)) {
+                if (may_touch(probe, proxies_[id])) visit(colliders_[id]);
+            }
+        });
+    }
+
+    /// The same for a cast. `visit` may shorten the cast.
+    template <class Visit>
+    void search(const Cast& cast, const ChannelFilter& filter, const Visit& visit) {
+        const auto capsule = [&cast](const Bvh& bvh) {
+            return capsule_through(cast, bvh.merged_aabb());
+        };
+        for_each_bvh({filter}, false, capsule, [&](Bvh& bvh, const Searcher& searcher) {
+            CastTraversal(bvh, colliders_, cast, searcher, traversal_stack_, visit).run();
+        });
+    }
+
+    /// For tests: asserts, in quadratic time, that the BVHs and the pair cache match the colliders.
+    void validate(const FilterTable& filters) const;
+
+private:
+    /// A region of the world that fits in the processor's cache. A pass finishes one partition
+    /// before it starts the next. Which partition holds a pair or a collider affects only speed.
+    struct Partition {
+        std::vector<CandidatePair> cached;
+        /// This partition's share of `dirty_` in the current pass.
+        std::vector<ColliderId> dirty;
+    };
+
+    void update_proxy(ColliderId id);
+    ProxyType classify(ColliderId id, const Convex& convex, const Aabb& box);
+    void set_fat_aabb(ColliderId id, ProxyType type, const Aabb& box);
+    void update_bvhs(const FilterTable& filters);
+    void update_bvh(ProxyType type, const BvhInput& input, bool must_build);
+
+    void partition_dirty();
+    bool test_cached_pairs(Partition& partition, const NarrowPhase& narrow);
+    bool find_new_pairs(Partition& partition, const FilterTable& filters,
+                        const NarrowPhase& narrow);
+    bool test_new_pairs(Partition& partition, const NarrowPhase& narrow);
+    void find_neighbours(ColliderId id, const FilterTable& filters, bool cache);
+    void add_new_pairs(ColliderId id, std::span<const ColliderId> found, const Searcher& searcher,
+                       const FilterTable& filters, bool cache);
+    [[nodiscard]] BoundingCapsule capsule_of(ColliderId id) const;
+
+    void validate_proxy(ColliderId id) const;
+    void validate_pair_cache(const FilterTable& filters) const;
+    [[nodiscard]] bool must_be_cached(ColliderId a, ColliderId b, const FilterTable& filters) const;
+
+    /// Calls `visit(bvh, searcher)` for each BVH that is not empty. If the searcher or the BVH is
+    /// slanted, the searcher gets the bounding capsule `make_capsule(bvh)`.
+    template <class MakeCapsule, class Visit>
+    void for_each_bvh(Searcher searcher, bool is_slanted, const MakeCapsule& make_capsule,
+                      const Visit& visit) {
+        for (ProxyType type = 0; type < absent; ++type) {
+            Bvh& bvh = bvhs_[type];
+            if (bvh.size() == 0) continue;
+            std::optional<BoundingCapsule> capsule;
+            if (is_slanted || (type & slanted) != 0) capsule = make_capsule(bvh);
+            searcher.capsule = capsule ? &*capsule : nullptr;
+            visit(bvh, searcher);
+        }
+    }
+
+    // Indexed by collider id.
+    std::vector<ColliderData> colliders_;
+    std::vector<Proxy> proxies_;
+    std::vector<Aabb> fat_aabbs_;
+    /// Where `try_translate` may put a collider. Empty unless the proxy is dynamic and not slanted.
+    std::vector<CentreRange> centre_ranges_;
+    /// Valid only for slanted colliders.
+    std::vector<BoundingCapsule> capsules_;
+
+    std::array<Bvh, absent> bvhs_;
+    /// The colliders whose fat AABB has not been written to their BVH yet.
+    std::vector<ColliderId> bvh_updates_;
+    std::uint64_t filters_revision_ = 0;
+
+    std::vector<ColliderId> dirty_;
+    /// The pair cache. It holds every candidate pair whose fat AABBs overlap, unless both proxies
+    /// are static or one is dirty.
+    std::vector<Partition> partitions_;
+    std::size_t cached_count_ = 0;
+    std::uint32_t passes_ = 0;
+
+    WorkBuffer<ColliderId> ids_;
+    /// New candidate pairs that wait for the narrow phase.
+    WorkBuffer<CandidatePair> new_pairs_;
+    /// The colliders that stay dirty because the pair cache had no room for their pairs.
+    WorkBuffer<ColliderId> left_dirty_;
+    PairCuller culler_;
+    TraversalStack traversal_stack_;
+};
+
+}  // namespace bitstep::broad

@@ -1,0 +1,272 @@
+// An eight-wide bounding volume hierarchy (BVH) of AABBs.
+//
+// It is built top-down, and then edited in logarithmic time like an R-tree: a full node splits, and
+// the new sibling goes into its parent. Edits slowly degrade the BVH. It therefore counts the nodes
+// that searches visit, and asks for a rebuild once the rebuild would cost a fraction of those
+// searches.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "collision/broad_phase/aabb.hpp"
+#include "collision/broad_phase/bounding_capsule.hpp"
+#include "collision/broad_phase/simd.hpp"
+#include "collision/filters.hpp"
+#include "collision/storage.hpp"
+#include "prefetch.hpp"
+
+namespace bitstep::broad {
+
+/// A collider's index in the arrays of its space. It is reused, so no result may depend on one.
+using ColliderId = std::uint32_t;
+using NodeId = std::uint32_t;
+
+inline constexpr unsigned lane_count = 8;
+
+/// Identifies one lane of one node.
+using LaneRef = std::uint32_t;
+inline constexpr LaneRef no_lane_ref = UINT32_MAX;
+
+constexpr LaneRef lane_ref(NodeId node, unsigned lane) {
+    return node * lane_count + lane;
+}
+constexpr NodeId node_of(LaneRef ref) {
+    return ref / lane_count;
+}
+constexpr unsigned lane_of(LaneRef ref) {
+    return ref % lane_count;
+}
+
+/// A collider's identity and collision filter.
+struct ColliderTag {
+    ActorId actor = ActorId::none;
+    /// Its index on the actor.
+    std::uint32_t index = 0;
+    FilterId filter = 0;
+    std::uint8_t channel = 0;
+};
+
+/// Everything that the narrow phase reads about a collider. It spans at most two cache lines.
+struct alignas(32) ColliderData {
+    Convex convex;
+    ColliderTag tag;
+};
+static_assert(sizeof(ColliderData) == 96);
+
+/// The collider or query that searches a BVH. A query has no actor.
+struct Searcher {
+    const ChannelFilter& filter;
+    ActorId actor = ActorId::none;
+    /// The searcher's bounding capsule. It is set if the searcher or the BVH is slanted.
+    const BoundingCapsule* capsule = nullptr;
+};
+
+/// The union of the collision filters in a subtree. It lets a search skip a subtree that holds
+/// nothing to pair with.
+struct SubtreeFilter {
+    /// The actor that owns every collider in the subtree, or `none`.
+    ActorId owner = ActorId::none;
+    ChannelSet responds_to;
+    ChannelSet channels;
+
+    void add(const SubtreeFilter& other) {
+        responds_to.add(other.responds_to);
+        channels.add(other.channels);
+        if (owner != other.owner) owner = ActorId::none;
+    }
+
+    [[nodiscard]] bool may_pair_with(const Searcher& searcher) const {
+        if (searcher.actor != ActorId::none && owner == searcher.actor) return false;
+        return responds_to.has(searcher.filter.channel) ||
+               channels.meets(searcher.filter.responds_to);
+    }
+};
+
+/// A collider or a node, as its parent holds it.
+struct BvhChild {
+    Aabb aabb;
+    std::uint32_t id = 0;
+    bool is_node = false;
+};
+
+/// Up to eight children. Their AABBs are stored as a structure of arrays, so one SIMD test covers
+/// all eight.
+struct alignas(64) BvhNode {
+    /// Indexed by low or high, and then by axis. An unused lane holds an empty AABB.
+    std::array<std::array<Lanes8, 3>, 2> sides;
+    std::array<std::uint32_t, lane_count> ids{};
+    LaneRef parent = no_lane_ref;
+    /// Lane masks.
+    std::uint8_t used = 0;
+    std::uint8_t holds_node = 0;
+    /// Whether this node's bounding capsule is up to date. If it is, so are those of its
+    /// descendants.
+    bool has_capsule = false;
+    SubtreeFilter subtree;
+
+    BvhNode() {
+        sides[0].fill(Lanes8{} + Aabb::far);
+        sides[1].fill(Lanes8{} - Aabb::far);
+    }
+
+    [[nodiscard]] bool is_node(unsigned lane) const { return (holds_node >> lane & 1) != 0; }
+
+    [[nodiscard]] Aabb aabb(unsigned lane) const {
+        return {{sides[0][0][lane], sides[0][1][lane], sides[0][2][lane]},
+                {sides[1][0][lane], sides[1][1][lane], sides[1][2][lane]}};
+    }
+
+    void set_aabb(unsigned lane, const Aabb& box) {
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+            sides[0][axis][lane] = box.low[axis];
+            sides[1][axis][lane] = box.high[axis];
+        }
+    }
+
+    /// The union of the children's AABBs.
+    [[nodiscard]] Aabb merged_aabb() const {
+        Aabb box;
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+            box.low[axis] = least_lane(sides[0][axis]);
+            box.high[axis] = -least_lane(-sides[1][axis]);
+        }
+        return box;
+    }
+
+    [[nodiscard]] unsigned lanes_overlapping(const Aabb& box) const {
+        const Lanes8 slack = (box.high[0] - sides[0][0]) | (sides[1][0] - box.low[0]) |
+                             (box.high[1] - sides[0][1]) | (sides[1][1] - box.low[1]) |
+                             (box.high[2] - sides[0][2]) | (sides[1][2] - box.low[2]);
+        return negative_lanes(~slack);
+    }
+};
+
+/// The collider data that a BVH reads, indexed by collider id.
+struct BvhInput {
+    std::span<const Aabb> aabbs;
+    std::span<const ColliderData> colliders;
+    const FilterTable& filters;
+    /// Empty unless the BVH holds slanted colliders.
+    std::span<const BoundingCapsule> capsules;
+
+    [[nodiscard]] SubtreeFilter filter_of(ColliderId id) const {
+        const ColliderTag& tag = colliders[id].tag;
+        SubtreeFilter subtree{.owner = tag.actor, .responds_to = filters[tag.filter].responds_to};
+        subtree.channels.set(tag.channel, true);
+        return subtree;
+    }
+};
+
+class Bvh {
+public:
+    [[nodiscard]] std::size_t size() const { return size_; }
+    [[nodiscard]] bool contains(ColliderId id) const {
+        return id < leaves_.size() && leaves_[id] != no_lane_ref;
+    }
+    /// The node that holds a collider. Nodes with close ids are usually close in space.
+    [[nodiscard]] NodeId leaf_node_of(ColliderId id) const { return node_of(leaves_[id]); }
+    /// Appends its colliders, in no fixed order.
+    void list(std::vector<ColliderId>& ids) const;
+
+    /// Rebuilds the BVH from `ids`, which must include every collider that it holds.
+    void build(std::span<const ColliderId> ids, const BvhInput& input);
+    /// Inserts a collider, or updates its AABB.
+    void insert_or_update(ColliderId id, const BvhInput& input);
+    void remove(ColliderId id);
+    /// Prefetches what `insert_or_update` reads first.
+    [[gnu::always_inline]] void prefetch_leaf_node(ColliderId id) const {
+        if (contains(id)) prefetch(nodes_[leaf_node_of(id)]);
+    }
+    /// Updates the nodes' bounding capsules. In a BVH of slanted colliders, call it between edits
+    /// and searches.
+    void refit_capsules(const BvhInput& input);
+
+    [[nodiscard]] bool needs_rebuild() const { return edits_ * 64 > size_ && visits_ > 48 * size_; }
+
+    /// The colliders whose AABBs overlap `box`. Those that cannot pair with the searcher may be
+    /// left out. The BVH must not be empty, and the result is valid until the next search.
+    std::span<const ColliderId> search(Aabb box, Searcher searcher);
+
+    // For `CastTraversal`. An empty BVH has no root.
+    [[nodiscard]] NodeId root() const { return root_; }
+    [[nodiscard]] Aabb merged_aabb() const { return nodes_[root_].merged_aabb(); }
+    [[nodiscard]] const BvhNode& node(NodeId id) const { return nodes_[id]; }
+    /// A node's AABB, as stored in its parent.
+    [[nodiscard]] Aabb aabb_of(NodeId id) const {
+        return nodes_[node_of(nodes_[id].parent)].aabb(lane_of(nodes_[id].parent));
+    }
+    [[nodiscard]] bool may_contain_pair(NodeId id, const Searcher& searcher) const {
+        return nodes_[id].subtree.may_pair_with(searcher) &&
+               (searcher.capsule == nullptr || may_overlap(capsule_of(id), *searcher.capsule));
+    }
+    void count_visits(std::size_t count) { visits_ += count; }
+
+    /// For tests: asserts that the BVH is well formed and matches `input`.
+    void validate(const BvhInput& input) const;
+
+private:
+    /// A collider's split keys: the centre of its AABB, and its size or slant.
+    struct BuildItem {
+        std::array<std::int32_t, 4> key;
+        ColliderId id;
+    };
+    struct BuildGroup;
+
+    static BuildItem item_of(const Aabb& box, std::uint32_t id);
+    NodeId build_node(const BuildGroup& all, const BvhInput& input);
+
+    void insert(ColliderId id, const BvhInput& input);
+    void attach(NodeId parent, const BvhChild& child, const BvhInput& input);
+    void split_and_attach(NodeId full, const BvhChild& child, const BvhInput& input);
+    void refit(NodeId id);
+    void clear(std::size_t expected_size);
+
+    [[nodiscard]] BoundingCapsule capsule_of(NodeId id) const;
+    void refit_capsule(NodeId id, const BvhInput& input);
+    void invalidate_capsules(NodeId id);
+
+    std::size_t validate_subtree(NodeId id, const BvhInput& input) const;
+    void validate_leaf(LaneRef ref, const BvhInput& input) const;
+
+    IndexPool<BvhNode> nodes_;
+    /// Indexed by node. Used only in a BVH of slanted colliders.
+    std::vector<BoundingCapsule> capsules_;
+    NodeId root_ = 0;
+    /// Indexed by collider id.
+    std::vector<LaneRef> leaves_;
+    std::size_t size_ = 0;
+    // Since the last build.
+    std::uint64_t edits_ = 0;
+    std::uint64_t visits_ = 0;
+
+    WorkBuffer<NodeId> queue_;
+    WorkBuffer<ColliderId> found_;
+    WorkBuffer<BuildItem> items_;
+};
+
+inline std::span<const ColliderId> Bvh::search(const Aabb box, const Searcher searcher) {
+    NodeId* const queue = queue_.room_for(nodes_.extent() + lane_count);
+    ColliderId* const found = found_.room_for(size_ + lane_count);
+    std::size_t queued = 0;
+    std::size_t count = 0;
+    // Breadth first, so that the processor can fetch one node while it tests another.
+    queue[queued++] = root_;
+    for (std::size_t next = 0; next < queued; ++next) {
+        const BvhNode& at = nodes_[queue[next]];
+        if (!may_contain_pair(queue[next], searcher)) continue;
+        const unsigned lanes = at.lanes_overlapping(box);
+        const unsigned nodes = lanes & at.holds_node;
+        Lanes8 ids;
+        load(ids, at.ids);
+        queued += pack_lanes(ids, nodes, queue + queued);
+        count += pack_lanes(ids, lanes ^ nodes, found + count);
+    }
+    visits_ += queued;
+    return {found, count};
+}
+
+}  // namespace bitstep::broad

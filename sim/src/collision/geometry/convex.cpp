@@ -1,0 +1,108 @@
+#include "collision/geometry/convex.hpp"
+
+#include <algorithm>
+#include <variant>
+
+#include "bitstep/limits.hpp"
+#include "math/rotation.hpp"
+
+namespace bitstep {
+namespace {
+
+constexpr auto axis_one = static_cast<std::int32_t>(unit_one);
+
+std::int32_t saturated_size(Fixed size, Fixed least = size_min) {
+    return static_cast<std::int32_t>(std::clamp(size, least, size_max).raw());
+}
+
+// Snaps tiny components to 0. A product of quarter turns can be a few steps off, and its faces must
+// still be exactly axis-aligned.
+std::int32_t snapped_component(std::int64_t precise) {
+    constexpr std::int64_t noise = 4;
+    const std::int64_t rounded = round_off(precise, rotation_bits - unit_bits);
+    return static_cast<std::int32_t>(magnitude(rounded) <= noise ? 0 : rounded);
+}
+
+std::array<std::int32_t, 3> snapped_axis(const Int3& precise) {
+    return {snapped_component(precise[0]), snapped_component(precise[1]),
+            snapped_component(precise[2])};
+}
+
+// One overload for each alternative of `Shape`, so that a new shape is a compile error.
+
+void set_sizes(Convex& convex, const Box& box) {
+    const auto& [half] = box;
+    convex.kind = ConvexKind::box;
+    convex.half = {saturated_size(half.x), saturated_size(half.y), saturated_size(half.z)};
+}
+
+void set_sizes(Convex& convex, const Sphere& sphere) {
+    const auto& [radius] = sphere;
+    convex.radius = saturated_size(radius);
+}
+
+void set_sizes(Convex& convex, const Capsule& capsule) {
+    const auto& [radius, half_height] = capsule;
+    convex.radius = saturated_size(radius);
+    convex.half[1] = saturated_size(half_height, 0);
+    if (convex.half[1] > 0) convex.kind = ConvexKind::capsule;
+}
+
+}  // namespace
+
+Convex make_convex(const PlacedShape& placed) {
+    const auto& [shape, centre, rotation] = placed;
+    Convex convex{.centre = saturated_point(centre),
+                  .axes = {{{axis_one, 0, 0}, {0, axis_one, 0}, {0, 0, axis_one}}}};
+    std::visit([&convex](const auto& local) { set_sizes(convex, local); }, shape);
+    rotate_to(convex, rotation);
+    return convex;
+}
+
+void rotate_to(Convex& convex, const Quat& rotation) {
+    if (convex.kind == ConvexKind::sphere) return;
+    const std::array<Int3, 3> axes = rotation_axes(rotation);
+    convex.axes = {snapped_axis(axes[0]), snapped_axis(axes[1]), snapped_axis(axes[2])};
+    convex.is_rotated = (rotation.raw()[0] | rotation.raw()[1] | rotation.raw()[2]) != 0;
+}
+
+namespace {
+
+Fixed scaled_size(Fixed size, Fixed factor, Fixed least = size_min) {
+    return std::clamp(size * abs(factor), least, size_max);
+}
+
+Fixed largest_factor(const Vec3& scale) {
+    return std::max({abs(scale.x), abs(scale.y), abs(scale.z)});
+}
+
+Shape scaled_by(const Box& box, const Vec3& scale) {
+    const auto& [half] = box;
+    return Box{
+        {scaled_size(half.x, scale.x), scaled_size(half.y, scale.y), scaled_size(half.z, scale.z)}};
+}
+
+Shape scaled_by(const Sphere& sphere, const Vec3& scale) {
+    const auto& [radius] = sphere;
+    return Sphere{scaled_size(radius, largest_factor(scale))};
+}
+
+Shape scaled_by(const Capsule& capsule, const Vec3& scale) {
+    const auto& [radius, half_height] = capsule;
+    const Fixed factor = largest_factor(scale);
+    return Capsule{scaled_size(radius, factor), scaled_size(half_height, factor, 0)};
+}
+
+}  // namespace
+
+Shape scaled_shape(const Shape& shape, const Vec3& scale) {
+    return std::visit([&scale](const auto& local) { return scaled_by(local, scale); }, shape);
+}
+
+Vec3 placed_offset(const Vec3& offset, const Vec3& scale, const Quat& rotation) {
+    const auto limited = [](Fixed length) { return std::clamp(length, -offset_max, offset_max); };
+    return rotation * Vec3{limited(offset.x * scale.x), limited(offset.y * scale.y),
+                           limited(offset.z * scale.z)};
+}
+
+}  // namespace bitstep

@@ -1,0 +1,122 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <compare>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "bitstep/movement/components.hpp"
+#include "movement/aabb2d.hpp"
+#include "slot.hpp"
+
+namespace bitstep::movement {
+
+/// An actor's 2D position and `Body`, packed for the movement step. Vectors are indexed by axis,
+/// and speeds are raw Q16.16.
+struct PackedBody {
+    ActorId id = ActorId::none;
+    std::array<std::int32_t, 2> position{};
+    std::array<std::int32_t, 2> speed{};
+    std::array<std::int32_t, 2> remainder{};
+    std::int32_t gravity = 0;
+    std::int32_t max_fall = 0;
+    Policy policy = Policy::platformer;
+    bool on_ground = false;
+    bool hit_wall = false;
+    bool hit_ceiling = false;
+
+    bool alive = false;
+    bool has_position = false;
+    bool has_body = false;
+    /// Whether the body is in this step's list of changes, and in its list of ground checks.
+    bool changed = false;
+    bool needs_ground_check = false;
+
+    [[nodiscard]] bool moves() const { return alive && has_body; }
+};
+
+/// The packed bodies and their colliders by slot, and which of them the current step has changed.
+class BodyTable {
+public:
+    [[nodiscard]] std::size_t size() const { return bodies_.size(); }
+    void resize(std::size_t count) {
+        bodies_.resize(count);
+        colliders_.resize(count);
+    }
+    [[nodiscard]] PackedBody& operator[](Slot slot) { return bodies_[slot]; }
+    [[nodiscard]] const PackedBody& operator[](Slot slot) const { return bodies_[slot]; }
+    [[nodiscard]] std::optional<Collider2d>& collider(Slot slot) { return colliders_[slot]; }
+    [[nodiscard]] const std::optional<Collider2d>& collider(Slot slot) const {
+        return colliders_[slot];
+    }
+
+    void begin_step() { changes_.clear(); }
+    void mark_changed(Slot slot) {
+        if (bodies_[slot].changed) return;
+        bodies_[slot].changed = true;
+        changes_.push_back(slot);
+    }
+    std::span<const Slot> end_step() {
+        for (const Slot slot : changes_) bodies_[slot].changed = false;
+        return changes_;
+    }
+
+private:
+    std::vector<PackedBody> bodies_;
+    std::vector<std::optional<Collider2d>> colliders_;
+    std::vector<Slot> changes_;
+};
+
+/// The vertical speed after gravity.
+inline std::int32_t speed_after_gravity(const PackedBody& body) {
+    const std::int64_t fastest = body.max_fall > 0 ? body.max_fall : INT32_MAX;
+    const std::int64_t sum = std::int64_t{body.speed[y_axis]} + body.gravity;
+    const auto capped =
+        static_cast<std::int32_t>(std::clamp<std::int64_t>(sum, -INT32_MAX, fastest));
+    return body.policy == Policy::platformer ? capped : body.speed[y_axis];
+}
+
+/// The move that a body would make if nothing were in its way.
+struct FreeMove {
+    std::array<std::int32_t, 2> speed{};
+    Offset pixels{};
+    std::array<std::int32_t, 2> remainder{};
+
+    static FreeMove of(const PackedBody& body) {
+        const std::array speed{body.speed[x_axis], speed_after_gravity(body)};
+        const std::int64_t x = std::int64_t{body.remainder[x_axis]} + speed[x_axis];
+        const std::int64_t y = std::int64_t{body.remainder[y_axis]} + speed[y_axis];
+        return {speed,
+                {x / Fixed::raw_one, y / Fixed::raw_one},
+                {static_cast<std::int32_t>(x % Fixed::raw_one),
+                 static_cast<std::int32_t>(y % Fixed::raw_one)}};
+    }
+};
+
+/// The order in which bodies move: the living ones, by ascending id. Changes are merged in once per
+/// step.
+class MoveOrder {
+public:
+    struct OrderEntry {
+        ActorId id;
+        Slot slot;
+        auto operator<=>(const OrderEntry&) const = default;
+    };
+
+    /// Call it after a slot has gained or lost a living body.
+    void mark_changed(Slot slot) { changed_.push_back(slot); }
+    std::span<const OrderEntry> entries(const BodyTable& bodies);
+
+private:
+    std::vector<OrderEntry> entries_;
+    std::vector<Slot> changed_;
+
+    // Scratch buffers.
+    std::vector<OrderEntry> added_;
+    std::vector<OrderEntry> merged_;
+};
+
+}  // namespace bitstep::movement

@@ -1,0 +1,215 @@
+#include "movement/body_mover.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <tuple>
+#include <utility>
+
+#include "bitstep/limits.hpp"
+#include "cpu.hpp"
+#include "movement/bodies.hpp"
+#include "prefetch.hpp"
+
+namespace bitstep::movement {
+
+namespace {
+
+// For a move of up to this many pixels, one query of the swept AABB serves both axes.
+constexpr Pixels short_move_max = 32;
+
+// Large enough for the cache misses to overlap, and small enough for the batch to stay in the
+// cache.
+constexpr std::size_t batch_size = 32;
+
+bool is_short(const FreeMove& free_move, const PackedBody& body) {
+    const auto within = [](Pixels value, Pixels bound) {
+        return -bound <= value && value <= bound;
+    };
+    return within(free_move.pixels[x_axis], short_move_max) &&
+           within(free_move.pixels[y_axis], short_move_max) &&
+           within(body.position[x_axis], pixel_max - short_move_max) &&
+           within(body.position[y_axis], pixel_max - short_move_max);
+}
+
+void set_ground(MovementState& state, Slot slot, bool supported) {
+    PackedBody& body = state.bodies[slot];
+    const bool on_ground = supported && body.speed[y_axis] >= 0;
+    if (on_ground == body.on_ground) return;
+    body.on_ground = on_ground;
+    state.bodies.mark_changed(slot);
+}
+
+void move_freely(MovementState& state, Slot slot, const FreeMove& free_move) {
+    PackedBody& body = state.bodies[slot];
+    if ((free_move.speed[x_axis] | free_move.speed[y_axis] | body.speed[y_axis]) != 0 ||
+        body.on_ground || body.hit_wall || body.hit_ceiling) {
+        state.bodies.mark_changed(slot);
+    }
+    body.speed = free_move.speed;
+    body.remainder = free_move.remainder;
+    body.on_ground = body.hit_wall = body.hit_ceiling = false;
+    body.position[x_axis] += static_cast<std::int32_t>(free_move.pixels[x_axis]);
+    body.position[y_axis] += static_cast<std::int32_t>(free_move.pixels[y_axis]);
+    state.colliders.shift(slot, free_move.pixels);
+}
+
+}  // namespace
+
+// What can be precomputed for a solid body's short move. Once the lifts have moved, no other body's
+// move changes it.
+struct BodyMover::ShortMove {
+    Slot slot = no_slot;
+    FreeMove free_move;
+    /// The swept AABB, with a margin that includes anything that the body could end up touching.
+    Aabb2d swept;
+    bool near_cells = false;
+};
+
+void BodyMover::step(MovementState& state, std::span<const MoveOrder::OrderEntry> order) {
+    if (state.colliders.has(role::lift)) {
+        for (const MoveOrder::OrderEntry& entry : order) {
+            if (state.colliders[entry.slot].role == role::lift) move_anywhere(state, entry.slot);
+        }
+    }
+    std::array<ShortMove, batch_size> plans;
+    run_kernel([&] {
+        for (std::size_t first = 0; first < order.size(); first += batch_size) {
+            const std::size_t count = std::min(batch_size, order.size() - first);
+            move_batch(state, order.subspan(first, count), plans);
+        }
+    });
+    for (const Slot slot : ground_checks_) {
+        PackedBody& body = state.bodies[slot];
+        set_ground(state, slot, body.speed[y_axis] >= 0 && state.gap(slot, downward, 1) == 0);
+        body.needs_ground_check = false;
+    }
+    ground_checks_.clear();
+}
+
+// In a large world, cache misses would cost more than the moves. So each of the three loops
+// prefetches what the next one reads.
+void BodyMover::move_batch(MovementState& state, std::span<const MoveOrder::OrderEntry> order,
+                           std::span<ShortMove> plans) {
+    std::size_t planned = 0;
+    for (const MoveOrder::OrderEntry& entry : order) {
+        const Proxy2d& proxy = state.colliders[entry.slot];
+        const PackedBody& body = state.bodies[entry.slot];
+        prefetch_ahead(entry);
+        prefetch_ahead(proxy);
+        prefetch_ahead(body);
+        // Written in place: copying a temporary would stall on store forwarding.
+        ShortMove& plan = plans[planned];
+        plan.free_move = FreeMove::of(body);
+        if (proxy.role != role::solid_body) continue;
+        if (!is_short(plan.free_move, body)) {
+            prefetch_all(state.tiles.memory_for_gaps(proxy.box));
+            state.colliders.prefetch_buckets(entry.slot, proxy.box);
+            continue;
+        }
+        plan.slot = entry.slot;
+        plan.swept = proxy.box.swept_by(plan.free_move.pixels).grown(1);
+        ++planned;
+        state.colliders.prefetch_buckets(entry.slot, plan.swept);
+        prefetch_all(state.tiles.memory_near(plan.swept));
+    }
+    for (ShortMove& plan : plans.first(planned)) {
+        state.colliders.prefetch_chains(plan.slot, plan.swept);
+        plan.near_cells = !state.tiles.is_surely_open(plan.swept);
+        if (plan.near_cells) prefetch_all(state.tiles.memory_for_gaps(plan.swept));
+    }
+    std::size_t next = 0;
+    for (const MoveOrder::OrderEntry& entry : order) {
+        if (next < planned && plans[next].slot == entry.slot) {
+            move_nearby(state, plans[next++]);
+        } else if (state.colliders[entry.slot].role != role::lift) {
+            move_anywhere(state, entry.slot);
+        }
+    }
+}
+
+// The fast path, with the same result as `move_anywhere`. Most bodies move a few pixels with little
+// or nothing nearby, so one query finds all that they can hit.
+void BodyMover::move_nearby(MovementState& state, const ShortMove& plan) {
+    const Proxy2d& mover = state.colliders[plan.slot];
+    bool near_trigger_edge = false;
+    neighbours_.clear();
+    state.colliders.each({plan.swept, role::solid | role::trigger, mover.filter, plan.slot},
+                         [&](Slot other, const Proxy2d& proxy) {
+                             if (proxy.role != role::trigger) {
+                                 neighbours_.push_back(other);
+                             } else if (!proxy.box.contains(plan.swept)) {
+                                 near_trigger_edge = true;
+                             }
+                         });
+    if (plan.near_cells || near_trigger_edge || !neighbours_.empty()) {
+        move_among_neighbours(state, plan.slot, plan.near_cells);
+    } else {
+        move_freely(state, plan.slot, plan.free_move);
+    }
+}
+
+void BodyMover::move_among_neighbours(MovementState& state, Slot slot, bool near_cells) {
+    const Aabb2d& box = state.colliders[slot].box;
+    const auto gap_of = [&](Heading heading, Pixels limit) {
+        if (near_cells) limit = state.tiles.gap(box, heading, limit);
+        for (const Slot other : neighbours_) {
+            limit = gap_to(state.colliders[other], box, heading, limit);
+        }
+        return limit;
+    };
+    move_and_collide(state, slot, gap_of);
+    if (neighbours_.empty()) {
+        set_ground(state, slot, state.bodies[slot].speed[y_axis] >= 0 && gap_of(downward, 1) == 0);
+        return;
+    }
+    defer_ground_check(state, slot);
+    for (const Slot other : neighbours_) {
+        if (state.colliders[other].role == role::solid_body) defer_ground_check(state, other);
+    }
+}
+
+void BodyMover::move_anywhere(MovementState& state, Slot slot) {
+    move_and_collide(state, slot, [&](Heading heading, Pixels limit) {
+        return state.gap(slot, heading, limit);
+    });
+    defer_ground_check(state, slot);
+    const Proxy2d& mover = state.colliders[slot];
+    if (mover.role != role::solid_body) return;
+    // The body may have moved under another body whose own query found nothing nearby.
+    state.colliders.each({mover.box.row_above(), role::solid_body, mover.filter},
+                         [&](Slot other, const Proxy2d&) { defer_ground_check(state, other); });
+}
+
+template <class Gap>
+void BodyMover::move_and_collide(MovementState& state, Slot slot, const Gap& gap_of) {
+    PackedBody& body = state.bodies[slot];
+    FreeMove free_move = FreeMove::of(body);
+    const auto stopped_along = [&](std::size_t axis) {
+        if (free_move.speed[axis] == 0) return false;
+        const Heading heading{axis, free_move.speed[axis] > 0 ? 1 : -1};
+        const Pixels wanted = std::abs(free_move.pixels[axis]);
+        const Pixels gap = gap_of(heading, wanted + 1);
+        const Pixels distance = std::min({wanted, gap, state.distance_to_limit(slot, heading)});
+        if (state.colliders[slot].role == role::lift) {
+            platform_riders_.carry(state, slot, heading, distance);
+        } else {
+            state.shift(slot, heading, distance);
+        }
+        if (gap <= wanted) free_move.speed[axis] = free_move.remainder[axis] = 0;
+        return gap <= wanted;
+    };
+    const bool rising = free_move.speed[y_axis] < 0;
+    const bool hit_wall = stopped_along(x_axis);
+    const bool hit_ceiling = stopped_along(y_axis) && rising;
+
+    const auto after = std::tie(free_move.speed, free_move.remainder, hit_wall, hit_ceiling);
+    auto stored = std::tie(body.speed, body.remainder, body.hit_wall, body.hit_ceiling);
+    if (!body.changed && stored != after) state.bodies.mark_changed(slot);
+    stored = after;
+}
+
+void BodyMover::defer_ground_check(MovementState& state, Slot slot) {
+    if (!std::exchange(state.bodies[slot].needs_ground_check, true)) ground_checks_.push_back(slot);
+}
+
+}  // namespace bitstep::movement

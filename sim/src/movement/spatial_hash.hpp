@@ -1,0 +1,288 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "bitstep/ids.hpp"
+#include "movement/aabb2d.hpp"
+#include "slot.hpp"
+
+namespace bitstep::movement {
+
+/// A collider's role in movement. Each role is a bit, so that a query can ask for several.
+using Roles = std::uint8_t;
+
+namespace role {
+/// No collider, or a destroyed actor's.
+inline constexpr Roles none = 0;
+/// A solid without a body.
+inline constexpr Roles static_solid = 1;
+inline constexpr Roles lift = 2;
+/// Any other solid with a body.
+inline constexpr Roles solid_body = 4;
+inline constexpr Roles trigger = 8;
+inline constexpr Roles solid = static_solid | lift | solid_body;
+}  // namespace role
+
+/// A layer and a mask, with 0 already turned into all bits.
+struct LayerFilter {
+    std::uint32_t layer = 0;
+    std::uint32_t mask = 0;
+
+    static LayerFilter of(std::uint32_t layer, std::uint32_t mask) {
+        return {layer == 0 ? UINT32_MAX : layer, mask == 0 ? UINT32_MAX : mask};
+    }
+    [[nodiscard]] bool interacts_with(const LayerFilter& other) const {
+        return (mask & other.layer) != 0 && (other.mask & layer) != 0;
+    }
+    bool operator==(const LayerFilter&) const = default;
+};
+
+/// A 2D collider at its current position.
+struct Proxy2d {
+    Aabb2d box;
+    LayerFilter filter;
+    ActorId id = ActorId::none;
+    Roles role = role::none;
+    bool one_way = false;
+    bool operator==(const Proxy2d&) const = default;
+};
+
+/// Selects the colliders that overlap `area`, have one of `roles` and match `filter`, apart from
+/// the one in slot `except`.
+struct AreaQuery {
+    Aabb2d area;
+    Roles roles = role::none;
+    LayerFilter filter;
+    Slot except = no_slot;
+};
+
+/// The 2D broad phase: a hierarchical spatial hash. Colliders with the same role, similar sizes and
+/// similar layers share a grid. Each collider is stored once, in the cell of its top left corner. A
+/// huge collider therefore costs no more than a small one, and a query skips whole grids that its
+/// filter ignores.
+class SpatialHash {
+public:
+    /// Makes room for the slots below `count`.
+    void resize(std::size_t count) { entries_.resize(count); }
+    [[nodiscard]] const Proxy2d& operator[](Slot slot) const { return entries_[slot].proxy; }
+    [[nodiscard]] bool has(Roles roles) const { return (present_ & roles) != 0; }
+
+    /// Inserts or replaces the slot's collider. With `role::none`, it removes the collider.
+    void place(Slot slot, const Proxy2d& proxy);
+    void shift(Slot slot, const Offset& by) {
+        HashEntry& entry = entries_[slot];
+        const Aabb2d box = entry.proxy.box.shifted(by);
+        const Grid& grid = grids_[entry.grid];
+        if ((grid.cell(x_axis, box.low[x_axis] ^ entry.proxy.box.low[x_axis]) |
+             grid.cell(y_axis, box.low[y_axis] ^ entry.proxy.box.low[y_axis])) == 0) {
+            entry.proxy.box = box;
+        } else {
+            relink(slot, box);
+        }
+    }
+
+    /// Prefetches what a small query of this collider's grid reads first: two rows of buckets, and
+    /// the next collider in its own chain.
+    [[gnu::always_inline]] void prefetch_buckets(Slot slot, const Aabb2d& area) const {
+        const HashEntry& entry = entries_[slot];
+        const Grid& grid = grids_[entry.grid];
+        const CellRange cells = grid.cells_near(area);
+        __builtin_prefetch(&grid.buckets[grid.bucket(cells.left, cells.top)]);
+        __builtin_prefetch(&grid.buckets[grid.bucket(cells.right, cells.bottom)]);
+        prefetch_entry_if(entry.next != no_slot, entry.next);
+    }
+
+    /// Prefetches what the query reads next: the first collider in each of those buckets.
+    [[gnu::always_inline]] void prefetch_chains(Slot slot, const Aabb2d& area) const {
+        const Grid& grid = grids_[entries_[slot].grid];
+        const CellRange cells = grid.cells_near(area);
+#pragma GCC unroll 2
+        for (const std::int64_t y : {cells.top, cells.bottom}) {
+#pragma GCC unroll 2
+            for (const std::int64_t x : {cells.left, cells.right}) {
+                const Bucket bucket = grid.buckets[grid.bucket(x, y)];
+                prefetch_entry_if((bucket.tags & Grid::tag(y)) != 0, bucket.first);
+            }
+        }
+    }
+
+    /// Whether `test(slot, proxy)` is true for any selected collider. The order is unspecified, and
+    /// a collider may be tested twice.
+    template <class Test>
+    [[nodiscard]] bool any(const AreaQuery& query, Test test) const {
+        const auto passes = [&](Slot slot) {
+            const Proxy2d& proxy = entries_[slot].proxy;
+            const int matches = int{proxy.box.overlaps(query.area)} & int{slot != query.except};
+            return matches != 0 && proxy.filter.interacts_with(query.filter) && test(slot, proxy);
+        };
+        for (const std::uint16_t index : occupied_) {
+            const Grid& grid = grids_[index];
+            if ((grid.key.role & query.roles) == 0 || !grid.filters.interacts_with(query.filter))
+                continue;
+            const CellRange cells = grid.cells_near(query.area);
+            const bool is_small = cells.right - cells.left < 2 && cells.bottom - cells.top < 2;
+            if (is_small ? any_in_four(grid, cells, passes) : any_in(grid, cells, passes))
+                return true;
+        }
+        return false;
+    }
+
+    /// Calls `visit(slot, proxy)` for each selected collider, possibly twice.
+    template <class Visit>
+    void each(const AreaQuery& query, Visit visit) const {
+        static_cast<void>(any(query, [&](Slot slot, const Proxy2d& proxy) {
+            visit(slot, proxy);
+            return false;
+        }));
+    }
+
+    /// For tests: asserts that each collider is in the right grid and bucket.
+    void validate() const;
+
+private:
+    /// Exactly one cache line, so that a visit costs at most one cache miss.
+    struct alignas(64) HashEntry {
+        Proxy2d proxy;
+        /// Neighbours in the bucket's chain.
+        Slot next = no_slot;
+        Slot previous = no_slot;
+        /// Index in the grid's `members`.
+        std::uint32_t member = 0;
+        std::uint16_t grid = 0;
+    };
+
+    /// What the colliders of one grid have in common.
+    struct GridKey {
+        Roles role = role::none;
+        /// A cell's sides, as powers of two.
+        std::array<std::uint8_t, 2> cell_bits{};
+        std::uint8_t lowest_layer = 0;
+        bool interacts_with_itself = false;
+
+        static GridKey of(const Proxy2d& proxy);
+        bool operator==(const GridKey&) const = default;
+    };
+
+    /// A block of cells, with both ends included.
+    struct CellRange {
+        std::int64_t left = INT32_MAX;
+        std::int64_t top = INT32_MAX;
+        std::int64_t right = INT32_MIN;
+        std::int64_t bottom = INT32_MIN;
+    };
+
+    /// The head of a chain. Many cells share a bucket, so `tags` is a small Bloom filter of the
+    /// rows in the chain. It lets most queries skip chains of distant colliders.
+    struct Bucket {
+        Slot first : 24 = 0;
+        /// 0 for an empty chain.
+        std::uint32_t tags : 8 = 0;
+    };
+
+    struct Grid {
+        GridKey key;
+        /// The union of the filters, the largest sizes and the range of cells used, since the grid
+        /// was last empty.
+        LayerFilter filters;
+        Offset largest{};
+        CellRange used;
+        /// The bucket count is a power of two.
+        std::vector<Bucket> buckets;
+        std::vector<Slot> members;
+
+        [[nodiscard]] std::int64_t cell(std::size_t axis, Pixels pixel) const {
+            return pixel >> key.cell_bits[axis];
+        }
+        /// The cells that can hold the top left corner of a collider that overlaps `area`.
+        [[nodiscard]] CellRange cells_near(const Aabb2d& area) const {
+            return {cell(x_axis, area.low[x_axis] - largest[x_axis] + 1),
+                    cell(y_axis, area.low[y_axis] - largest[y_axis] + 1),
+                    cell(x_axis, area.high[x_axis] - 1), cell(y_axis, area.high[y_axis] - 1)};
+        }
+        /// Each row hashes to a starting bucket and continues from there, so that neighbouring
+        /// cells share a cache line. The `x >> 8` term spreads colliders that are a large power of
+        /// two apart.
+        [[nodiscard]] std::size_t bucket(std::int64_t x, std::int64_t y) const {
+            return static_cast<std::size_t>((scatter(y) >> 3) + x + (x >> 8)) &
+                   (buckets.size() - 1);
+        }
+        static std::uint32_t tag(std::int64_t y) { return 1U << (scatter(y) & 7); }
+        static std::uint64_t scatter(std::int64_t y) {
+            return (static_cast<std::uint64_t>(y) * 0x9e3779b97f4a7c15U) >> 37;
+        }
+    };
+
+    // Branchless, because `wanted` is unpredictable.
+    [[gnu::always_inline]] void prefetch_entry_if(bool wanted, Slot slot) const {
+        __builtin_prefetch(&entries_[std::size_t{slot} * std::size_t{wanted}]);
+    }
+
+    // The common query, of at most 2 x 2 cells. It has few branches, because empty buckets are
+    // unpredictable.
+    template <class Test>
+    [[nodiscard]] bool any_in_four(const Grid& grid, const CellRange& cells,
+                                   const Test& passes) const {
+        std::array<Slot, 4> chains{};
+        std::size_t count = 0;
+        const auto take = [&](std::int64_t x, std::int64_t y, std::int64_t wanted) {
+            const Bucket bucket = grid.buckets[grid.bucket(x, y)];
+            chains[count] = bucket.first;
+            count +=
+                static_cast<std::size_t>(wanted & std::int64_t{(bucket.tags & Grid::tag(y)) != 0});
+        };
+        const std::int64_t wide = cells.right - cells.left;
+        const std::int64_t tall = cells.bottom - cells.top;
+        take(cells.left, cells.top, 1);
+        take(cells.right, cells.top, wide);
+        take(cells.left, cells.bottom, tall);
+        take(cells.right, cells.bottom, wide & tall);
+        while (count > 0) {
+            Slot& slot = chains[count - 1];
+            if (passes(slot)) return true;
+            slot = entries_[slot].next;
+            count -= slot == no_slot ? 1 : 0;
+        }
+        return false;
+    }
+
+    template <class Test>
+    [[nodiscard]] bool any_in(const Grid& grid, const CellRange& cells, const Test& passes) const {
+        const std::int64_t left = std::max(cells.left, grid.used.left);
+        const std::int64_t top = std::max(cells.top, grid.used.top);
+        const std::int64_t right = std::min(cells.right, grid.used.right);
+        const std::int64_t bottom = std::min(cells.bottom, grid.used.bottom);
+        if (left > right || top > bottom) return false;
+        if ((right - left + 1) * (bottom - top + 1) >= std::ssize(grid.members)) {
+            return std::ranges::any_of(grid.members, passes);
+        }
+        for (std::int64_t y = top; y <= bottom; ++y) {
+            for (std::int64_t x = left; x <= right; ++x) {
+                const Bucket bucket = grid.buckets[grid.bucket(x, y)];
+                if ((bucket.tags & Grid::tag(y)) == 0) continue;
+                for (Slot slot = bucket.first; slot != no_slot; slot = entries_[slot].next) {
+                    if (passes(slot)) return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    void relink(Slot slot, const Aabb2d& box);
+    void insert(Slot slot);
+    void remove(Slot slot);
+    std::uint16_t grid_for(const GridKey& key);
+    void link(Slot slot);
+    void unlink(Slot slot);
+    void validate_entry(Slot slot) const;
+
+    std::vector<HashEntry> entries_;
+    /// Empty grids stay here, so that their memory is reused.
+    std::vector<Grid> grids_;
+    std::vector<std::uint16_t> occupied_;
+    Roles present_ = role::none;
+};
+
+}  // namespace bitstep::movement

@@ -1,0 +1,92 @@
+#include "world/actor_table.hpp"
+
+#include "world/world_state.hpp"
+
+namespace bitstep {
+
+ActorTable::ActorTable(const Game& game)
+    : game_(&game), holders_(game.schema().actor_vars.size()) {}
+
+Slot ActorTable::add(ActorId id) {
+    if (free_.empty()) {
+        free_.push_back(static_cast<Slot>(records_.size()));
+        records_.emplace_back();
+    }
+    const Slot slot = free_.back();
+    free_.pop_back();
+    records_[slot].id = id;
+    slots_.insert(id, slot);
+    return slot;
+}
+
+void ActorTable::set_names(Slot slot, const Text& name, const Text& kind) {
+    records_[slot].name = name;
+    records_[slot].kind = kind;
+}
+
+void ActorTable::mark_destroyed(Slot slot) {
+    ActorRecord& record = records_[slot];
+    record.destroyed = true;
+    if (ticks(record)) ticking_.drop_one();
+    for (std::uint32_t var = 0; var < holders_.size(); ++var) {
+        if (has(record, var)) holders_[var].drop_one();
+    }
+}
+
+void ActorTable::remove(Slot slot) {
+    slots_.erase(records_[slot].id);
+    records_[slot] = {};
+    free_.push_back(slot);
+}
+
+bool ActorTable::set_var(Slot slot, std::uint32_t var, Value value) {
+    ActorRecord& record = records_[slot];
+    const Text& name = game_->schema().actor_vars[var].name;
+    const Value* const old = find_value(record.vars, name);
+    if (old == nullptr ? value.empty() : *old == value) return false;
+
+    if (value.empty()) {
+        record.vars.erase(name.view());
+        holders_[var].drop_one();
+        if (!ticks(record)) ticking_.drop_one();
+        return true;
+    }
+    const bool is_new = old == nullptr && !record.destroyed;
+    const bool may_start_ticking = is_new && !ticks(record);
+    record.vars.set(name, std::move(value));
+    if (is_new) holders_[var].add(record.id, [&](ActorId id) { return is_holder(id, var); });
+    if (may_start_ticking && ticks(record)) {
+        ticking_.add(record.id, [this](ActorId id) { return is_ticking(id); });
+    }
+    return true;
+}
+
+std::span<const ActorId> ActorTable::holders(std::uint32_t var) {
+    return holders_[var].ascending([&](ActorId id) { return is_holder(id, var); });
+}
+
+std::span<const ActorId> ActorTable::ticking_actors() {
+    return ticking_.ascending([this](ActorId id) { return is_ticking(id); });
+}
+
+bool ActorTable::is_holder(ActorId id, std::uint32_t var) const {
+    const Slot slot = find(id);
+    return slot != no_slot && !records_[slot].destroyed && has(records_[slot], var);
+}
+
+[[gnu::flatten]] bool ActorTable::is_ticking(ActorId id) const {
+    const Slot slot = find(id);
+    return slot != no_slot && !records_[slot].destroyed && ticks(records_[slot]);
+}
+
+bool ActorTable::has(const ActorRecord& record, std::uint32_t var) const {
+    return find_value(record.vars, game_->schema().actor_vars[var].name) != nullptr;
+}
+
+bool ActorTable::ticks(const ActorRecord& record) const {
+    const auto& vars = GameAccess::ticking_vars(*game_);
+    if (vars.empty()) return !record.vars.empty();
+    return std::ranges::any_of(vars, [&](std::uint32_t var) { return has(record, var); });
+}
+
+}  // namespace bitstep
