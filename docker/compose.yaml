@@ -7,7 +7,7 @@ services:
       dockerfile: docker/Dockerfile
     image: bitstep
     environment:
-      BITSTEP_TOKEN: ${BITSTEP_TOKEN:?set BITSTEP_TOKEN to a long random secret}
+      BITSTEP_TOKEN: ${BITSTEP_TOKEN:?set BITSTEP_TOKEN to a random secret of 16 characters or more}
     # Neither port has TLS, so they are offered to this machine alone. See docs/deployment.md.
     ports:
       - 127.0.0.1:7350:7350

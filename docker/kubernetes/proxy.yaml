@@ -27,7 +27,7 @@ spec:
       enableServiceLinks: false
       containers:
         - name: haproxy
-          image: haproxy:lts
+          image: haproxy:3.0.11
           # HAProxy's resolver does not search, so the servers' names are written in full.
           env:
             - name: NAMESPACE

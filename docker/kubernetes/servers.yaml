@@ -4,7 +4,7 @@ metadata:
   name: bitstep
 spec:
   clusterIP: None
-  # The proxy must keep sending a restarting server's worlds to that server, so its name stays.
+  # A server that is not ready keeps its DNS name, so the proxy still reaches its worlds.
   publishNotReadyAddresses: true
   selector:
     app: bitstep
@@ -44,13 +44,14 @@ spec:
           ports:
             - {name: tcp, containerPort: 7350}
             - {name: http, containerPort: 7351}
-          # The port opens once every world has resumed, which can take a while.
+          # Opening a large data folder can take a while.
           startupProbe:
             httpGet: {path: /healthz, port: http}
             periodSeconds: 2
             failureThreshold: 150
+          # This paces a rolling update. It takes no traffic away: see publishNotReadyAddresses.
           readinessProbe:
-            httpGet: {path: /healthz, port: http}
+            httpGet: {path: /readyz, port: http}
           livenessProbe:
             httpGet: {path: /healthz, port: http}
             timeoutSeconds: 5

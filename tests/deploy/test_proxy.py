@@ -8,9 +8,13 @@ import shutil
 import socket
 import ssl
 import subprocess
+import time
+import zlib
+from contextlib import closing
 from pathlib import Path
 
 import pytest
+from dns_server import DnsServer
 
 CONFIG = Path(__file__).parents[2] / "docker" / "kubernetes" / "haproxy.cfg"
 TOKEN = "a-token-for-this-test-only"
@@ -24,6 +28,20 @@ def post(connection, target, method, params):
     if response.status != 200:
         raise ConnectionError(response.status)
     return json.loads(response.read())["result"]
+
+
+def server_number(world):
+    return zlib.crc32(world.encode()) % 12 % 3
+
+
+def config_for_dns(dns):
+    """The shipped configuration, asking only that DNS server and with short hold times."""
+    text = CONFIG.read_text()
+    resolver = f"nameserver test 127.0.0.1:{dns.port}\n timeout resolve 100ms\n hold nx 200ms"
+    for shipped, own in [("parse-resolv-conf", resolver), ("libc,none", "none")]:
+        assert shipped in text
+        text = text.replace(shipped, own)
+    return text
 
 
 class Server:
@@ -54,7 +72,7 @@ class Server:
 
 
 class Cluster:
-    def __init__(self, folder):
+    def __init__(self, folder, dns=None):
         self.servers = [Server(folder / f"data-{number}") for number in range(3)]
         certificate = folder / "site.pem"
         request = "req -x509 -newkey ed25519 -nodes -subj /CN=t -addext subjectAltName=IP:127.0.0.1"
@@ -65,18 +83,24 @@ class Cluster:
         )
         self.tls = ssl.create_default_context(cafile=certificate)
 
+        config = CONFIG
+        if dns:
+            config = folder / "haproxy.cfg"
+            config.write_text(config_for_dns(dns))
+
         # HAProxy takes over a socket that is already listening, so no port can be lost in between.
         with socket.create_server(("127.0.0.1", 0)) as listener:
             self.port = listener.getsockname()[1]
             env = {"BITSTEP_BIND": f"fd@{listener.fileno()}", "BITSTEP_CERTIFICATE": certificate}
             for number, server in enumerate(self.servers):
-                env[f"BITSTEP_SERVER_{number}"] = f"127.0.0.1:{server.port}"
+                host = f"bitstep-{number}.test" if dns else "127.0.0.1"
+                env[f"BITSTEP_SERVER_{number}"] = f"{host}:{server.port}"
             haproxy = shutil.which("haproxy", path=f"{os.environ['PATH']}:/usr/sbin")
             self.proxy = subprocess.Popen(
-                [haproxy, "-db", "-n", "100", "-f", CONFIG], env=env, pass_fds=[listener.fileno()]
+                [haproxy, "-db", "-n", "100", "-f", config], env=env, pass_fds=[listener.fileno()]
             )
 
-    def stop(self):
+    def close(self):
         self.proxy.terminate()
         self.proxy.wait(60)
         for server in self.servers:
@@ -92,6 +116,16 @@ class Cluster:
         self.call("world_create", world, scene=SCENE, pacing="manual")
         return self.call("world_step", world, ticks=10)
 
+    def await_status(self, world, status):
+        deadline = time.monotonic() + 20
+        while True:
+            with closing(self.connect()) as connection:
+                connection.request("GET", f"/healthz?world={world}")
+                if connection.getresponse().status == status:
+                    return
+            assert time.monotonic() < deadline, f"{world} never gave {status}"
+            time.sleep(0.05)
+
     def holder(self, world):
         (server,) = (server for server in self.servers if world in server.worlds())
         return server
@@ -99,18 +133,60 @@ class Cluster:
 
 @pytest.fixture(scope="module")
 def cluster(tmp_path_factory):
-    started = Cluster(tmp_path_factory.mktemp("cluster"))
-    yield started
-    started.stop()
+    with closing(Cluster(tmp_path_factory.mktemp("cluster"))) as started:
+        yield started
 
 
-def test_worlds_spread_and_each_is_on_one_server(cluster):
-    names = {f"match-{number}" for number in range(30)}
+def test_each_world_is_on_the_server_of_its_bucket(cluster):
+    names = {f"match-{number}" for number in range(60)}
+    assert len({zlib.crc32(name.encode()) % 12 for name in names}) == 12
     for name in names:
         cluster.create(name)
-    shares = [len(server.worlds() & names) for server in cluster.servers]
-    assert sum(shares) == 30
-    assert min(shares) >= 3
+    for number, server in enumerate(cluster.servers):
+        assert server.worlds() & names == {name for name in names if server_number(name) == number}
+
+
+def test_a_dns_outage_sends_no_world_to_another_server(tmp_path):
+    hosts = {f"bitstep-{number}.test" for number in range(3)}
+    worlds = {server_number(name): name for name in map(str, range(20))}
+    with closing(DnsServer(hosts)) as dns, closing(Cluster(tmp_path, dns)) as cluster:
+        for world in worlds.values():
+            cluster.await_status(world, 200)
+        reached = {world: cluster.create(world) for world in worlds.values()}
+
+        dns.names = hosts - {"bitstep-1.test"}
+        cluster.await_status(worlds[1], 503)
+        with pytest.raises(ConnectionError, match="503"):
+            cluster.create(worlds[1])
+        for number in (0, 2):
+            assert cluster.call("world_state", worlds[number])["tick"] == 10
+
+        dns.names = hosts
+        cluster.await_status(worlds[1], 200)
+        assert cluster.call("world_state", worlds[1])["hash"] == reached[worlds[1]]["hash"]
+        for number, server in enumerate(cluster.servers):
+            assert server.worlds() == {worlds[number]}
+
+
+def test_a_world_moves_by_its_files_with_its_past_and_its_tickets(cluster):
+    target = cluster.servers[server_number("stray")]
+    source = next(server for server in cluster.servers if server is not target)
+    source.call("world_create", world="stray", scene=SCENE, pacing="manual")
+    reached = source.call("world_step", world="stray", ticks=10)
+    ticket = source.call("ticket_issue", world="stray")["ticket"]
+
+    source.stop()
+    target.stop()
+    world_file = "worlds/stray.json"
+    for path in (json.loads((source.data / world_file).read_text())["replay"], world_file):
+        (source.data / path).rename(target.data / path)
+    source.start()
+    target.start()
+
+    assert cluster.holder("stray") is target
+    assert cluster.call("world_state", "stray")["hash"] == reached["hash"]
+    assert cluster.call("world_state", "stray", tick=3)["tick"] == 3
+    assert target.call("hello", token=ticket)["world"] == "stray"
 
 
 def test_a_world_is_found_again_after_its_server_restarts(cluster):
