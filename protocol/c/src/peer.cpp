@@ -153,15 +153,15 @@ bool bitstep_peer_receive(BitstepPeer* peer, const char* message, double now) {
 }
 
 int32_t bitstep_peer_update(BitstepPeer* peer, double now) {
-    int32_t wishes = -1;
+    int32_t flags = -1;
     at_time(peer, now, [&](PeerTime time) {
         PeerOutput output = peer->peer.update(time);
         std::ranges::move(output.messages, std::back_inserter(peer->messages));
         peer->wake_at = output.wake_at;
-        wishes =
+        flags =
             (output.disconnect ? BITSTEP_DISCONNECT : 0) | (output.connect ? BITSTEP_CONNECT : 0);
     });
-    return wishes;
+    return flags;
 }
 
 const char* bitstep_peer_next_message(BitstepPeer* peer) {

@@ -20,9 +20,9 @@ PeerTime peer_time() {
 }  // namespace
 
 /// One peer and the connection that it has asked for.
-class PeerCarrier final : public LineListener {
+class TcpPeerDriver final : public LineListener {
 public:
-    PeerCarrier(Loop& loop, Peer& peer, Address address)
+    TcpPeerDriver(Loop& loop, Peer& peer, Address address)
         : loop_(&loop), peer_(&peer), address_(std::move(address)) {}
 
     [[nodiscard]] PeerTime wake_at() const { return wake_at_; }
@@ -56,37 +56,36 @@ private:
 
 struct TcpPeers::State {
     client::Loop loop;
-    std::deque<client::PeerCarrier> carriers;
+    std::deque<client::TcpPeerDriver> drivers;
 };
 
 TcpPeers::TcpPeers() : state_(std::make_unique<State>()) {}
 
 TcpPeers::~TcpPeers() {
-    for (client::PeerCarrier& carrier : state_->carriers) carrier.update();
-    state_->carriers.clear();
+    for (client::TcpPeerDriver& driver : state_->drivers) driver.update();
+    state_->drivers.clear();
     state_->loop.drain();
 }
 
 Status TcpPeers::add(Peer& peer, std::string_view address) {
     Result<client::Address> parsed = client::parse_address(address);
     if (!parsed) return parsed.error();
-    state_->carriers.emplace_back(state_->loop, peer, *std::move(parsed));
+    state_->drivers.emplace_back(state_->loop, peer, *std::move(parsed));
     return {};
 }
 
 void TcpPeers::run_for(PeerTime duration) {
     const PeerTime end = client::peer_time() + internal::bounded_wait(duration);
     // The caller may have given any of them input.
-    for (client::PeerCarrier& carrier : state_->carriers) carrier.update();
+    for (client::TcpPeerDriver& driver : state_->drivers) driver.update();
     PeerTime now{};
     do {
         PeerTime deadline = end;
-        for (const auto& carrier : state_->carriers)
-            deadline = std::min(deadline, carrier.wake_at());
+        for (const auto& driver : state_->drivers) deadline = std::min(deadline, driver.wake_at());
         state_->loop.turn(client::Clock::time_point{deadline});
         now = client::peer_time();
-        for (client::PeerCarrier& carrier : state_->carriers) {
-            if (carrier.wake_at() <= now) carrier.update();
+        for (client::TcpPeerDriver& driver : state_->drivers) {
+            if (driver.wake_at() <= now) driver.update();
         }
     } while (now < end);
 }

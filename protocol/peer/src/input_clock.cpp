@@ -5,7 +5,7 @@
 namespace bitstep::peer {
 namespace {
 
-// For the scheduling of two processes, which a round trip on a quiet link does not show.
+// Covers scheduling delays in the peer and the server, which pings on an idle connection miss.
 constexpr PeerTime scheduling_margin = std::chrono::milliseconds{2};
 
 PeerTime period_of(std::uint32_t tick_rate) {
@@ -30,8 +30,8 @@ void InputClock::advance(PeerTime now, Tick received, std::uint32_t lead, std::u
         due_ = now + period;
     }
     for (; tick_ < furthest && due_ <= now; due_ += period) ++tick_;
-    coasting_ = tick_ < furthest;
-    if (!coasting_) due_ = now + period;
+    free_running_ = tick_ < furthest;
+    if (!free_running_) due_ = now + period;
 }
 
 }  // namespace bitstep::peer

@@ -7,13 +7,14 @@
 namespace bitstep::peer {
 
 /// Decides which tick a player's input is for. It keeps a round trip ahead of the frames that
-/// arrive, so that inputs reach the server just in time, and coasts while frames are late.
+/// arrive, so that inputs reach the server just in time, and runs on by itself while frames are
+/// late.
 class InputClock {
 public:
     /// The latest tick that is due for input.
     [[nodiscard]] Tick tick() const { return tick_; }
-    /// When that next grows if no frame arrives.
-    [[nodiscard]] PeerTime wake_at() const { return coasting_ ? due_ : PeerTime::max(); }
+    /// When `tick` next advances if no frame arrives.
+    [[nodiscard]] PeerTime wake_at() const { return free_running_ ? due_ : PeerTime::max(); }
 
     /// The ticks that pass in a round trip, with a margin.
     [[nodiscard]] static std::uint32_t lead(PeerTime round_trip, std::uint32_t tick_rate);
@@ -23,7 +24,7 @@ public:
 private:
     Tick tick_ = 0;
     PeerTime due_{};
-    bool coasting_ = false;
+    bool free_running_ = false;
 };
 
 }  // namespace bitstep::peer

@@ -3,14 +3,14 @@
 #include <array>
 #include <utility>
 
-#include "session.hpp"
+#include "peer_impl.hpp"
 
 namespace bitstep {
 namespace {
 
-PeerListener& or_nobody(PeerListener* listener) {
-    static PeerListener nobody;
-    return listener != nullptr ? *listener : nobody;
+PeerListener& or_null_listener(PeerListener* listener) {
+    static PeerListener null_listener;
+    return listener != nullptr ? *listener : null_listener;
 }
 
 }  // namespace
@@ -22,55 +22,55 @@ std::string_view name_of(SyncState state) {
 }
 
 Peer::Peer(Games known, PeerConfig config, PeerListener* listener)
-    : session_(
-          std::make_unique<Session>(std::move(known), std::move(config), or_nobody(listener))) {}
+    : impl_(std::make_unique<Impl>(std::move(known), std::move(config),
+                                   or_null_listener(listener))) {}
 
 Peer::Peer(Peer&& other) noexcept = default;
 Peer& Peer::operator=(Peer&& other) noexcept = default;
 Peer::~Peer() = default;
 
 void Peer::connected(PeerTime now) {
-    session_->connected(now);
+    impl_->connected(now);
 }
 
 void Peer::disconnected(PeerTime now, std::string_view cause) {
-    session_->disconnected(now, cause);
+    impl_->disconnected(now, cause);
 }
 
 void Peer::receive(std::string_view message, PeerTime now) {
-    session_->receive(message, now);
+    impl_->receive(message, now);
 }
 
 PeerOutput Peer::update(PeerTime now) {
-    return session_->update(now);
+    return impl_->update(now);
 }
 
 Status Peer::set_input(const Input& input) {
-    return session_->set_input(input);
+    return impl_->set_input(input);
 }
 
 void Peer::set_bot(bool enabled) {
-    session_->set_bot(enabled);
+    impl_->set_bot(enabled);
 }
 
 void Peer::set_token(std::string token) {
-    session_->set_token(std::move(token));
+    impl_->set_token(std::move(token));
 }
 
 void Peer::leave() {
-    session_->leave();
+    impl_->leave();
 }
 
 PeerStatus Peer::status() const {
-    return session_->status();
+    return impl_->status();
 }
 
 const World* Peer::confirmed() const {
-    return session_->timeline().confirmed();
+    return impl_->worlds().confirmed();
 }
 
 const World* Peer::predicted() const {
-    return session_->timeline().predicted();
+    return impl_->worlds().predicted();
 }
 
 }  // namespace bitstep

@@ -1,5 +1,6 @@
 #include "transfers.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "bitstep/internal/chunks.hpp"
@@ -9,6 +10,10 @@ namespace {
 
 // Small enough to cross a slow link well within the peer's time-out.
 constexpr std::size_t chunk_bytes = std::size_t{256} * 1024;
+// The upload itself may be what breaks each connection.
+constexpr std::uint32_t upload_attempts_max = 3;
+// More than an upload's message has besides its data.
+constexpr std::size_t upload_envelope_bytes = 256;
 
 }  // namespace
 
@@ -16,17 +21,17 @@ void SnapshotDownload::start(OnDone on_done) {
     on_done_ = std::move(on_done);
     tick_.reset();
     bytes_.clear();
-    ask();
+    request_chunk();
 }
 
-void SnapshotDownload::ask() {
+void SnapshotDownload::request_chunk() {
     Params params = in_world(world_);
     params.add("tick", tick_).add("offset", bytes_.size()).add("length", chunk_bytes);
-    link_->request("world_snapshot", params,
-                   [this](const json::Tree& chunk) { return take(chunk); });
+    connection_->request("world_snapshot", params,
+                         [this](const json::Tree& chunk) { return on_chunk(chunk); });
 }
 
-Status SnapshotDownload::take(const json::Tree& chunk) {
+Status SnapshotDownload::on_chunk(const json::Tree& chunk) {
     json::ObjectReader reader{chunk};
     reader.required("tick", tick_.emplace());
     if (Status status = reader.status(); !status) return status;
@@ -35,7 +40,7 @@ Status SnapshotDownload::take(const json::Tree& chunk) {
     if (*last) {
         on_done_(std::exchange(bytes_, {}));
     } else {
-        ask();
+        request_chunk();
     }
     return {};
 }
@@ -45,31 +50,36 @@ void DesyncUpload::start(const World& wrong) {
     tick_ = wrong.tick();
     hash_ = wrong.hash();
     bytes_ = save_snapshot(wrong);
+    attempts_ = 0;
     resume();
 }
 
 void DesyncUpload::resume() {
-    if (bytes_.empty()) return;
+    if (bytes_.empty() || !connection_->is_signed_in()) return;
+    if (++attempts_ > upload_attempts_max) return finish();
     // The server takes a state only after it has seen the wrong hash on the same connection.
-    link_->notify("report_hash", internal::hash_params(world_, tick_, hash_));
+    connection_->notify("report_hash", internal::hash_params(world_, tick_, hash_));
     send(0);
 }
 
 void DesyncUpload::send(std::size_t offset) {
-    const std::size_t next = offset + internal::piece_bytes_max;
+    const std::size_t base64_bytes_max = connection_->message_bytes_max() - upload_envelope_bytes;
+    const std::size_t next = offset + std::min(internal::piece_bytes_max, base64_bytes_max / 4 * 3);
     const bool last = next >= bytes_.size();
     const auto on_taken = [this, last, next](const json::Tree&) {
         last ? finish() : send(next);
         return Status{};
     };
-    // The match goes on whether or not the server wants the evidence.
+    // The match goes on whether or not the server takes the upload.
     const auto on_refused = [this](const json::RpcError&) {
         finish();
         return true;
     };
-    link_->request(last ? "desync_report" : "upload",
-                   internal::with_piece(last ? in_world(world_) : Params{}, bytes_, offset),
-                   on_taken, on_refused);
+    connection_->request(
+        last ? "desync_report" : "upload",
+        internal::with_piece(last ? in_world(world_) : Params{},
+                             std::span{bytes_}.first(std::min(next, bytes_.size())), offset),
+        on_taken, on_refused);
 }
 
 }  // namespace bitstep::peer

@@ -1,4 +1,4 @@
-// Snapshots to and from the server, one piece at a time so that inputs and frames get through.
+// Snapshot download and upload, in chunks so that inputs and frames can pass between them.
 #pragma once
 
 #include <cstddef>
@@ -8,48 +8,51 @@
 #include <string>
 
 #include "bitstep/state/snapshot.hpp"
-#include "link.hpp"
+#include "server_connection.hpp"
 
 namespace bitstep::peer {
 
-/// Fetches the world as it is now.
+/// Downloads a snapshot of the world's latest tick.
 class SnapshotDownload {
 public:
     using OnDone = std::function<void(const Bytes&)>;
 
-    SnapshotDownload(Link& link, std::string world) : link_(&link), world_(std::move(world)) {}
+    SnapshotDownload(ServerConnection& connection, std::string world)
+        : connection_(&connection), world_(std::move(world)) {}
 
     void start(OnDone on_done);
 
 private:
-    void ask();
-    Status take(const json::Tree& chunk);
+    void request_chunk();
+    Status on_chunk(const json::Tree& chunk);
 
-    Link* link_;
+    ServerConnection* connection_;
     std::string world_;
     OnDone on_done_;
     std::optional<Tick> tick_;
     Bytes bytes_;
 };
 
-/// Hands the server the state that had a wrong hash, from which it writes a bundle.
+/// Uploads the state that had a wrong hash. The server writes a desync bundle from it.
 class DesyncUpload {
 public:
-    DesyncUpload(Link& link, std::string world) : link_(&link), world_(std::move(world)) {}
+    DesyncUpload(ServerConnection& connection, std::string world)
+        : connection_(&connection), world_(std::move(world)) {}
 
-    /// Does nothing while an earlier state is on its way, since the first says most.
+    /// Does nothing during an earlier upload, since the first desync is the most useful one.
     void start(const World& wrong);
-    /// Starts again on a new connection, if there is anything to send.
+    /// Restarts an unfinished upload. Call it when a connection has signed in.
     void resume();
 
 private:
     void send(std::size_t offset);
     void finish() { bytes_ = Bytes{}; }
 
-    Link* link_;
+    ServerConnection* connection_;
     std::string world_;
     Tick tick_ = 0;
     std::uint64_t hash_ = 0;
+    std::uint32_t attempts_ = 0;
     Bytes bytes_;
 };
 

@@ -91,7 +91,10 @@ export class Peer {
     return ["closed", "failed"].includes(this.status.state);
   }
 
-  /** Buttons and axes are held until the next call. Actions need a world, and are sent once. */
+  /**
+   * Buttons and axes are held until the next call. Actions need a world, and are sent once.
+   * Throws if one action alone is too large for a message.
+   */
   setInput(input: Input): void {
     this.change("peer_set_input", toJson(input));
   }
@@ -106,7 +109,7 @@ export class Peer {
     if (this.pointer === 0) return;
     this.module.succeed("peer_leave", this.pointer);
     this.exchange();
-    this.hangUp();
+    this.disconnect();
     clearTimeout(this.timer);
     this.lastStatus = this.status;
     this.module.call("peer_destroy", this.pointer);
@@ -130,7 +133,7 @@ export class Peer {
     clearTimeout(this.timer);
     const wait = this.module.call("peer_wake_at", this.pointer) - performance.now();
     if (Number.isFinite(wait)) this.timer = after(wait, () => this.update());
-    // What a listener's own calls cause must wait behind the notices that it has yet to hear.
+    // Notices that a listener's own calls cause must wait behind the earlier notices.
     if (!this.onNotice || this.isNotifying) return;
     this.isNotifying = true;
     try {
@@ -149,30 +152,30 @@ export class Peer {
   }
 
   private exchange(): void {
-    const wishes = this.module.call("peer_update", this.pointer, performance.now());
-    if (wishes < 0) throw this.module.lastError();
+    const flags = this.module.call("peer_update", this.pointer, performance.now());
+    if (flags < 0) throw this.module.lastError();
     for (let message; (message = this.module.call("peer_next_message", this.pointer)) !== 0;) {
       this.link?.send(this.module.text(message));
     }
-    if (wishes & DISCONNECT) this.hangUp();
-    if (wishes & CONNECT) this.dial();
+    if (flags & DISCONNECT) this.disconnect();
+    if (flags & CONNECT) this.connect();
   }
 
-  private dial(): void {
-    const tell = (name: string, ...message: string[]) => {
+  private connect(): void {
+    const forward = (name: string, ...message: string[]) => {
       if (this.link !== link) return;
       this.module.succeed(name, this.pointer, ...message, performance.now());
       this.update();
     };
     const link = this.transport({
-      open: () => tell("peer_connected"),
-      message: (text) => tell("peer_receive", text),
-      close: (cause) => tell("peer_disconnected", cause),
+      open: () => forward("peer_connected"),
+      message: (text) => forward("peer_receive", text),
+      close: (cause) => forward("peer_disconnected", cause),
     });
     this.link = link;
   }
 
-  private hangUp(): void {
+  private disconnect(): void {
     this.link?.close();
     this.link = undefined;
   }

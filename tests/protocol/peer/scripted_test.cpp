@@ -1,97 +1,6 @@
-#include <string>
-#include <vector>
+#include "script.hpp"
 
-#include "bitstep/games.hpp"
-#include "bitstep/internal/chunks.hpp"
-#include "bitstep/internal/json_reader.hpp"
-#include "bitstep/internal/json_rpc.hpp"
-#include "bitstep/peer.hpp"
-#include "support/catch.hpp"
-
-using namespace bitstep;
-using internal::Params;
-using std::chrono::milliseconds;
-
-namespace {
-
-/// A spectating peer, and a server that says what the test tells it to.
-struct Script {
-    Peer peer{stock_games(), {.world = "w", .spectate = true, .hash_interval = 2}};
-    World world = *World::create(sandbox_game(), {});
-    PeerTime now{};
-    std::vector<std::string> heard;
-
-    PeerOutput update() {
-        PeerOutput output = peer.update(now);
-        heard.insert(heard.end(), output.messages.begin(), output.messages.end());
-        return output;
-    }
-
-    [[nodiscard]] std::vector<std::string> requests(const std::string& method) const {
-        std::vector<std::string> found;
-        for (const std::string& message : heard) {
-            if (message.find('"' + method + '"') != std::string::npos) found.push_back(message);
-        }
-        return found;
-    }
-
-    void answer(const std::string& method, const Params& result) {
-        update();
-        REQUIRE_FALSE(requests(method).empty());
-        const json::Document request = *json::parse(requests(method).back());
-        std::string message;
-        json::write_result(message, json::read_request(*request)->id, result.text());
-        peer.receive(message, now);
-    }
-
-    void refuse(const std::string& reason) {
-        update();
-        std::string message;
-        json::write_error(message, "null", {.reason = reason, .message = "refused"});
-        peer.receive(message, now);
-    }
-
-    void open() {
-        while (true) {
-            const PeerOutput output = update();
-            if (output.connect) break;
-            now = output.wake_at;
-        }
-        peer.connected(now);
-    }
-
-    void connect() {
-        open();
-        answer("hello", {});
-        answer("world_info",
-               Params{}.add("game", "sandbox").add("tick", world.tick()).add("tick_rate", 60));
-        answer("subscribe", Params{}.add("from_tick", world.tick() + 1));
-    }
-
-    void send_snapshot(const Bytes& bytes) {
-        const Params head = Params{}.add("tick", world.tick()).add("eof", true);
-        answer("world_snapshot", internal::with_piece(head, bytes, 0));
-    }
-
-    void start() {
-        connect();
-        send_snapshot(save_snapshot(world));
-    }
-
-    void report(std::uint64_t hash_error = 0) {
-        const Frame frame{.tick = world.tick() + 1};
-        REQUIRE(world.step(frame));
-        std::string params;
-        json::write_report(params, world.report(), world.hash() ^ hash_error, {.frame = &frame});
-        std::string message;
-        json::write_notification(message, "report", params);
-        peer.receive(message, now);
-    }
-
-    [[nodiscard]] std::string_view state() const { return name_of(peer.status().state); }
-};
-
-}  // namespace
+namespace bitstep::test {
 
 TEST_CASE("the pause before connecting again doubles up to a limit") {
     Script script;
@@ -269,3 +178,5 @@ TEST_CASE("bytes travel as standard base64") {
         CHECK(back == Bytes(bytes.begin(), bytes.begin() + static_cast<std::ptrdiff_t>(size)));
     }
 }
+
+}  // namespace bitstep::test

@@ -36,16 +36,16 @@ struct PeerConfig {
     std::uint32_t prediction_max = 0;
     /// The ticks between two hashes that are reported. The peer itself compares every tick's.
     std::uint32_t hash_interval = 60;
-    /// A peer that comes back more ticks behind than this loads a snapshot instead of frames.
+    /// A peer that reconnects more ticks behind than this loads a snapshot instead of frames.
     std::uint32_t catch_up_max = 3600;
-    /// A connection that stays silent for this long is given up and made again.
+    /// A connection that stays silent for this long is closed, and the peer reconnects.
     PeerTime timeout = std::chrono::seconds{3};
     /// How long a peer whose ticket has expired during its match waits for `Peer::set_token`.
     PeerTime ticket_wait = std::chrono::seconds{30};
 };
 
 enum class SyncState : std::uint8_t {
-    /// Not connected yet, or connected no more. The peer keeps trying.
+    /// The peer is connecting or reconnecting.
     connecting,
     /// Fetching a snapshot.
     loading,
@@ -54,9 +54,9 @@ enum class SyncState : std::uint8_t {
     in_sync,
     /// Its hash was wrong, and it is fetching a snapshot. Its inputs still go out.
     resyncing,
-    /// The world closed, or the peer left. This is final.
+    /// The world closed, the peer's ticket ended, or the peer left. This is final.
     closed,
-    /// `PeerStatus::problem` says why. This is final.
+    /// The peer cannot go on, and `PeerStatus::reason` and `problem` say why. This is final.
     failed,
 };
 
@@ -67,17 +67,17 @@ struct PeerStatus {
     SyncState state = SyncState::connecting;
     /// The last thing that went wrong, for people.
     std::string problem;
-    /// Why it has failed, for programs: one of the server's stable words, or `wrong_game`. It is
-    /// also `ticket_expired` while the peer waits for a ticket, and otherwise empty.
+    /// Why the peer cannot go on, for programs. docs/clients.md lists the words. It is never empty
+    /// in `failed`. It is empty after `leave` or a normal close, and while all is well.
     std::string reason;
     std::optional<Seat> seat;
-    /// The secret that takes the seat back.
+    /// The secret that resumes the seat.
     std::string resume;
     Tick confirmed_tick = 0;
     Tick predicted_tick = 0;
     /// The ticks from the predicted world to the one in which a new input applies.
     std::uint32_t input_delay = 0;
-    /// Close to the longest of the last few, so that it covers jitter.
+    /// The second longest of the last eight pings, so that it covers jitter.
     PeerTime round_trip{};
     std::uint64_t rollbacks = 0;
     std::uint64_t reconnects = 0;
@@ -96,7 +96,7 @@ struct PeerStatus {
 enum class Certainty : std::uint8_t {
     /// It happened in a predicted tick. A rollback does not announce it again.
     predicted,
-    /// It happened, and this is the first word of it.
+    /// It happened, and was not predicted.
     confirmed,
     /// It happened in the tick for which it was predicted. A hit's manifold may differ.
     foreseen,
@@ -117,12 +117,12 @@ class PeerListener {
 public:
     virtual ~PeerListener() = default;
 
-    /// A snapshot has replaced the confirmed world, and no events are told of the ticks between.
+    /// A snapshot has replaced the confirmed world, and the skipped ticks give no events.
     virtual void on_snapshot(const World& /*world*/) {}
-    /// The confirmed world has taken `frame`, and has the server's hash.
+    /// The confirmed world has stepped `frame`, and has the server's hash.
     virtual void on_tick(const World& /*world*/, const Frame& /*frame*/) {}
     virtual void on_event(Tick /*tick*/, const Event& /*event*/, Certainty /*certainty*/) {}
-    /// The input is on its way, stamped for that tick.
+    /// The input has been sent for that tick.
     virtual void on_input(Tick /*tick*/, const Input& /*input*/) {}
     virtual void on_action_lost(const Action& /*action*/, ActionLoss /*loss*/) {}
     virtual void on_desync(Tick /*tick*/) {}
@@ -134,7 +134,7 @@ public:
 struct PeerOutput {
     /// Send each as one line or one WebSocket message.
     std::vector<std::string> messages;
-    /// Close the connection or stop making it, and tell the peer nothing more of it.
+    /// Close the connection or stop connecting. Pass on none of its later events.
     bool disconnect = false;
     /// Make a new connection, and then call `connected` or `disconnected`.
     bool connect = false;
@@ -165,8 +165,10 @@ public:
 
     /// Holds these buttons and axes from the next input tick on, and sends each action once. A
     /// button that is let go before that tick still counts in it. `input.seat` is ignored.
-    /// It is refused, whole, if the game does not take it, if it has actions before a world is
-    /// loaded, if too many are pending, or if the peer only watches or has ended.
+    /// Actions that do not fit one message go out in order over several ticks.
+    /// The whole input is refused if the game does not take it, if it has actions before a world is
+    /// loaded, if one action alone is too large for a message, if too many actions are pending, or
+    /// if the peer only watches or has ended.
     Status set_input(const Input& input);
     /// Lets `Game::bot` give the input.
     void set_bot(bool enabled);
@@ -183,8 +185,8 @@ public:
     [[nodiscard]] const World* predicted() const;
 
 private:
-    class Session;
-    std::unique_ptr<Session> session_;
+    class Impl;
+    std::unique_ptr<Impl> impl_;
 };
 
 }  // namespace bitstep

@@ -1,0 +1,123 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "bitstep/peer.hpp"
+#include "input_sender.hpp"
+#include "local_player.hpp"
+#include "rollback.hpp"
+#include "server_connection.hpp"
+#include "transfers.hpp"
+
+namespace bitstep {
+
+/// Receives the server's frames without a gap, and steps the worlds through them.
+///
+/// Frames are received and inputs are sent also during a snapshot download, so a peer that
+/// resynchronises makes no other player wait.
+class Peer::Impl {
+public:
+    Impl(Games known, PeerConfig config, PeerListener& listener);
+
+    void connected(PeerTime now);
+    void disconnected(PeerTime now, std::string_view cause);
+    void receive(std::string_view message, PeerTime now);
+    PeerOutput update(PeerTime now);
+
+    Status set_input(const Input& input);
+    void set_bot(bool enabled) { bot_ = enabled; }
+    void set_token(std::string token);
+    void leave();
+
+    [[nodiscard]] PeerStatus status() const;
+    [[nodiscard]] const peer::RollbackWorlds& worlds() const { return worlds_; }
+
+private:
+    struct ConfirmedFrame {
+        Frame frame;
+        std::uint64_t hash = 0;
+    };
+
+    // peer_messages.cpp: from the server's messages to the backlog.
+    Status on_hello(const json::Tree& result, const std::string& token);
+    Status on_world_info(const json::Tree& info);
+    Status on_subscribed(const json::Tree& result);
+    Status on_notification(std::string_view method, const json::Tree& params);
+    Status on_report(const json::Tree& report);
+    void skip_to(Tick tick);
+
+    // peer_recovery.cpp: errors and lost connections.
+    void on_error(const peer::RequestError& failure);
+    /// Returns whether the error means that the peer's world or ticket has ended.
+    bool handle_lost_access(const peer::RequestError& failure);
+    void await_ticket(const json::RpcError& error);
+    void on_closing(const std::string& reason, std::string message);
+    void on_connection_lost(std::string problem);
+    void check_connection();
+    void reconnect(std::string problem);
+    /// Reconnects, unless too many connections in a row have ended this way.
+    void reconnect_or_fail(std::string reason, std::string problem);
+    void close_with(std::string reason, std::string problem);
+    void fail(std::string reason, std::string problem);
+    void end(SyncState state, ActionLoss loss, std::string reason = {});
+
+    // peer_impl.cpp: from the backlog to the worlds, and from the player to the server.
+    void fetch_snapshot_if_due();
+    void on_snapshot(const Bytes& snapshot);
+    void step_backlog();
+    void start_resync();
+    void play();
+    void ask_bot();
+    void predict();
+    [[nodiscard]] SyncState state() const;
+    [[nodiscard]] PeerTime wake_at() const;
+
+    Games known_;
+    PeerConfig config_;
+    PeerListener* listener_;
+    peer::ServerConnection connection_;
+    peer::InputSender inputs_;
+    peer::LocalPlayer player_;
+    peer::RollbackWorlds worlds_;
+    peer::SnapshotDownload download_;
+    peer::DesyncUpload upload_;
+
+    /// Both come from `world_info`.
+    const Game* game_ = nullptr;
+    std::uint32_t tick_rate_ = 1;
+    /// The tick of the latest frame, and the server's tick in this connection's `world_info`.
+    Tick received_tick_ = 0;
+    Tick server_tick_ = 0;
+    /// Frames that the confirmed world has yet to step.
+    std::deque<ConfirmedFrame> backlog_;
+    bool subscribed_ = false;
+    /// The closing report has arrived.
+    bool stream_closed_ = false;
+    bool world_faulted_ = false;
+    /// The server could not read its replay, so the next connection starts from a snapshot.
+    bool missed_frames_are_unreadable_ = false;
+
+    /// Why the confirmed world cannot step the backlog: `loading` or `resyncing`.
+    std::optional<SyncState> needs_snapshot_ = SyncState::loading;
+    bool downloading_ = false;
+    PeerTime download_at_ = PeerTime::min();
+
+    bool bot_ = false;
+    std::optional<Tick> last_bot_tick_;
+    std::optional<SyncState> ended_;
+    std::string problem_;
+    std::string reason_;
+    /// The token has been replaced since the last `hello`.
+    bool token_is_untried_ = false;
+    /// The current connection's token, if it is a ticket that the server has accepted before.
+    std::string accepted_ticket_;
+    std::uint32_t errors_in_a_row_ = 0;
+    std::uint64_t connections_ = 0;
+    std::uint64_t desyncs_ = 0;
+};
+
+}  // namespace bitstep

@@ -1,0 +1,163 @@
+// Reads the server's messages.
+#include <algorithm>
+#include <utility>
+
+#include "peer_impl.hpp"
+
+namespace bitstep {
+namespace {
+
+// Frames accumulate only during a snapshot download. Past this, the peer needs a newer snapshot.
+constexpr std::size_t backlog_max = 100'000;
+
+}  // namespace
+
+void Peer::Impl::connected(PeerTime now) {
+    if (!connection_.is_opening()) return;
+    ++connections_;
+    if (accepted_ticket_ != config_.token) accepted_ticket_.clear();
+    connection_.set_time(now);
+    connection_.opened(config_.token, [this, token = config_.token](const json::Tree& result) {
+        return on_hello(result, token);
+    });
+    token_is_untried_ = false;
+    // `join` goes first. The server then refuses the old connection's inputs, so none of them can
+    // be missed by reading frames up to the tick in `world_info`.
+    player_.connected();
+    connection_.request("world_info", peer::in_world(config_.world),
+                        [this](const json::Tree& info) { return on_world_info(info); });
+}
+
+void Peer::Impl::disconnected(PeerTime now, std::string_view cause) {
+    connection_.set_time(now);
+    if (connection_.is_opening() || connection_.is_open()) on_connection_lost(std::string{cause});
+}
+
+void Peer::Impl::receive(std::string_view message, PeerTime now) {
+    if (!connection_.is_open()) return;
+    connection_.set_time(now);
+    const Result<json::Document> tree = json::parse(message);
+    if (!tree)
+        return reconnect_or_fail(peer::protocol_error,
+                                 "the server sent no JSON: " + tree.error().text());
+    const Result<json::ServerMessage> read = json::read_server_message(**tree);
+    if (!read)
+        return reconnect_or_fail(peer::protocol_error,
+                                 "the server sent no JSON-RPC: " + read.error().text());
+    if (const auto handled = connection_.dispatch(*read); !handled)
+        return on_error(handled.error());
+    if (!read->method.empty()) {
+        const Status status = on_notification(read->method, *read->body);
+        if (!status)
+            return reconnect_or_fail(peer::protocol_error,
+                                     "unexpected " + read->method + ": " + status.error().text());
+    }
+    if (subscribed_) player_.frames_received(received_tick_);
+}
+
+Status Peer::Impl::on_hello(const json::Tree& result, const std::string& token) {
+    std::string role = "owner";
+    json::ObjectReader reader{result};
+    reader.optional("role", role);
+    if (role != "owner") accepted_ticket_ = token;
+    upload_.resume();
+    return reader.status();
+}
+
+Status Peer::Impl::on_world_info(const json::Tree& info) {
+    reason_.clear();
+    std::string game_name;
+    json::ObjectReader reader{info};
+    reader.required("game", game_name);
+    reader.required("tick", server_tick_);
+    reader.required("tick_rate", tick_rate_, {1, tick_rate_max});
+    if (Status status = reader.status(); !status) return status;
+    const Result<const Game*> game = find_game(known_, game_name);
+    if (!game) {
+        fail("wrong_game", game.error().message);
+        return {};
+    }
+
+    // A server is behind its peers if a power failure lost its latest ticks.
+    const bool continues = std::exchange(game_, *game) == *game && server_tick_ >= received_tick_ &&
+                           server_tick_ - received_tick_ <= config_.catch_up_max;
+    if (std::exchange(missed_frames_are_unreadable_, false) || !continues) skip_to(server_tick_);
+    peer::Params params = peer::in_world(config_.world);
+    params.add("from_tick", received_tick_ + 1).add("frames", true).add("events", false);
+    connection_.request("subscribe", params,
+                        [this](const json::Tree& result) { return on_subscribed(result); });
+    fetch_snapshot_if_due();
+    return {};
+}
+
+Status Peer::Impl::on_subscribed(const json::Tree& result) {
+    Tick from_tick = 0;
+    json::ObjectReader reader{result};
+    reader.required("from_tick", from_tick, {1, INT64_MAX});
+    if (Status status = reader.status(); !status) return status;
+    if (from_tick != received_tick_ + 1) skip_to(from_tick - 1);
+    subscribed_ = true;
+    return {};
+}
+
+void Peer::Impl::skip_to(Tick tick) {
+    received_tick_ = tick;
+    backlog_.clear();
+    needs_snapshot_ = SyncState::loading;
+    worlds_.discard_prediction();
+    inputs_.frames_skipped();
+}
+
+Status Peer::Impl::on_notification(std::string_view method, const json::Tree& params) {
+    if (method == "report") return on_report(params);
+
+    std::optional<Tick> tick;
+    std::optional<Seat> seat;
+    std::string reason;
+    std::string message;
+    json::ObjectReader reader{params};
+    reader.optional("tick", tick);
+    reader.optional("seat", seat);
+    reader.optional("reason", reason);
+    reader.optional("message", message);
+    if (method == "player_dropped" && player_.holds(seat)) {
+        player_.dropped(std::max<Tick>(tick.value_or(0), 1) - 1);
+        if (reason == "kicked") fail(reason, "the world's owner kicked this player");
+    } else if (method == "seat_lost") {
+        player_.seat_lost();
+        on_connection_lost("another connection took the seat");
+    } else if (method == "input_refused") {
+        problem_ = std::move(message);
+        if (tick) inputs_.refused(*tick, reason);
+    } else if (method == "closing") {
+        on_closing(reason, std::move(message));
+    }
+    return {};
+}
+
+Status Peer::Impl::on_report(const json::Tree& report) {
+    if (!subscribed_) return Error{"expected none before the subscription"};
+    ConfirmedFrame next;
+    json::Hash hash;
+    Tick tick = 0;
+    std::string fault;
+    json::ObjectReader reader{report, {.game = game_, .lenient = true}};
+    reader.required("tick", tick);
+    reader.required("hash", hash);
+    reader.optional("frame", next.frame);
+    reader.optional("closed", stream_closed_);
+    reader.optional("fault", fault);
+    world_faulted_ = !fault.empty();
+    if (world_faulted_) problem_ = std::move(fault);
+    if (Status status = reader.status(); !status || stream_closed_) return status;
+    if (tick != received_tick_ + 1) return Error{"expected the next tick", "/tick"};
+
+    next.frame.tick = received_tick_ = tick;
+    next.hash = hash.value;
+    inputs_.buffer().confirm(next.frame, inputs_.seat());
+    if (backlog_.size() == backlog_max) backlog_.pop_front();
+    backlog_.push_back(std::move(next));
+    return {};
+}
+
+}  // namespace bitstep
