@@ -1,11 +1,7 @@
 #include "bitstep/internal/scene_warnings.hpp"
 
-#include <algorithm>
-#include <map>
 #include <nlohmann/json.hpp>
-#include <set>
 
-#include "bitstep/internal/utf8.hpp"
 #include "scene_walk.hpp"
 #include "spelling.hpp"
 #include "wording.hpp"
@@ -34,58 +30,16 @@ private:
     std::size_t count_ = 0;
 };
 
-/// Finds the channel that a response likely means. Its limits bound the work on a hostile scene.
-class ChannelGuesser {
-public:
-    explicit ChannelGuesser(const Scene& scene) {
-        for_each_collider(scene, [this](const Collider& collider, const ScenePlace& /*place*/) {
-            const std::string_view name = collider.channel.view();
-            if (channels_.insert(name).second && candidates_.size() < channels_max &&
-                name.size() <= compared_bytes_max) {
-                candidates_.push_back({name, compared_form(name)});
-            }
-        });
-    }
-
-    /// Nothing if a collider has the channel, or if no channel is close to it.
-    std::optional<std::string_view> guess(std::string_view name) {
-        if (channels_.contains(name) || name.size() > compared_bytes_max) return std::nullopt;
-        if (const auto known = guesses_.find(name); known != guesses_.end()) return known->second;
-        if (guesses_.size() == guesses_max) return std::nullopt;
-        const std::u32string form = compared_form(name);
-        const auto close = std::ranges::find_if(candidates_, [&form](const Candidate& candidate) {
-            return is_likely_typo(form, candidate.form);
-        });
-        std::optional<std::string_view>& result = guesses_[name];
-        if (close != candidates_.end()) result = close->name;
-        return result;
-    }
-
-private:
-    struct Candidate {
-        std::string_view name;
-        std::u32string form;
-    };
-
-    static constexpr std::size_t compared_bytes_max = 64;
-    static constexpr std::size_t guesses_max = 1024;
-
-    static std::u32string compared_form(std::string_view name) {
-        return internal::to_glyphs(folded_name(name)).value_or(std::u32string{});
-    }
-
-    std::set<std::string_view> channels_;
-    std::vector<Candidate> candidates_;
-    std::map<std::string_view, std::optional<std::string_view>> guesses_;
-};
-
 CappedWarnings misspelt_responses(const Scene& scene) {
     CappedWarnings warnings;
-    ChannelGuesser guesser{scene};
+    TypoFinder channels;
+    for_each_collider(scene, [&channels](const Collider& collider, const ScenePlace& /*place*/) {
+        channels.add(collider.channel.view());
+    });
     for_each_collider(scene, [&](const Collider& collider, const ScenePlace& place) {
         for (const Responses::Entry& response : collider.responses) {
             const std::string_view name = response.name.view();
-            const std::optional<std::string_view> meant = guesser.guess(name);
+            const std::optional<std::string_view> meant = channels.meant_by(name);
             if (!meant) continue;
             warnings.add([&] {
                 return place.pointer() + "/responses" + pointer_to(name) +
@@ -93,6 +47,23 @@ CappedWarnings misspelt_responses(const Scene& scene) {
                        in_quotes(*meant) + "?";
             });
         }
+    });
+    return warnings;
+}
+
+// A kind needs no template, so an actor that has components of its own is taken at its word.
+CappedWarnings misspelt_kinds(const Scene& scene) {
+    CappedWarnings warnings;
+    TypoFinder templates;
+    for (const auto& entry : scene.templates) templates.add(entry.name.view());
+    for_each_patch(scene, [&](const ActorPatch& patch, const ScenePlace& place) {
+        if (!patch.kind || patch.colliders || patch.body || patch.collider2d) return;
+        const std::optional<std::string_view> meant = templates.meant_by(patch.kind->view());
+        if (!meant) return;
+        warnings.add([&] {
+            return place.pointer() + "/kind: there is no template " +
+                   in_quotes(patch.kind->view()) + "; did you mean " + in_quotes(*meant) + "?";
+        });
     });
     return warnings;
 }
@@ -212,6 +183,7 @@ std::vector<std::string> scene_warnings(const Tree& tree, const Scene& scene) {
             R"(/map: without "solids", 2D bodies pass through the map; for example, add )"
             R"("solids": {"tile": 16, "wall": "#"})");
     }
+    misspelt_kinds(scene).append_to(all);
     misspelt_responses(scene).append_to(all);
     LongQuaternions{tree, scene}.warnings().append_to(all);
     unused_positions(scene).append_to(all);

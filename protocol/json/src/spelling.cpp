@@ -9,6 +9,10 @@
 namespace bitstep::json {
 namespace {
 
+constexpr std::size_t typo_bytes_max = 64;
+constexpr std::size_t typo_candidates_max = 256;
+constexpr std::size_t typo_searches_max = 1024;
+
 /// Every `stride`th code point from `first` to `last` is `shift` before its lower case.
 struct CaseRange {
     char32_t first;
@@ -69,6 +73,22 @@ std::u32string_view series_stem(std::u32string_view name) {
     return name.substr(0, lettered ? name.size() - 2 : 0);
 }
 
+bool is_likely_typo(std::u32string_view a, std::u32string_view b) {
+    const std::size_t longest = std::max(a.size(), b.size());
+    if (longest < 3 || !is_within_edits(a, b, longest < 7 ? 1 : 2)) return false;
+    return series_stem(a).empty() || series_stem(a) != series_stem(b);
+}
+
+// Without combining accents and full-width forms, which look like other spellings.
+std::u32string compared_form(std::string_view name) {
+    std::u32string form = internal::to_glyphs(folded_name(name)).value_or(std::u32string{});
+    std::erase_if(form, [](char32_t code) { return code >= 0x300 && code <= 0x36F; });
+    for (char32_t& code : form) {
+        if (code >= 0xFF01 && code <= 0xFF5E) code -= 0xFF01 - U'!';
+    }
+    return form;
+}
+
 }  // namespace
 
 std::string folded_name(std::string_view name) {
@@ -79,10 +99,24 @@ std::string folded_name(std::string_view name) {
     return internal::to_utf8(*glyphs);
 }
 
-bool is_likely_typo(std::u32string_view a, std::u32string_view b) {
-    const std::size_t longest = std::max(a.size(), b.size());
-    if (longest < 3 || !is_within_edits(a, b, longest < 7 ? 1 : 2)) return false;
-    return series_stem(a).empty() || series_stem(a) != series_stem(b);
+void TypoFinder::add(std::string_view known) {
+    const bool is_new = known_.insert(known).second;
+    if (is_new && candidates_.size() < typo_candidates_max && known.size() <= typo_bytes_max) {
+        candidates_.push_back({known, compared_form(known)});
+    }
+}
+
+std::optional<std::string_view> TypoFinder::meant_by(std::string_view name) {
+    if (known_.contains(name) || name.size() > typo_bytes_max) return std::nullopt;
+    if (const auto earlier = answers_.find(name); earlier != answers_.end()) return earlier->second;
+    if (answers_.size() == typo_searches_max) return std::nullopt;
+    const std::u32string form = compared_form(name);
+    const auto close = std::ranges::find_if(candidates_, [&form](const Candidate& candidate) {
+        return is_likely_typo(form, candidate.form);
+    });
+    std::optional<std::string_view>& answer = answers_[name];
+    if (close != candidates_.end()) answer = close->name;
+    return answer;
 }
 
 }  // namespace bitstep::json

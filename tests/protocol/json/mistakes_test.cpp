@@ -103,6 +103,19 @@ TEST_CASE("a response that is close to a channel is named") {
     CHECK(warnings_of(responding("b", "a")).empty());
 }
 
+TEST_CASE("a bare actor whose kind is close to a template's is named") {
+    const auto places = [](const std::string& kind, const std::string& rest = "") {
+        return places_warned_of(R"({"templates": {"ball": {}, "café": {}}, "actors": [{"kind": ")" +
+                                kind + '"' + rest + "}]}");
+    };
+    for (const char* typo : {"bal", "ball.", "ｂａｌｌ", R"(cafe\u0301)"}) {
+        CHECK(places(typo) == Strings{"/actors/0/kind"});
+    }
+    CHECK(places("ball").empty());
+    CHECK(places("spawn").empty());
+    CHECK(places("wall", R"(, "collider2d": {"w": 1, "h": 1})").empty());
+}
+
 TEST_CASE("a quaternion longer than 2 is named wherever it is") {
     CHECK(places_warned_of(R"({"templates": {"a/b": {"rotation": [0, 1, 0, 90]}}, "actors": [
               {"rotation": [1, 1, 1, 1], "vars": {"turn": [90, 0, 0, 1], "weights": [9, 9, 9, 9]}},
