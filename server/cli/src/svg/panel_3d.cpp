@@ -51,6 +51,7 @@ public:
           lens_(lens),
           centre_(Real3::of(collider.shape.position)),
           basis_(Basis::of(collider.shape.rotation)) {
+        static_assert(std::variant_size_v<Shape> == 3, "draw the new shape here");
         if (const auto* sphere = std::get_if<Sphere>(&collider.shape.shape))
             round_ = {sphere->radius, 0};
         if (const auto* capsule = std::get_if<Capsule>(&collider.shape.shape)) round_ = *capsule;
