@@ -1,7 +1,8 @@
 import { Connection } from "./connection.js";
 import { toJson, toOneLine } from "./json.js";
+import { checkKeys } from "./options.js";
 import type { Transport } from "./transport.js";
-import type { WorldInfo } from "./types.js";
+import type { Ray, Shape2d, WorldInfo } from "./types.js";
 import { Replay, World } from "./worlds.js";
 
 export interface WorldOptions {
@@ -10,13 +11,23 @@ export interface WorldOptions {
   seats?: number;
 }
 
+export interface RestoreOptions extends WorldOptions {
+  /** The tick of a replay. By default where a `Replay` stands; a local replay needs it. */
+  tick?: number;
+}
+
+const PIECE_BYTES_MAX = 1 << 20;
+
 /** A connection that has said `hello`, with the calls that a validator starts from. */
 export class Client extends Connection {
+  private pieceBytes = PIECE_BYTES_MAX;
+
   /** `token` is the server's token or a ticket, if the server has a token. */
   static async connect(transport: Transport, token?: string): Promise<Client> {
     const client = new Client(transport);
     try {
-      await client.call("hello", { token });
+      const hello = await client.call<{ message_bytes_max: number }>("hello", { token });
+      client.pieceBytes = Math.min(PIECE_BYTES_MAX, Math.floor(hello.message_bytes_max / 2));
     } catch (error) {
       client.close();
       throw error;
@@ -29,13 +40,30 @@ export class Client extends Connection {
    * outlives the client until it is closed.
    */
   async createWorld(scene: object | string, options: WorldOptions = {}): Promise<World> {
+    checkKeys(options, ["name", "seats"]);
     const text = typeof scene === "string" ? toOneLine(scene) : toJson(scene);
-    return this.open("world_create", `"scene":${text}`, options);
+    const world = await this.open("world_create", `"scene":${text}`, options);
+    for (const warning of world.warnings) warnAboutScene(warning);
+    return world;
   }
 
-  /** The same, from a save on the server. */
-  restoreWorld(save: string, options: WorldOptions = {}): Promise<World> {
-    return this.open("world_restore", `"name":${JSON.stringify(save)}`, options);
+  /** The same, from a save on the server, a `Replay`, or the bytes of a snapshot or a replay. */
+  async restoreWorld(
+    save: string | Replay | Uint8Array,
+    options: RestoreOptions = {},
+  ): Promise<World> {
+    checkKeys(options, ["name", "seats", "tick"]);
+    const { tick = save instanceof Replay ? save.tick : undefined } = options;
+    const open = (source: object) =>
+      this.open("world_restore", toJson({ ...source, tick }).slice(1, -1), options);
+    if (typeof save === "string") return open({ name: save });
+    if (save instanceof Replay) return open({ path: save.path });
+    if (!ArrayBuffer.isView(save)) throw new TypeError("expected a save's name, a Replay or bytes");
+
+    // A connection has one upload, so all pieces are sent before any other call can come between.
+    const pieces = piecesOf(save, this.pieceBytes);
+    const uploads = pieces.slice(0, -1).map((piece) => this.call("upload", piece));
+    return (await Promise.all([Promise.all(uploads), open(pieces.at(-1) ?? { data: "" })]))[1];
   }
 
   /** A recording at its start, by its path in the server's data folder. */
@@ -47,11 +75,39 @@ export class Client extends Connection {
     return (await this.call<{ worlds: WorldInfo[] }>("world_list")).worlds;
   }
 
+  /** Removes the player from a seat of any live world. */
+  async kick(world: string, seat: number): Promise<void> {
+    await this.call("world_kick", { world, seat });
+  }
+
+  async overlaps2d(a: Shape2d, b: Shape2d): Promise<boolean> {
+    return (await this.call<{ overlaps: boolean }>("overlaps_2d", { a, b })).overlaps;
+  }
+
+  /** The ray through a point of a camera's viewport. */
+  pickRay(camera: object, x: number, y: number): Promise<Ray> {
+    return this.call<Ray>("pick_ray", { camera, x, y });
+  }
+
   /** `start` is the parameter that the world starts from, as JSON with its key. */
   private async open(method: string, start: string, options: WorldOptions): Promise<World> {
     const world = options.name ?? `ts-${Math.random().toString(36).slice(2)}`;
     const hosting = toJson({ world, pacing: "manual", seats: options.seats });
-    const { tick } = await this.request<{ tick: number }>(method, `{${start},${hosting.slice(1)}`);
-    return new World(this, world, tick);
+    type Opened = { tick: number; warnings?: string[] };
+    const { tick, warnings } = await this.request<Opened>(method, `{${start},${hosting.slice(1)}`);
+    return new World(this, world, tick, warnings);
   }
+}
+
+function piecesOf(bytes: Uint8Array, size: number): { data: string; offset: number }[] {
+  return Array.from({ length: Math.ceil(bytes.length / size) }, (_, index) => {
+    const piece = bytes.subarray(index * size, (index + 1) * size);
+    const text = Array.from(piece, (byte) => String.fromCharCode(byte)).join("");
+    return { data: btoa(text), offset: index * size };
+  });
+}
+
+function warnAboutScene(warning: string): void {
+  if (typeof process === "undefined") console.warn(`SceneWarning: ${warning}`);
+  else process.emitWarning(warning, "SceneWarning");
 }

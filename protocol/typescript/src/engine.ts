@@ -3,6 +3,7 @@ import { LocalWorld } from "./local-world.js";
 import { Module } from "./module.js";
 import { type Notice, Peer, type PeerConfig } from "./peer.js";
 import type { Transport } from "./transport.js";
+import type { Ray, Shape2d } from "./types.js";
 
 /** The versions that a module was built with. */
 export interface About {
@@ -35,6 +36,16 @@ export class Engine {
   restoreWorld(snapshot: Uint8Array): LocalWorld {
     const pointer = this.module.succeed("world_restore", snapshot, snapshot.length);
     return new LocalWorld(this.module, pointer);
+  }
+
+  overlaps2d(a: Shape2d, b: Shape2d): boolean {
+    const request = ["overlaps_2d", toJson({ a, b })];
+    return this.module.json<{ overlaps: boolean }>("world_query", null, ...request).overlaps;
+  }
+
+  /** The ray through a point of a camera's viewport. */
+  pickRay(camera: object, x: number, y: number): Ray {
+    return this.module.json("world_query", null, "pick_ray", toJson({ camera, x, y }));
   }
 
   /** Plays in, or watches, a world on a server. */

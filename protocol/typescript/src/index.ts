@@ -1,10 +1,11 @@
-export { Client, type WorldOptions } from "./client.js";
+export { Client, type RestoreOptions, type WorldOptions } from "./client.js";
 export { RpcError } from "./connection.js";
 export { type About, Engine } from "./engine.js";
+export { CommandFailedError, ExpectationError } from "./errors.js";
 export type { LocalWorld, Segment, WorldView } from "./local-world.js";
 export type { Certainty, Notice, Peer, PeerConfig, PeerStatus } from "./peer.js";
-export { ExpectationError } from "./timeline.js";
-export type { ActorRef, Expectation, HitExpectation, Timeline } from "./timeline.js";
+export type { EndExpectation, Expectation, FailureExpectation, FlagExpectation, HitExpectation, Timeline } from "./timeline.js";
 export { type Link, type LinkEvents, type Transport, webSocket } from "./transport.js";
 export type * from "./types.js";
+export type { ActorRef } from "./view.js";
 export type { Replay, World } from "./worlds.js";

@@ -1,10 +1,28 @@
 // JSON on its way to the server or the engine.
+import { isPlainObject } from "./options.js";
+
+/** The keys under which the user or the game chooses every name. */
+const USER_NAMED = new Set(["vars", "responses", "data", "args"]);
 
 const STRING_OR_COMMENT = /"(?:[^"\\]|\\.)*"|\/\/.*|\/\*[^]*?\*\//g;
 
+/** Spells the protocol's keys as the wire does, such as `maxDistance` as `max_distance`. */
+function toSnakeCase(value: unknown, keepsKeys = false): unknown {
+  if (Array.isArray(value)) return value.map((item) => toSnakeCase(item));
+  if (!isPlainObject(value)) return value;
+  const members = new Map<string, unknown>();
+  for (const [given, member] of Object.entries(value)) {
+    const key = keepsKeys ? given : given.replace(/(?<=[a-z])[A-Z]/g, (c) => `_${c.toLowerCase()}`);
+    if (members.has(key)) throw new TypeError(`${key} is given in both camel case and snake case`);
+    if (keepsKeys) members.set(key, toSnakeCase(member));
+    else members.set(key, USER_NAMED.has(key) ? member : toSnakeCase(member, key === "templates"));
+  }
+  return Object.fromEntries(members);
+}
+
 /** `JSON.stringify` writes NaN and Infinity as null, which would unset a variable without a word. */
 export function toJson(value: object): string {
-  return JSON.stringify(value, (key, part: unknown) => {
+  return JSON.stringify(toSnakeCase(value), (key, part: unknown) => {
     if (typeof part !== "number" || Number.isFinite(part)) return part;
     throw new RangeError(`expected a finite number at ${JSON.stringify(key)}, found ${part}`);
   });

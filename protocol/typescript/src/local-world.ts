@@ -1,6 +1,7 @@
 import { toJson } from "./json.js";
 import type { Module } from "./module.js";
-import type { Frame, Input, QueryHit, QueryKind, Report, Vector, WorldState } from "./types.js";
+import type { Explanation, Frame, Input, QueryItem, QueryKind, Report, Vector, WorldState } from "./types.js";
+import { queryItems } from "./view.js";
 
 /** One line of a 3D collider's wireframe, in world space. */
 export interface Segment {
@@ -47,9 +48,15 @@ export class WorldView {
     return this.module.json("world_bot_input", this.handle(), seat);
   }
 
-  query(kind: QueryKind, params: object): QueryHit[] {
+  query<Kind extends QueryKind>(kind: Kind, params: object): QueryItem<Kind>[] {
     const request = [`query_${kind}`, toJson(params)];
-    return this.module.json<{ hits: QueryHit[] }>("world_query", this.handle(), ...request).hits;
+    return queryItems<Kind>(this.module.json("world_query", this.handle(), ...request));
+  }
+
+  /** For each collider of the actor with the id `a` and each of `b`, whether they pair and why. */
+  explainPair(a: number, b: number): Explanation[] {
+    const request = ["explain_pair", toJson({ a, b })];
+    return this.module.json<{ pairs: Explanation[] }>("world_query", this.handle(), ...request).pairs;
   }
 
   /** The wireframes of all enabled 3D colliders. */

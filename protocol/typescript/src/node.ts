@@ -10,6 +10,7 @@ import { createInterface } from "node:readline";
 
 import { Client } from "./client.js";
 import { Engine } from "./engine.js";
+import { checkKeys } from "./options.js";
 import type { Transport } from "./transport.js";
 
 /** The server's TCP port. */
@@ -59,6 +60,7 @@ export class Server {
   ) {}
 
   static async start(options: ServerOptions = {}): Promise<Server> {
+    checkKeys(options, ["program", "flags"]);
     const { program = process.env.BITSTEP || "bitstep", flags = [] } = options;
     const data = await mkdtemp(join(tmpdir(), "bitstep-"));
     const token = randomUUID();

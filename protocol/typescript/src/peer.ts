@@ -15,6 +15,12 @@ export interface PeerConfig {
   data?: Values;
   /** Lets the game's bot give the input. */
   bot?: boolean;
+  predictionMax?: number;
+  hashInterval?: number;
+  catchUpMax?: number;
+  timeoutMs?: number;
+  ticketWaitMs?: number;
+  /** The same five, as the C interface spells them. */
   prediction_max?: number;
   hash_interval?: number;
   catch_up_max?: number;

@@ -82,10 +82,11 @@ export interface Manifold {
 }
 
 export type HitEvent = { type: "hit" } & Pair & Manifold;
-export type OverlapBegin = { type: "overlap_begin" } & Pair;
+export type OverlapBegin = { type: "overlap_begin"; is_2d?: boolean } & Pair;
 export type OverlapEnd = {
   type: "overlap_end";
   reason: "separated" | "destroyed" | "closed";
+  is_2d?: boolean;
 } & Pair;
 export type GameEvent = { type: "game"; name: string; data: Values };
 export type CommandFailed = { type: "command_failed"; message: string };
@@ -175,7 +176,52 @@ export interface WorldInfo {
   players?: { seat: number; connected: boolean }[];
 }
 
-export type QueryKind = "ray" | "ray_all" | "sphere_cast" | "shape" | "pick";
+export type QueryKind = "ray" | "ray_all" | "sphere_cast" | "shape" | "pick" | "rect" | "cells";
+
+/** What a query lists: an actor's id, a cell or a hit. */
+export type QueryItem<Kind extends QueryKind> = Kind extends "rect"
+  ? number
+  : Kind extends "cells"
+    ? Cell
+    : QueryHit;
+
+/** A cell of the tile map, by column and row. */
+export interface Cell {
+  x: number;
+  y: number;
+  glyph: string;
+}
+
+/** A rectangle, a circle or a point, in whole pixels. */
+export type Shape2d = { x: number; y: number } & ({ w: number; h: number } | { r?: number });
+
+export interface Ray {
+  origin: Vector;
+  direction: Vector;
+}
+
+/** Matches the actors that meet every key that is given. */
+export interface Selector {
+  id?: number;
+  name?: string;
+  kind?: string;
+  channel?: string;
+}
+
+export type Components = Pick<Actor, "id" | "position2d" | "body" | "collider2d">;
+
+/** The result of `query_actors`. */
+export interface FoundActors {
+  actors: number[];
+  removed: number[];
+  components?: Components[];
+}
+
+/** The result of `query_contacts`. */
+export interface Contacts {
+  pairs: Explanation[];
+  entered: { a: number; b: number }[];
+}
 
 /** A ray or a sphere cast gives `distance`, and a shape query `depth`. */
 export interface QueryHit extends ColliderRef {
@@ -194,4 +240,6 @@ export interface Explanation extends Pair {
   verdict: string;
   gap: number;
   manifold?: Manifold;
+  /** The two are 2D colliders, and lengths are in pixels. */
+  is_2d?: boolean;
 }

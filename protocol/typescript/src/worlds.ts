@@ -1,6 +1,8 @@
 // The two timelines: a world that this client steps, and a recorded one.
 import { type Connection, RpcError } from "./connection.js";
-import { type ActorRef, Timeline, type Wanted } from "./timeline.js";
+import { failuresIn } from "./cursor.js";
+import { checkKeys, checkOptions, checkTicks } from "./options.js";
+import { Timeline } from "./timeline.js";
 import type {
   Command,
   EventFilter,
@@ -10,6 +12,15 @@ import type {
   WorldEvent,
   WorldInfo,
 } from "./types.js";
+import type { ActorRef } from "./view.js";
+
+/** `events` and `report` are there if they were asked for. */
+interface StepResult {
+  tick: number;
+  failures: WorldEvent[];
+  events: WorldEvent[];
+  report: Report;
+}
 
 /** A world with manual pacing. */
 export class World extends Timeline {
@@ -17,22 +28,36 @@ export class World extends Timeline {
     connection: Connection,
     readonly name: string,
     tick: number,
+    /** What the server found doubtful in the scene. */
+    readonly warnings: string[] = [],
   ) {
     super(connection, { world: name }, tick);
   }
 
-  async step(ticks = 1): Promise<void> {
-    await this.advanceUntil(undefined, ticks);
-  }
-
-  /** Steps to the first tick with matching events and returns them, or none after `within`. */
-  stepUntil(filter: EventFilter, { within }: { within: number }): Promise<WorldEvent[]> {
-    return this.advanceUntil(filter, within);
+  /**
+   * Steps to the first tick with matching events and returns them, or none after `within`.
+   * A failed command throws, unless the filter's `type` asks for it.
+   */
+  stepUntil(filter: EventFilter, options: { within: number }): Promise<WorldEvent[]> {
+    return this.exclusively(async () => {
+      checkOptions(filter, ["type", "channel", "actor", "name", "pair"]);
+      checkOptions(options, ["within"]);
+      checkTicks("within", options.within, 1);
+      this.throwFailures();
+      for (const last = this.tick + options.within; this.tick < last; ) {
+        const { events, failures } = await this.stepWith({ ticks: last - this.tick, until: filter });
+        const isExpected = filter.type !== undefined && failuresIn(events).length > 0;
+        this.failures = isExpected ? [] : failuresIn(failures);
+        this.throwFailures();
+        if (events.length > 0) return events;
+      }
+      return [];
+    });
   }
 
   /** Queues commands for the next tick. */
   async command(...commands: Command[]): Promise<void> {
-    await this.call("world_command", { commands });
+    await this.change("world_command", { commands });
   }
 
   /** Queues a change of an actor's fields, such as `position`, for the next tick. */
@@ -42,38 +67,62 @@ export class World extends Timeline {
 
   /** Takes a seat, of which a client has one in a world, and returns its number. */
   async join(options: { seat?: number; data?: Values } = {}): Promise<number> {
-    return (await this.call<{ seat: number }>("join", options)).seat;
+    return (await this.change<{ seat: number }>("join", options)).seat;
   }
 
   /** Gives the joined seat's input from the next tick on. */
   async input(input: Input): Promise<void> {
-    await this.call("input", input);
+    await this.change("input", input);
   }
 
-  async save(name: string): Promise<void> {
-    await this.call("world_save", { name });
+  /** Removes the player from a seat. */
+  async kick(seat: number): Promise<void> {
+    await this.change("world_kick", { seat });
+  }
+
+  /** Saves the world on the server. Only `replace` overwrites a save of another game. */
+  async save(name: string, options: { replace?: boolean } = {}): Promise<void> {
+    checkKeys(options, ["replace"]);
+    await this.call("world_save", { ...options, name });
   }
 
   /** Ends the world, and returns its recording at its start. */
   async close(): Promise<Replay> {
-    return Replay.open(this.connection, (await this.call<{ path: string }>("world_close")).path);
+    const { path } = await this.call<{ path: string }>("world_close");
+    this.throwFailures();
+    return Replay.open(this.connection, path);
   }
 
-  protected async advanceUntil(
-    until: EventFilter | undefined,
-    ticks: number,
-  ): Promise<WorldEvent[]> {
-    type Reached = { tick: number; events?: WorldEvent[] };
+  protected async advance(until: object | undefined, ticks: number): Promise<WorldEvent[]> {
+    const result = await this.stepWith({ ...until, ticks, report: until !== undefined });
+    return until ? result.report.events : result.failures;
+  }
+
+  protected override async synchronize(): Promise<void> {
+    const { tick } = await this.call<WorldInfo>("world_info");
+    if (tick === this.tick) return;
+    this.throwFailures();
+    this.tick = tick;
+  }
+
+  private async stepWith(params: object): Promise<StepResult> {
     try {
-      const reached = await this.call<Reached>("world_step", { ticks, until });
-      this.tick = reached.tick;
-      return reached.events ?? [];
+      const result = await this.call<StepResult>("world_step", { ...params, until_failure: true });
+      this.tick = result.tick;
+      return result;
     } catch (error) {
-      if (error instanceof RpcError && /^world_(faulted|stopped)$/.test(error.reason)) {
+      if (error instanceof RpcError && /^(world_faulted|world_stopped|limit)$/.test(error.reason)) {
         this.tick = (await this.call<WorldInfo>("world_info")).tick;
       }
       throw error;
     }
+  }
+
+  /** The next expectation is about the change's effect, so this tick's events are stale. */
+  private change<Result>(method: string, params: object): Promise<Result> {
+    this.throwFailures();
+    this.events = undefined;
+    return this.call<Result>(method, params);
   }
 
   private call<Result>(method: string, params: object = {}): Promise<Result> {
@@ -88,34 +137,30 @@ export class Replay extends Timeline {
     readonly path: string,
     readonly firstTick: number,
     readonly lastTick: number,
+    private readonly hasClosingReport: boolean,
   ) {
     super(connection, { path }, firstTick);
   }
 
   static async open(connection: Connection, path: string): Promise<Replay> {
     const info = await connection.call<WorldInfo>("world_info", { path });
-    return new Replay(connection, path, info.first_tick, info.tick);
+    const hasClosingReport = info.closed === true && path.endsWith(".replay");
+    return new Replay(connection, path, info.first_tick, info.tick, hasClosingReport);
   }
 
-  /** Moves on tick by tick, to the end. */
+  /** Moves on tick by tick, to the end. Failed commands are left to the caller. */
   async *[Symbol.asyncIterator](): AsyncGenerator<Report> {
+    this.throwFailures();
     while (this.tick < this.lastTick) yield await this.nextReport();
   }
 
-  step(ticks = 1): Promise<void> {
-    if (this.tick + ticks > this.lastTick) {
-      return Promise.reject(new RangeError(`the recording ends at tick ${this.lastTick}`));
-    }
-    this.tick += ticks;
-    return Promise.resolve();
+  protected async advance(): Promise<WorldEvent[] | undefined> {
+    return this.tick < this.lastTick ? (await this.nextReport()).events : undefined;
   }
 
-  protected async advanceUntil(wanted: Wanted, ticks: number): Promise<WorldEvent[]> {
-    for (const last = Math.min(this.tick + ticks, this.lastTick); this.tick < last;) {
-      const events = (await this.nextReport()).events.filter((event) => matches(event, wanted));
-      if (events.length > 0) return events;
-    }
-    return [];
+  protected override async closingEvents(): Promise<WorldEvent[] | undefined> {
+    if (!this.hasClosingReport || this.tick !== this.lastTick) return undefined;
+    return (await this.read<Report>("world_report", { closing: true })).events;
   }
 
   private async nextReport(): Promise<Report> {
@@ -123,10 +168,4 @@ export class Replay extends Timeline {
     this.tick = report.tick;
     return report;
   }
-}
-
-function matches(event: WorldEvent, { type, pair, name }: Wanted): boolean {
-  if (!type.includes(event.type)) return false;
-  if (!pair) return event.type === "game" && event.name === name;
-  return "a" in event && pair.includes(event.a.actor) && pair.includes(event.b.actor);
 }

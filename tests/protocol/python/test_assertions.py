@@ -7,24 +7,9 @@ import pytest
 from bitstep import BitstepError, Client, ExpectationError, Json, Timeline, load_scene
 
 ROOT = Path(__file__).parents[3]
-RECORDED_TICKS = 300
 LANDING_TICK = 48
 
 Play = Callable[[Json], Timeline]
-
-
-@pytest.fixture(params=["stepped", "replayed", "watched"])
-def play(request: pytest.FixtureRequest, bitstep_client: Client) -> Play:
-    def timeline_of(scene: Json) -> Timeline:
-        world = bitstep_client.create_world(scene)
-        if request.param == "stepped":
-            return world
-        world.step(RECORDED_TICKS)
-        if request.param == "replayed":
-            return world.close()
-        return bitstep_client.watch(world.name, from_tick=1)
-
-    return timeline_of
 
 
 @pytest.fixture
@@ -119,7 +104,7 @@ def test_a_name_must_be_that_of_one_actor(play: Play) -> None:
     with pytest.raises(LookupError, match="2 actors have the name 'twin'"):
         world.id_of("twin")
     with pytest.raises(LookupError, match="0 actors have the name 'ball'"):
-        world.expect_hit("ball", 1)
+        world.expect_hit("ball", 1, within=5)
 
 
 def test_a_replay_that_ends_too_soon_proves_nothing(bitstep_client: Client, scene: Json) -> None:

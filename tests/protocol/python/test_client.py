@@ -158,3 +158,44 @@ def test_a_server_that_cannot_start_says_why(tmp_path: Path) -> None:
         Server(tmp_path / "absent")
     with pytest.raises(BitstepError, match="--no-such-flag"):
         Server(flags=["--no-such-flag"])
+
+
+def test_a_world_is_restored_from_local_files_and_replays(bitstep_client, tmp_path):
+    world = bitstep_client.create_world({"actors": [{"vars": {"velocity": [1, 0, 0]}}]})
+    world.step(3)
+    third, snapshot = world.state(), world.snapshot()
+    world.step(4)
+    replay = world.close()
+    replay.download(tmp_path / "a.replay")
+    (tmp_path / "a.snapshot").write_bytes(snapshot)
+    # A small limit makes the upload take several pieces.
+    bitstep_client.server_info["message_bytes_max"] = 100
+
+    restore = bitstep_client.restore_world
+    for source in (snapshot, tmp_path / "a.snapshot", str(tmp_path / "a.snapshot")):
+        assert restore(source).state() == third
+    for source in (replay, tmp_path / "a.replay"):
+        assert restore(source, tick=3).state() == third
+        with pytest.raises(RpcError, match="no tick 8"):
+            restore(source, tick=8)
+    replay.step(3)
+    assert restore(replay).state() == third
+
+
+def test_2d_queries_and_the_pick_ray(bitstep_client):
+    solids = {"tile": 8, "wall": "#"}
+    crate = {"collider2d": {"w": 8, "h": 8, "layer": 1}}
+    world = bitstep_client.create_world({"map": [".#"], "solids": solids, "actors": [crate]})
+    rect = {"x": 7, "y": 0, "w": 2, "h": 1}
+    assert world.query("rect", rect=rect) == [1]
+    assert world.query("rect", rect=rect, mask=2) == []
+    assert world.query("cells", rect=rect) == [(0, 0, "."), (1, 0, "#")]
+    assert bitstep_client.overlaps_2d(rect, {"x": 8, "y": 0})
+    assert not bitstep_client.overlaps_2d(rect, {"x": 12, "y": 0, "r": 3})
+    assert bitstep_client.pick_ray({"position": [0, 0, 9]}, 0.5, 0.5) == ((0, 0, 9), (0, 0, -1))
+
+
+def test_a_server_ignores_an_empty_token_in_the_environment(monkeypatch):
+    monkeypatch.setenv("BITSTEP_TOKEN", "")
+    with Server() as server, pytest.raises(RpcError, match="token"):
+        Client(port=server.port, token="wrong")

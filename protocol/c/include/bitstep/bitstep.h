@@ -54,8 +54,8 @@ const char* bitstep_world_state(const BitstepWorld* world);
 const uint8_t* bitstep_world_snapshot(const BitstepWorld* world, size_t* size);
 /* What the game's bot would send for that seat, as JSON. */
 const char* bitstep_world_bot_input(const BitstepWorld* world, uint32_t seat);
-/* `query_ray`, `query_ray_all`, `query_sphere_cast`, `query_pick` or `query_shape`, with the
- * parameters and the result of that method of the protocol, but for `world`. */
+/* Any `query_*` method of the protocol, `explain_pair`, `overlaps_2d` or `pick_ray`, with that
+ * method's parameters and result, but for the source. For the last two, `world` may be NULL. */
 const char* bitstep_world_query(const BitstepWorld* world, const char* method,
                                 const char* params_json);
 

@@ -2,17 +2,22 @@
 
 from bitstep.client import Client
 from bitstep.connection import BitstepError, Connection, Notification, RpcError
-from bitstep.model import ColliderRef, Explanation, Json, Manifold, QueryHit, Report, Vector
+from bitstep.errors import CommandFailedError, ExpectationError, SceneWarning
+from bitstep.hit import Hit
+from bitstep.model import Cell, ColliderRef, Explanation, Json, Manifold, QueryHit, Ray, Report, Vector
 from bitstep.scene import load_scene
 from bitstep.server import Server
-from bitstep.timeline import ActorRef, ExpectationError, Hit, Timeline
+from bitstep.timeline import Timeline
+from bitstep.view import ActorRef
 from bitstep.worlds import Replay, Watcher, World
 
 __all__ = [
     "ActorRef",
     "BitstepError",
+    "Cell",
     "Client",
     "ColliderRef",
+    "CommandFailedError",
     "Connection",
     "ExpectationError",
     "Explanation",
@@ -21,9 +26,11 @@ __all__ = [
     "Manifold",
     "Notification",
     "QueryHit",
+    "Ray",
     "Replay",
     "Report",
     "RpcError",
+    "SceneWarning",
     "Server",
     "Timeline",
     "Vector",

@@ -2,16 +2,25 @@
 
 from __future__ import annotations
 
+import base64
 import os
+import re
 import uuid
+import warnings
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any, TypeVar
 
 from bitstep.connection import Connection
+from bitstep.errors import SceneWarning
+from bitstep.model import Json, Ray, Vector
 from bitstep.scene import load_scene
 from bitstep.worlds import Replay, Watcher, World
 
 _Self = TypeVar("_Self", bound="Client")
+
+_SAVE_NAME = re.compile(r"[A-Za-z0-9_-]+")
+_PIECE_BYTES_MAX = 1 << 20
 
 
 class Client(Connection):
@@ -48,13 +57,32 @@ class Client(Connection):
     ) -> World:
         """A world with manual pacing, from a scene or a scene file. It outlives the client."""
         content = dict(scene) if isinstance(scene, Mapping) else load_scene(scene)
-        return self._open("world_create", name, scene=content, seats=seats)
+        world = self._open("world_create", name, scene=content, seats=seats)
+        for warning in world.warnings:
+            warnings.warn(warning, SceneWarning, stacklevel=2)
+        return world
 
     def restore_world(
-        self, save: str, *, name: str | None = None, seats: int | None = None
+        self,
+        save: str | os.PathLike[str] | bytes | Replay,
+        *,
+        tick: int | None = None,
+        name: str | None = None,
+        seats: int | None = None,
     ) -> World:
-        """A new world with manual pacing, from a save on the server."""
-        return self._open("world_restore", name, name=save, seats=seats)
+        """A new world with manual pacing.
+
+        `save` is the name of a save on the server, a `Replay`, or a local snapshot or replay as a
+        file or as bytes. `tick` defaults to where a `Replay` stands, and a local replay needs it.
+        """
+        if isinstance(save, Replay):
+            source: Json = {"path": save.path}
+            tick = save.tick if tick is None else tick
+        elif isinstance(save, str) and _SAVE_NAME.fullmatch(save):
+            source = {"name": save}
+        else:
+            source = self._upload(Path(save).read_bytes() if isinstance(save, str | os.PathLike) else save)
+        return self._open("world_restore", name, **source, tick=tick, seats=seats)
 
     def replay(self, path: str) -> Replay:
         """A recording at its start, by its path in the server's data folder."""
@@ -64,7 +92,31 @@ class Client(Connection):
         """Follows a live world, by default from its next tick."""
         return Watcher(self, world, from_tick)
 
+    def kick(self, world: str, seat: int) -> None:
+        """Removes the player from a seat of any live world."""
+        self.call("world_kick", world=world, seat=seat)
+
+    def overlaps_2d(self, a: Mapping[str, int], b: Mapping[str, int]) -> bool:
+        """Tests two of: a rectangle `{x, y, w, h}`, a circle `{x, y, r}` and a point `{x, y}`."""
+        return bool(self.call("overlaps_2d", a=dict(a), b=dict(b))["overlaps"])
+
+    def pick_ray(self, camera: Mapping[str, Any], x: float, y: float) -> Ray:
+        """The ray through a point of a camera's viewport."""
+        ray = self.call("pick_ray", camera=dict(camera), x=x, y=y)
+        return Ray(Vector.from_json(ray["origin"]), Vector.from_json(ray["direction"]))
+
+    def _upload(self, content: bytes) -> Json:
+        """Sends all pieces but the last, and returns the parameters that carry the last."""
+        size = min(_PIECE_BYTES_MAX, self.server_info["message_bytes_max"] // 2)
+        offset = 0
+        while True:
+            data = base64.b64encode(content[offset : offset + size]).decode()
+            if offset + size >= len(content):
+                return {"data": data, "offset": offset}
+            self.call("upload", data=data, offset=offset)
+            offset += size
+
     def _open(self, method: str, world: str | None, /, **params: object) -> World:
         world = f"py-{uuid.uuid4().hex}" if world is None else world
         result = self.call(method, world=world, pacing="manual", **params)
-        return World(self, world, int(result["tick"]))
+        return World(self, world, int(result["tick"]), result.get("warnings", ()))

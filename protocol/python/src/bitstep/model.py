@@ -26,6 +26,19 @@ class Vector(NamedTuple):
         return f"({self.x:.12g}, {self.y:.12g}, {self.z:.12g})"
 
 
+class Ray(NamedTuple):
+    origin: Vector
+    direction: Vector
+
+
+class Cell(NamedTuple):
+    """A cell of the tile map, by column and row."""
+
+    x: int
+    y: int
+    glyph: str
+
+
 @dataclass(frozen=True)
 class ColliderRef:
     actor: int
@@ -117,6 +130,8 @@ class Explanation:
     verdict: str
     manifold: Manifold | None
     gap: float
+    #: The two are 2D colliders, and lengths are in pixels.
+    is_2d: bool = False
 
     @classmethod
     def from_json(cls, pair: Json) -> Explanation:
@@ -129,6 +144,7 @@ class Explanation:
             verdict=pair["verdict"],
             manifold=Manifold.from_json(pair["manifold"]) if "manifold" in pair else None,
             gap=float(pair["gap"]),
+            is_2d=pair.get("is_2d", False),
         )
 
     def __str__(self) -> str:
@@ -136,6 +152,11 @@ class Explanation:
             shapes = f"penetrate by {self.manifold.depth:.12g} along {self.manifold.normal}"
         else:
             shapes = f"are {self.gap:.12g} apart"
+        if self.is_2d:
+            return (
+                f"{self.verdict}: in 2D, actor {self.a.actor} answers {self.a_response} and actor "
+                f"{self.b.actor} answers {self.b_response}; the shapes {shapes}"
+            )
         return (
             f"{self.verdict}: collider {self.a.collider} of actor {self.a.actor} answers "
             f"{self.a_response} to {self.b.channel!r}, collider {self.b.collider} of actor "

@@ -6,72 +6,108 @@ import base64
 import os
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
-from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from bitstep.connection import BitstepError, Connection, Notification, RpcError
+from bitstep.cursor import check_ticks
 from bitstep.model import Json, Report
-from bitstep.timeline import ActorRef, Timeline
+from bitstep.timeline import Timeline
+from bitstep.view import ActorRef
 
 
 class World(Timeline):
     """A world with manual pacing, which moves only when it is stepped."""
 
-    def __init__(self, connection: Connection, name: str, tick: int) -> None:
+    def __init__(
+        self, connection: Connection, name: str, tick: int, warnings: Sequence[str] = ()
+    ) -> None:
         super().__init__(connection, {"world": name}, tick)
         self.name = name
-
-    def step(self, ticks: int = 1) -> None:
-        self._step(ticks, None)
+        #: What the server found doubtful in the scene.
+        self.warnings = list(warnings)
 
     def step_until(self, *, within: int, **event_filter: object) -> list[Json]:
         """Steps to the first tick with matching events and returns them, or none after `within`.
 
-        The filter's keys are `type`, `channel`, `actor`, `name` and `pair`.
+        The filter's keys are `type`, `channel`, `actor`, `name` and `pair`. A failed command
+        raises, unless `type` asks for it.
         """
-        return self._advance_until(event_filter, within)
+        __tracebackhide__ = True
+        check_ticks("within", within, 1)
+        self._synchronize()
+        self._raise_failures()
+        last = self.tick + within
+        events: list[Json] = []
+        while not events and self.tick < last:
+            result = self._step(last - self.tick, until=event_filter)
+            events = result["events"]
+            expected = events if "type" in event_filter else []
+            self._failures = [it["message"] for it in result["failures"] if it not in expected]
+            self._raise_failures()
+        return events
 
     def command(self, *commands: Json) -> None:
         """Queues commands for the next tick."""
-        self._call("world_command", commands=commands)
+        self._change("world_command", commands=commands)
 
     def set(self, actor: ActorRef, /, **fields: object) -> None:
         """Queues a change of an actor's fields, such as `position`, for the next tick."""
-        self.command({"op": "set", "id": self.id_of(actor), **fields})
+        self.command({**fields, "op": "set", "id": self.id_of(actor)})
 
     def join(self, seat: int | None = None, data: Json | None = None) -> int:
         """Takes a seat, of which a client has one in a world, and returns its number."""
-        return int(self._call("join", seat=seat, data=data)["seat"])
+        return int(self._change("join", seat=seat, data=data)["seat"])
 
     def input(
         self, *, buttons: int = 0, axes: Sequence[float] = (), actions: Sequence[Json] = ()
     ) -> None:
         """Gives the joined seat's input from the next tick on."""
-        self._call("input", buttons=buttons, axes=list(axes), actions=list(actions))
+        self._change("input", buttons=buttons, axes=list(axes), actions=list(actions))
 
-    def save(self, name: str) -> None:
-        """Saves the world on the server, for `Client.restore_world`."""
-        self._call("world_save", name=name)
+    def kick(self, seat: int) -> None:
+        """Removes the player from a seat."""
+        self._change("world_kick", seat=seat)
+
+    def save(self, name: str, *, replace: bool = False) -> None:
+        """Saves the world on the server. Only `replace` overwrites a save of another game."""
+        self._call("world_save", name=name, replace=replace or None)
 
     def close(self) -> Replay:
         """Ends the world, and returns its recording at its start."""
-        return Replay(self._connection, self._call("world_close")["path"])
+        __tracebackhide__ = True
+        path = self._call("world_close")["path"]
+        self._raise_failures()
+        return Replay(self._connection, path)
 
     def _call(self, method: str, **params: object) -> Json:
         return self._connection.call(method, world=self.name, **params)
 
-    def _step(self, ticks: int, until: Json | None) -> Json:
+    def _change(self, method: str, **params: object) -> Json:
+        """The next expectation is about the change's effect, so this tick's events are stale."""
+        __tracebackhide__ = True
+        self._raise_failures()
+        self._events = None
+        return self._call(method, **params)
+
+    def _synchronize(self) -> None:
+        if (tick := int(self._call("world_info")["tick"])) != self.tick:
+            self._raise_failures()
+            self.tick = tick
+
+    def _step(self, ticks: int, **params: object) -> Json:
         try:
-            result = self._call("world_step", ticks=ticks, until=until)
+            result = self._call("world_step", ticks=ticks, until_failure=True, **params)
         except RpcError as refusal:
-            if refusal.reason in ("world_faulted", "world_stopped"):
+            if refusal.reason in ("world_faulted", "world_stopped", "limit"):
                 self.tick = int(self._call("world_info")["tick"])
             raise
         self.tick = int(result["tick"])
         return result
 
-    def _advance_until(self, wanted: Json, ticks: int) -> list[Json]:
-        events: list[Json] = self._step(ticks, wanted).get("events", [])
+    def _advance(self, until: Json, ticks: int) -> list[Json]:
+        result = self._step(ticks, **until, report=bool(until))
+        events: list[Json] = result["report"]["events"] if until else result["failures"]
         return events
 
 
@@ -83,29 +119,15 @@ class _Follower(Timeline):
         """The report of the tick after this one, or `None` if the world has ended."""
 
     def __iter__(self) -> Iterator[Report]:
-        """Moves on tick by tick, until the world ends."""
+        """Moves on tick by tick, until the world ends. Failed commands are left to the caller."""
+        self._raise_failures()
         while (report := self._next_report()) is not None:
             self.tick = report.tick
             yield report
 
-    def step(self, ticks: int = 1) -> None:
-        if sum(1 for _ in islice(self, ticks)) < ticks:
-            raise BitstepError(f"the world ends at tick {self.tick}")
-
-    def _advance_until(self, wanted: Json, ticks: int) -> list[Json]:
-        for report in islice(self, ticks):
-            if events := [event for event in report.events if _matches(event, wanted)]:
-                return events
-        return []
-
-
-def _matches(event: Json, wanted: Json) -> bool:
-    """The part of the server's event filter that the assertions use."""
-    if event["type"] not in wanted["type"]:
-        return False
-    if "pair" in wanted:
-        return {event["a"]["actor"], event["b"]["actor"]} == set(wanted["pair"])
-    return bool(event["name"] == wanted["name"])
+    def _advance(self, until: Json, ticks: int) -> list[Json] | None:
+        report = next(iter(self), None)
+        return None if report is None else report.events
 
 
 class Replay(_Follower):
@@ -117,6 +139,7 @@ class Replay(_Follower):
         self.path = path
         self.first_tick = self.tick
         self.last_tick = int(info["tick"])
+        self._has_closing_report = info["closed"] and path.endswith(".replay")
 
     def download(self, file: str | os.PathLike[str]) -> None:
         """Copies the recording to a local file."""
@@ -133,6 +156,11 @@ class Replay(_Follower):
             return None
         return Report.from_json(self.read("world_report", tick=self.tick + 1))
 
+    def _closing_events(self) -> list[Json] | None:
+        if not self._has_closing_report or self.tick != self.last_tick:
+            return None
+        return Report.from_json(self.read("world_report", closing=True)).events
+
 
 class Watcher(_Follower):
     """A subscription to a live world that a clock, its players or another client steps."""
@@ -140,9 +168,21 @@ class Watcher(_Follower):
     def __init__(self, connection: Connection, name: str, from_tick: int | None) -> None:
         self.name = name
         self._ended = False
+        self._closing: list[Json] | None = None
+        self._path = connection.call("world_info", world=name)["path"]
         first = int(connection.call("subscribe", world=name, from_tick=from_tick)["from_tick"])
         super().__init__(connection, {"world": name}, first - 1)
         self._discard_reports()
+
+    def read(self, method: str, /, **params: Any) -> Json:
+        try:
+            return super().read(method, **params)
+        except RpcError as refusal:
+            if refusal.reason != "unknown_world":
+                raise
+        # The world has closed, and its unread ticks are in its replay.
+        self._source = {"path": self._path}
+        return super().read(method, **params)
 
     def stop(self) -> None:
         """Ends the subscription."""
@@ -167,4 +207,9 @@ class Watcher(_Follower):
         self._ended = report.closed
         if report.fault:
             raise BitstepError(f"the world faulted after tick {report.tick}: {report.fault}")
+        if report.closed:
+            self._closing = report.events
         return None if report.closed else report
+
+    def _closing_events(self) -> list[Json] | None:
+        return self._closing
