@@ -5,6 +5,7 @@
 
 #include "bitstep/internal/chunks.hpp"
 #include "bitstep/internal/json_reader.hpp"
+#include "bitstep/internal/utf8.hpp"
 #include "channel.hpp"
 
 namespace bitstep {
@@ -24,6 +25,7 @@ void read_fields(ObjectReader& reader, Client::Moment& moment) {
     reader.required("tick", moment.tick);
     reader.required("hash", hash);
     reader.optional("path", moment.path);
+    reader.optional("warnings", moment.warnings);
     moment.hash = hash.value;
 }
 
@@ -42,15 +44,34 @@ void read_fields(ObjectReader& reader, Client::Info& info) {
     reader.optional("status", info.status);
 }
 
-void read_fields(ObjectReader& reader, std::vector<Client::Info>& list) {
-    const json::Tree* const worlds = reader.take_required("worlds");
-    if (worlds == nullptr) return;
-    for (const json::Tree* world :
-         json::items(*worlds).value_or(std::vector<const json::Tree*>{})) {
-        ObjectReader item{*world, reader.options()};
+void read_fields(ObjectReader& reader, Cell& cell) {
+    std::string glyph;
+    reader.required("x", cell.x);
+    reader.required("y", cell.y);
+    reader.required("glyph", glyph);
+    const std::u32string glyphs = internal::to_glyphs(glyph).value_or(U"");
+    if (glyphs.size() != 1) return reader.note("glyph", Error{"expected one character"});
+    cell.glyph = glyphs.front();
+}
+
+template <class T>
+void read_objects(ObjectReader& reader, std::string_view key, std::vector<T>& list) {
+    const json::Tree* const objects = reader.take_required(key);
+    if (objects == nullptr) return;
+    for (const json::Tree* object :
+         json::items(*objects).value_or(std::vector<const json::Tree*>{})) {
+        ObjectReader item{*object, reader.options()};
         read_fields(item, list.emplace_back());
-        reader.note("worlds", item.status());
+        reader.note(key, item.status());
     }
+}
+
+void read_fields(ObjectReader& reader, std::vector<Client::Info>& list) {
+    read_objects(reader, "worlds", list);
+}
+
+void read_fields(ObjectReader& reader, std::vector<Cell>& list) {
+    read_objects(reader, "cells", list);
 }
 
 void read_fields(ObjectReader& reader, Client::State& state) {
@@ -124,6 +145,12 @@ Params from(const Client::Source& source) {
     return params.add("tick", source.tick);
 }
 
+Params in_area(const Client::Source& source, const Rect& area) {
+    Params rect;
+    rect.add("x", area.x).add("y", area.y).add("w", area.w).add("h", area.h);
+    return from(source).add_json("rect", rect.text());
+}
+
 Params hosted(std::string_view world, const Client::Hosting& hosting) {
     static constexpr std::array<std::string_view, 3> pacings{"realtime", "lockstep", "manual"};
     Params params = in_world(world);
@@ -138,6 +165,7 @@ using client::ask;
 using client::ask_for;
 using client::from;
 using client::hosted;
+using client::in_area;
 using client::tell;
 using internal::in_world;
 using internal::Params;
@@ -189,6 +217,12 @@ Answer<Client::Moment> Client::restore_world(std::string_view world,
                        internal::with_piece(hosted(world, hosting), snapshot, sent));
 }
 
+Answer<Client::Moment> Client::restore_stored(std::string_view world, std::string_view path,
+                                              std::optional<Tick> tick, const Hosting& hosting) {
+    return ask<Moment>(*channel_, "world_restore",
+                       hosted(world, hosting).add("path", path).add("tick", tick));
+}
+
 Answer<std::vector<Client::Info>> Client::list_worlds() {
     return ask<std::vector<Info>>(*channel_, "world_list", {});
 }
@@ -208,8 +242,15 @@ Answer<Client::Found> Client::step_until(std::string_view world, const EventFilt
                       in_world(world).add("ticks", ticks_max).add("until", until));
 }
 
-Answer<Client::Moment> Client::save_world(std::string_view world, std::string_view name) {
-    return ask<Moment>(*channel_, "world_save", in_world(world).add("name", name));
+Answer<Client::Moment> Client::save_world(std::string_view world, std::string_view name,
+                                          bool replace) {
+    Params params = in_world(world).add("name", name);
+    if (replace) params.add("replace", true);
+    return ask<Moment>(*channel_, "world_save", params);
+}
+
+Answer<void> Client::kick(std::string_view world, Seat seat) {
+    return tell(*channel_, "world_kick", in_world(world).add("seat", seat));
 }
 
 Answer<Client::Moment> Client::close_world(std::string_view world) {
@@ -283,6 +324,17 @@ Answer<std::vector<ShapeHit>> Client::query_shape(const Source& source, const Pl
                                                   const QueryFilter& filter) {
     return ask_for<std::vector<ShapeHit>>("hits", *channel_, "query_shape",
                                           from(source).add_fields(shape).add_fields(filter));
+}
+
+Answer<std::vector<ActorId>> Client::query_rect(const Source& source, const Rect& area,
+                                                std::uint32_t layer, std::uint32_t mask) {
+    return ask_for<std::vector<ActorId>>(
+        "actors", *channel_, "query_rect",
+        in_area(source, area).add("layer", layer).add("mask", mask));
+}
+
+Answer<std::vector<Cell>> Client::query_cells(const Source& source, const Rect& area) {
+    return ask<std::vector<Cell>>(*channel_, "query_cells", in_area(source, area));
 }
 
 Answer<std::vector<PairExplanation>> Client::explain_pair(const Source& source, ActorId a,

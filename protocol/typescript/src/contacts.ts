@@ -188,7 +188,8 @@ export class PairScan {
   private async overlapsAt(tick: number): Promise<Overlaps2d> {
     const known = this.overlaps.get(tick);
     if (known) return known;
-    const found = await this.view.read<wire.Contacts>("query_contacts", { ...this.selectors, tick });
+    const params = { ...this.selectors, tick };
+    const found = await this.view.read<wire.Contacts>("query_contacts", params);
     const overlapping = found.pairs.filter((pair) => pair.is_2d && pair.manifold);
     const open = overlapping.map(({ a, b }) => ({ a: a.actor, b: b.actor }));
     const overlaps = { open: pairSet(open), touched: pairSet([...open, ...found.entered]) };

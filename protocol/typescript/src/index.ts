@@ -4,7 +4,14 @@ export { type About, Engine } from "./engine.js";
 export { CommandFailedError, ExpectationError } from "./errors.js";
 export type { LocalWorld, Segment, WorldView } from "./local-world.js";
 export type { Certainty, Notice, Peer, PeerConfig, PeerStatus } from "./peer.js";
-export type { EndExpectation, Expectation, FailureExpectation, FlagExpectation, HitExpectation, Timeline } from "./timeline.js";
+export type {
+  EndExpectation,
+  Expectation,
+  FailureExpectation,
+  FlagExpectation,
+  HitExpectation,
+  Timeline,
+} from "./timeline.js";
 export { type Link, type LinkEvents, type Transport, webSocket } from "./transport.js";
 export type * from "./types.js";
 export type { ActorRef } from "./view.js";

@@ -12,10 +12,10 @@ function toSnakeCase(value: unknown, keepsKeys = false): unknown {
   if (!isPlainObject(value)) return value;
   const members = new Map<string, unknown>();
   for (const [given, member] of Object.entries(value)) {
-    const key = keepsKeys ? given : given.replace(/(?<=[a-z])[A-Z]/g, (c) => `_${c.toLowerCase()}`);
-    if (members.has(key)) throw new TypeError(`${key} is given in both camel case and snake case`);
-    if (keepsKeys) members.set(key, toSnakeCase(member));
-    else members.set(key, USER_NAMED.has(key) ? member : toSnakeCase(member, key === "templates"));
+    const key = keepsKeys ? given : given.replace(/[A-Z]/g, (upper) => `_${upper.toLowerCase()}`);
+    if (members.has(key)) throw new TypeError(`${key} is given in both camel and snake case`);
+    const isUserNamed = !keepsKeys && USER_NAMED.has(key);
+    members.set(key, isUserNamed ? member : toSnakeCase(member, !keepsKeys && key === "templates"));
   }
   return Object.fromEntries(members);
 }

@@ -1,6 +1,15 @@
 import { toJson } from "./json.js";
 import type { Module } from "./module.js";
-import type { Explanation, Frame, Input, QueryItem, QueryKind, Report, Vector, WorldState } from "./types.js";
+import type {
+  Explanation,
+  Frame,
+  Input,
+  QueryItem,
+  QueryKind,
+  Report,
+  Vector,
+  WorldState,
+} from "./types.js";
 import { queryItems } from "./view.js";
 
 /** One line of a 3D collider's wireframe, in world space. */
@@ -56,7 +65,8 @@ export class WorldView {
   /** For each collider of the actor with the id `a` and each of `b`, whether they pair and why. */
   explainPair(a: number, b: number): Explanation[] {
     const request = ["explain_pair", toJson({ a, b })];
-    return this.module.json<{ pairs: Explanation[] }>("world_query", this.handle(), ...request).pairs;
+    type Explained = { pairs: Explanation[] };
+    return this.module.json<Explained>("world_query", this.handle(), ...request).pairs;
   }
 
   /** The wireframes of all enabled 3D colliders. */

@@ -53,7 +53,9 @@ export abstract class Timeline extends Cursor {
       const wrong = mismatches(hit, wanted).join(" and ");
       if (!wrong) return hit;
       const why = await explanationText(this, [[hit.a.actor, hit.b.actor]]);
-      throw new ExpectationError(`in the hit of ${scan.label} at tick ${this.tick}, ${wrong}${why}`);
+      throw new ExpectationError(
+        `in the hit of ${scan.label} at tick ${this.tick}, ${wrong}${why}`,
+      );
     });
   }
 
@@ -65,7 +67,11 @@ export abstract class Timeline extends Cursor {
   }
 
   /** Moves to the end of an overlap of the two, in 2D or 3D. */
-  expectOverlapEnd(a: ActorRef, b: ActorRef, wanted: EndExpectation = {}): Promise<wire.OverlapEnd> {
+  expectOverlapEnd(
+    a: ActorRef,
+    b: ActorRef,
+    wanted: EndExpectation = {},
+  ): Promise<wire.OverlapEnd> {
     return this.scanning(a, b, wanted, ["within", "reason"], (scan) => {
       const { reason = "any" } = wanted;
       if (reason !== "any" && !END_REASONS.includes(reason)) {
@@ -159,9 +165,10 @@ export abstract class Timeline extends Cursor {
     if (found) return found;
     selection.checkSeen(`in ticks ${start} to ${this.tick}`);
     const [first] = await selection.bodies();
+    const body = first ? JSON.stringify(first) : "there is no 2D body";
     throw new ExpectationError(
       `expected a tick with ${flag} = ${value} for ${selection.label} ` +
-        `${this.notFound(start, within)}\n  ${first ? JSON.stringify(first) : "there is no 2D body"}`,
+        `${this.notFound(start, within)}\n  ${body}`,
     );
   }
 

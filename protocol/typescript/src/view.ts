@@ -31,7 +31,9 @@ export function describeSelector(selector: wire.Selector): string {
 }
 
 /** The list in a query's result. */
-export function queryItems<Kind extends wire.QueryKind>(result: wire.Values) {
+export function queryItems<Kind extends wire.QueryKind>(
+  result: wire.Values,
+): wire.QueryItem<Kind>[] {
   return (result.hits ?? result.cells ?? result.actors) as wire.QueryItem<Kind>[];
 }
 
@@ -110,7 +112,10 @@ export abstract class RemoteView {
 }
 
 /** The lines about pairs of actors that end a failure's message. */
-export async function explanationText(view: RemoteView, pairs: [number, number][]) {
+export async function explanationText(
+  view: RemoteView,
+  pairs: [number, number][],
+): Promise<string> {
   let explained: wire.Explanation[] = [];
   const refusals: string[] = [];
   for (const pair of pairs) {

@@ -45,7 +45,8 @@ export class World extends Timeline {
       checkTicks("within", options.within, 1);
       this.throwFailures();
       for (const last = this.tick + options.within; this.tick < last; ) {
-        const { events, failures } = await this.stepWith({ ticks: last - this.tick, until: filter });
+        const ticks = last - this.tick;
+        const { events, failures } = await this.stepWith({ ticks, until: filter });
         const isExpected = filter.type !== undefined && failuresIn(events).length > 0;
         this.failures = isExpected ? [] : failuresIn(failures);
         this.throwFailures();

@@ -86,6 +86,26 @@ static void test_looking(void) {
     bitstep_world_destroy(world);
 }
 
+static void test_2d_queries(void) {
+    BitstepWorld* world = bitstep_world_create(
+        "{\"map\": [\"#\"], \"solids\": {\"tile\": 8, \"wall\": \"#\"},"
+        " \"actors\": [{\"collider2d\": {\"w\": 8, \"h\": 8}}]}");
+    const char* area = "{\"rect\": {\"x\": 7, \"y\": 7, \"w\": 2, \"h\": 2}}";
+    EXPECT(has(bitstep_world_query(world, "query_rect", area), "\"actors\":[1]"));
+    EXPECT(has(bitstep_world_query(world, "query_cells", area), "\"glyph\":\"#\""));
+    EXPECT(has(bitstep_world_query(world, "explain_pair", "{\"a\": 1, \"b\": 1}"), "is_2d"));
+    EXPECT(!bitstep_world_query(world, "explain_pair", "{\"a\": 1, \"b\": 2}") &&
+           has(bitstep_error(), "no actor 2"));
+    bitstep_world_destroy(world);
+
+    const char* shapes = "{\"a\": {\"x\": 3, \"y\": 4}, \"b\": {\"x\": 0, \"y\": 0, \"r\": 5}}";
+    EXPECT(has(bitstep_world_query(NULL, "overlaps_2d", shapes), "true"));
+    EXPECT(has(bitstep_world_query(NULL, "pick_ray", "{\"camera\": {}, \"x\": 0.5, \"y\": 0.5}"),
+               "[0.0,0.0,-1.0]"));
+    EXPECT(!bitstep_world_query(NULL, "overlaps_2d", area) && has(bitstep_error(), "/rect"));
+    EXPECT(!bitstep_world_query(NULL, "query_rect", area) && has(bitstep_error(), "NULL"));
+}
+
 static void test_refusals(void) {
     EXPECT(!bitstep_world_create("{\"actors\": [{\"postion\": 1}]}"));
     EXPECT(has(bitstep_error(), "/actors/0/postion"));
@@ -130,6 +150,7 @@ int main(void) {
     test_stepping();
     test_snapshots();
     test_looking();
+    test_2d_queries();
     test_refusals();
     test_peer_connection();
     return failures > 0;

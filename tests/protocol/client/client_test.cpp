@@ -141,6 +141,18 @@ TEST_CASE("queries come back typed") {
     CHECK(client.explain_pair({"w"}, floor_id, ball_id)->at(0).verdict == Verdict::apart);
 }
 
+TEST_CASE("2D queries come back typed") {
+    const Served served;
+    Client client = served.with_ball();
+    REQUIRE(client.call("world_create", R"({"world": "flat", "pacing": "manual", "scene": {
+        "map": [".é"], "solids": {"tile": 8, "wall": "é"},
+        "actors": [{"collider2d": {"w": 8, "h": 8, "layer": 1}}]}})"));
+    const Rect area{7, 0, 2, 1};
+    CHECK(*client.query_rect({"flat"}, area) == std::vector{ActorId{1}});
+    CHECK(client.query_rect({"flat"}, area, 0, 2)->empty());
+    CHECK(*client.query_cells({"flat"}, area) == std::vector<Cell>{{0, 0, U'.'}, {1, 0, U'é'}});
+}
+
 TEST_CASE("a world goes through saves, snapshots of many pieces, and its replay") {
     const Served served;
     Client client = served.with_ball();
@@ -157,6 +169,7 @@ TEST_CASE("a world goes through saves, snapshots of many pieces, and its replay"
     CHECK(client.report({.path = replay, .tick = 1})->frame->commands.size() == 1);
     CHECK(client.read_file(replay)->size() ==
           test::contents_of(served.folder / ("data/" + replay)).size());
+    CHECK(client.restore_stored("c", replay, 2, {Client::Pacing::manual})->tick == 2);
     CHECK(client.delete_file(replay));
     CHECK(client.read_file(replay).error().reason == "unknown_file");
 }

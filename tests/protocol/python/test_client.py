@@ -8,7 +8,17 @@ from collections.abc import Callable
 from pathlib import Path
 
 import pytest
-from bitstep import BitstepError, Client, Connection, Json, Replay, RpcError, Server, load_scene
+from bitstep import (
+    BitstepError,
+    Client,
+    Connection,
+    Json,
+    Replay,
+    RpcError,
+    SceneWarning,
+    Server,
+    load_scene,
+)
 
 BALL: Json = {
     "colliders": [{"shape": {"type": "sphere", "radius": 1}, "responses": {"*": "block"}}]
@@ -193,6 +203,36 @@ def test_2d_queries_and_the_pick_ray(bitstep_client):
     assert bitstep_client.overlaps_2d(rect, {"x": 8, "y": 0})
     assert not bitstep_client.overlaps_2d(rect, {"x": 12, "y": 0, "r": 3})
     assert bitstep_client.pick_ray({"position": [0, 0, 9]}, 0.5, 0.5) == ((0, 0, 9), (0, 0, -1))
+
+
+def test_a_guest_can_expect_the_events_of_a_world_that_has_closed(bitstep_server, bitstep_client):
+    world = bitstep_client.create_world({"actors": [BALL, BALL]})
+    ticket = bitstep_client.call("ticket_issue", world=world.name)["ticket"]
+    with Client(port=bitstep_server.port, token=ticket) as guest:
+        watcher = guest.watch(world.name)
+        world.step(2)
+        world.close()
+        assert watcher.expect_hit(1, 2).tick == 1
+        with pytest.raises(RpcError):
+            watcher.expect_no_contact(1, 3, ticks=1)
+
+
+def test_warnings_replace_and_kick_cross_the_wire(bitstep_client, monkeypatch):
+    sent = []
+
+    def call(method, **params):
+        sent.append((method, params))
+        return {"tick": 0, "warnings": ["/actors/0: doubtful"]}
+
+    monkeypatch.setattr(bitstep_client, "call", call)
+    with pytest.warns(SceneWarning, match="/actors/0: doubtful") as caught:
+        world = bitstep_client.create_world({}, name="w")
+    assert (caught[0].filename, world.warnings) == (__file__, ["/actors/0: doubtful"])
+    world.save("s", replace=True)
+    world.kick(1)
+    bitstep_client.kick("w", 1)
+    kick = ("world_kick", {"world": "w", "seat": 1})
+    assert sent[1:] == [("world_save", {"world": "w", "name": "s", "replace": True}), kick, kick]
 
 
 def test_a_server_ignores_an_empty_token_in_the_environment(monkeypatch):

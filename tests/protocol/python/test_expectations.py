@@ -38,7 +38,6 @@ GATE = tile("gate", 20, 0, is_trigger=True)
 
 CONTACTS = {
     "3D overlap": (scene(ZONE, ball("hero")), 0),
-    "3D overlap while paused": (scene(ZONE, ball("hero"), paused=True), 0),
     "3D hit": (scene(WALL, ball("hero", position=[5.5, 0, 0], vars={"velocity": [-1, 0, 0]})), 4),
     "in a trigger": (scene(GATE, tile("hero", 20, 0)), 0),
     "in a solid": (scene(tile("block", 4, 0), tile("hero", 0, 0, {})), 0),
@@ -80,8 +79,9 @@ def test_no_contact_passes_on_what_ignores_or_only_borders(play, content):
     assert world.tick == 20
 
 
-def test_no_contact_fails_on_an_open_overlap(play):
-    world = play(scene(ZONE, ball("hero")))
+@pytest.mark.parametrize("op", ["resume", "pause"])
+def test_no_contact_fails_on_an_open_overlap(play, op):
+    world = play(scene(ZONE, ball("hero")), {"op": op})
     world.step(3)
     with pytest.raises(ExpectationError, match="in contact at tick 3"):
         world.expect_no_contact("zone", "hero", ticks=5)

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -160,6 +161,30 @@ test("a server that speaks no JSON-RPC, or says why it hangs up, fails the call 
   }
   const closing = '{"jsonrpc":"2.0","method":"closing","params":{"message":"no room"}}';
   await assert.rejects(Client.connect(scripted(closing)), { message: "no room" });
+});
+
+test("warnings, replace and kick cross the wire", async () => {
+  const sent = [];
+  const result = { tick: 0, warnings: ["/actors/0: doubtful"] };
+  const client = await Client.connect((events) => {
+    setImmediate(() => events.open());
+    const send = (message) => {
+      const { id, method, params } = JSON.parse(message);
+      sent.push([method, params]);
+      setImmediate(() => events.message(JSON.stringify({ jsonrpc: "2.0", id, result })));
+    };
+    return { send, close: () => {} };
+  });
+  const warned = once(process, "warning");
+  const world = await client.createWorld({}, { name: "w" });
+  const [warning] = await warned;
+  assert.deepEqual([warning.name, warning.message], ["SceneWarning", "/actors/0: doubtful"]);
+  await world.save("s", { replace: true });
+  await world.kick(1);
+  await client.kick("w", 1);
+  const kick = ["world_kick", { world: "w", seat: 1 }];
+  const save = ["world_save", { world: "w", name: "s", replace: true }];
+  assert.deepEqual(sent.slice(2), [save, kick, kick]);
 });
 
 test("a time-out of Infinity does not end a call", async () => {

@@ -17,6 +17,19 @@ function withResolver() {
   return { promise: new Promise((settle) => (resolve = settle)), resolve };
 }
 
+test("the engine answers 2D queries, in camel case too", () => {
+  const zone = { collider2d: { w: 8, h: 8, isTrigger: true } };
+  const actors = [zone, { collider2d: { w: 1, h: 1 } }];
+  const world = engine.createWorld({ map: ["#"], solids: { tile: 8, wall: "#" }, actors });
+  const rect = { x: 4, y: 4, w: 9, h: 9 };
+  assert.deepEqual(world.query("rect", { rect }), [1]);
+  assert.deepEqual(world.query("cells", { rect }), [{ x: 0, y: 0, glyph: "#" }]);
+  assert.equal(world.explainPair(1, 2)[0].response, "overlap");
+  assert.equal(engine.overlaps2d(rect, { x: 4, y: 4 }), true);
+  assert.deepEqual(engine.pickRay({ viewportWidth: 2 }, 1, 0.5).direction, [0, 0, -1]);
+  world.destroy();
+});
+
 test("a local world steps, answers queries and comes back from its snapshot", () => {
   const world = engine.createWorld(arena);
   assert.equal(world.step({ joins: [{ seat: 0 }, { seat: 1 }] }).spawned.length, 2);

@@ -19,7 +19,8 @@ const tile = (name, x, y, body, collider) => ({
   body,
   collider2d: { w: 8, h: 8, ...collider },
 });
-const trigger = (name, x, collider) => tile(name, x, 0, undefined, { isTrigger: true, ...collider });
+const trigger = (name, x, collider) =>
+  tile(name, x, 0, undefined, { isTrigger: true, ...collider });
 const scene = (...actors) => ({ actors });
 const spawn = (actor) => ({ op: "spawn", actor });
 const destroy = (id) => ({ op: "destroy", id });
@@ -34,7 +35,6 @@ const INCOMING = { ...ball("hero"), position: [5.5, 0, 0], vars: { velocity: [-1
 
 const CONTACTS = [
   [scene(ZONE, ball("hero")), 0],
-  [{ ...scene(ZONE, ball("hero")), paused: true }, 0],
   [scene(WALL, INCOMING), 4],
   [scene(GATE, tile("hero", 20, 0)), 0],
   [scene(tile("block", 4, 0), tile("hero", 0, 0, {})), 0],
@@ -55,7 +55,8 @@ const CONTACTS = [
 describe("expectations", () => {
   let server, client;
   before(async () => {
-    server = await Server.start();
+    // A small limit makes an upload take several pieces.
+    server = await Server.start({ flags: ["--max-message", "4096"] });
     client = await server.connect();
   });
   after(() => server.stop());
@@ -77,10 +78,12 @@ describe("expectations", () => {
         failsWith(world.expectNoContact(1, "hero", { ticks: 20 }), RegExp(`at tick ${tick}\n`)),
       );
     }
-    await onBoth(scene(ZONE, ball("hero")), [], async (world) => {
-      await world.step(3);
-      await failsWith(world.expectNoContact(1, 2, { ticks: 5 }), /in contact at tick 3/);
-    });
+    for (const op of ["resume", "pause"]) {
+      await onBoth(scene(ZONE, ball("hero")), [{ op }], async (world) => {
+        await world.step(3);
+        await failsWith(world.expectNoContact(1, 2, { ticks: 5 }), /in contact at tick 3/);
+      });
+    }
   });
 
   test("expectNoContact passes on what ignores or only borders", async () => {
@@ -324,7 +327,7 @@ describe("expectations", () => {
     assert.equal((await world.query("pick", { camera, x: 2, y: 1, ...filter }))[0].actor, 1);
     const middle = { origin: [0, 0, 9], direction: [0, 0, -1] };
     assert.deepEqual(await client.pickRay(camera, 2, 1), middle);
-    await assert.rejects(world.query("ray", { ...ray, max_distance: 1 }), /both camel case/);
+    await assert.rejects(world.query("ray", { ...ray, max_distance: 1 }), /both camel and/);
     await assert.rejects(world.query("ray", { ...ray, maxDepth: 1 }), /unknown key/);
     await assert.rejects(world.set(1, { vars: { onHit: "stop" } }), /onHit/);
   });
@@ -342,12 +345,11 @@ describe("expectations", () => {
   });
 
   test("a world is restored from bytes and from a tick of a replay", async () => {
-    // Long names make a snapshot of several pieces.
-    const named = Array.from({ length: 2000 }, (_, id) => ({ name: `${id}`.padEnd(600, "é") }));
-    const world = await client.createWorld(scene(INCOMING, ...named));
+    const world = await client.createWorld(scene(INCOMING));
+    for (const letter of "abcdef") await world.command(spawn({ name: letter.repeat(1000) }));
     await world.step(3);
     const [{ hash }, snapshot] = [await world.report(), await world.snapshot()];
-    assert.ok(snapshot.length > 2 ** 21);
+    assert.ok(snapshot.length > 4096);
     await world.step(4);
     const replay = await world.close();
     const file = await readFile(join(server.data, replay.path));

@@ -55,6 +55,8 @@ public:
         Tick tick = 0;
         std::uint64_t hash = 0;
         std::string path;
+        /// From `create_world`: what is doubtful in the scene.
+        std::vector<std::string> warnings;
     };
 
     struct Found : Moment {
@@ -114,14 +116,19 @@ public:
                                  const Hosting& hosting = {});
     Answer<Moment> restore_world(std::string_view world, std::span<const std::byte> snapshot,
                                  const Hosting& hosting = {});
+    /// From a tick of a stored replay or snapshot, by default its last.
+    Answer<Moment> restore_stored(std::string_view world, std::string_view path,
+                                  std::optional<Tick> tick, const Hosting& hosting = {});
     Answer<std::vector<Info>> list_worlds();
     /// Returns the tick at which they will apply.
     Answer<Tick> command(std::string_view world, const std::vector<Command>& commands);
     Answer<Moment> step(std::string_view world, std::uint64_t ticks = 1);
     Answer<Found> step_until(std::string_view world, const EventFilter& until,
                              std::uint64_t ticks_max);
-    Answer<Moment> save_world(std::string_view world, std::string_view name);
+    /// Only `replace` overwrites a save of another game.
+    Answer<Moment> save_world(std::string_view world, std::string_view name, bool replace = false);
     Answer<Moment> close_world(std::string_view world);
+    Answer<void> kick(std::string_view world, Seat seat);
     Answer<void> delete_file(std::string_view path);
     /// For that seat or, without one, for watching.
     Answer<std::string> issue_ticket(std::string_view world, std::optional<Seat> seat,
@@ -146,6 +153,9 @@ public:
                                            Fixed y, const QueryFilter& filter = {});
     Answer<std::vector<ShapeHit>> query_shape(const Source& source, const PlacedShape& shape,
                                               const QueryFilter& filter = {});
+    Answer<std::vector<ActorId>> query_rect(const Source& source, const Rect& area,
+                                            std::uint32_t layer = 0, std::uint32_t mask = 0);
+    Answer<std::vector<Cell>> query_cells(const Source& source, const Rect& area);
     Answer<std::vector<PairExplanation>> explain_pair(const Source& source, ActorId a, ActorId b);
 
     // Notifications. They are kept, also during other calls, until they are taken.

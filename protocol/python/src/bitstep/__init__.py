@@ -4,7 +4,17 @@ from bitstep.client import Client
 from bitstep.connection import BitstepError, Connection, Notification, RpcError
 from bitstep.errors import CommandFailedError, ExpectationError, SceneWarning
 from bitstep.hit import Hit
-from bitstep.model import Cell, ColliderRef, Explanation, Json, Manifold, QueryHit, Ray, Report, Vector
+from bitstep.model import (
+    Cell,
+    ColliderRef,
+    Explanation,
+    Json,
+    Manifold,
+    QueryHit,
+    Ray,
+    Report,
+    Vector,
+)
 from bitstep.scene import load_scene
 from bitstep.server import Server
 from bitstep.timeline import Timeline

@@ -81,7 +81,9 @@ class Client(Connection):
         elif isinstance(save, str) and _SAVE_NAME.fullmatch(save):
             source = {"name": save}
         else:
-            source = self._upload(Path(save).read_bytes() if isinstance(save, str | os.PathLike) else save)
+            source = self._upload(
+                Path(save).read_bytes() if isinstance(save, str | os.PathLike) else save
+            )
         return self._open("world_restore", name, **source, tick=tick, seats=seats)
 
     def replay(self, path: str) -> Replay:
