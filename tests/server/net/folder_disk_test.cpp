@@ -82,7 +82,7 @@ TEST_CASE("an interrupted sync is repeated") {
 
 TEST_CASE("the parents of a new data folder are synced") {
     const TempFolder top;
-    const std::filesystem::path root = top.path();
+    const std::filesystem::path& root = top.path();
     const SyncSpy spy{[](const auto&) { return 0; }};
     net::ServerOptions options = options_in(top);
     options.data_folder = root / "a/b/data/";
