@@ -17,7 +17,8 @@ endfunction()
 # Each folder with a CMakeLists.txt is one test program.
 file(GLOB_RECURSE lists CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
      sim/CMakeLists.txt games/CMakeLists.txt replays/CMakeLists.txt
-     protocol/CMakeLists.txt server/CMakeLists.txt deploy/CMakeLists.txt)
+     protocol/CMakeLists.txt server/CMakeLists.txt tools/CMakeLists.txt
+     deploy/CMakeLists.txt)
 foreach(list IN LISTS lists)
     cmake_path(GET list PARENT_PATH folder)
     add_subdirectory(${folder})

@@ -3,15 +3,15 @@
 #include <set>
 
 #include "bitstep/replays/file.hpp"
-#include "determinism/probe.hpp"
 #include "helpers.hpp"
+#include "probe.hpp"
 #include "support/catch.hpp"
 
 namespace bitstep::test {
 namespace {
 
 constexpr const char* golden_folder = BITSTEP_SOURCE_DIR "/replays/golden/";
-constexpr const char* probe_folder = BITSTEP_SOURCE_DIR "/tests/replays/determinism/";
+constexpr const char* probe_folder = BITSTEP_SOURCE_DIR "/replays/golden-probe/";
 
 void for_each_report(const std::string& path, const std::function<void(const Player&)>& visit) {
     const File file = *File::open(path);

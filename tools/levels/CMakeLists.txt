@@ -1,7 +1,3 @@
-if(NOT BITSTEP_SERVER)
-    return()
-endif()
-
 find_package(fmt REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 find_package(pugixml REQUIRED)

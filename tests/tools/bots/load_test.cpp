@@ -4,8 +4,8 @@
 #include "bitstep/internal/json_reader.hpp"
 #include "bots/load_meter.hpp"
 #include "bots/local_server.hpp"
-#include "server/cli/cli_support.hpp"
 #include "support/catch.hpp"
+#include "tools/cli/cli_support.hpp"
 
 namespace bitstep::test {
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Draws the pass benchmarks as SVG: scripts/bench --json passes | tests/bench/chart.py > out.svg"""
+"""Draws the pass benchmarks as SVG: scripts/bench --json passes | tools/bench/chart.py > out.svg"""
 
 import json
 import sys

@@ -3,10 +3,10 @@
 
 #include "bots/local_server.hpp"
 #include "bots/open_matches.hpp"
-#include "server/cli/cli_support.hpp"
 #include "support/catch.hpp"
 #include "support/tally_game.hpp"
 #include "support/temp_folder.hpp"
+#include "tools/cli/cli_support.hpp"
 
 namespace bitstep::test {
 namespace {

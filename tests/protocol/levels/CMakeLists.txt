@@ -1,3 +1,0 @@
-if(TARGET bitstep::levels)
-    bitstep_test(levels bitstep::levels)
-endif()

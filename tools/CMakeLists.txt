@@ -1,0 +1,14 @@
+add_subdirectory(levels)
+add_subdirectory(cli)
+
+add_executable(bitstep main.cpp)
+target_link_libraries(bitstep PRIVATE bitstep::cli bitstep::games)
+set_target_properties(bitstep PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+bitstep_configure(bitstep)
+
+if(BITSTEP_TESTS)
+    add_subdirectory(golden)
+endif()
+if(BITSTEP_BENCHMARKS)
+    add_subdirectory(bench EXCLUDE_FROM_ALL)
+endif()
