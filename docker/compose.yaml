@@ -8,7 +8,7 @@ services:
     image: bitstep
     environment:
       BITSTEP_TOKEN: ${BITSTEP_TOKEN:?set BITSTEP_TOKEN to a random secret of 16 characters or more}
-    # Neither port has TLS, so they are offered to this machine alone. See docs/deployment.md.
+    # Neither port has TLS, so they are offered to this machine alone. See docs/guides/deployment.md.
     ports:
       - 127.0.0.1:7350:7350
       - 127.0.0.1:7351:7351

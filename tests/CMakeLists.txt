@@ -18,7 +18,7 @@ endfunction()
 file(GLOB_RECURSE lists CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
      sim/CMakeLists.txt games/CMakeLists.txt replays/CMakeLists.txt
      protocol/CMakeLists.txt server/CMakeLists.txt tools/CMakeLists.txt
-     deploy/CMakeLists.txt)
+     deploy/CMakeLists.txt docs/CMakeLists.txt)
 foreach(list IN LISTS lists)
     cmake_path(GET list PARENT_PATH folder)
     add_subdirectory(${folder})

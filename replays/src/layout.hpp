@@ -1,4 +1,4 @@
-// The constants of the replay format, which docs/replay-format.md describes.
+// The constants of the replay format, which docs/reference/replay-format.md describes.
 #pragma once
 
 #include <array>

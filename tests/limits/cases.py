@@ -1,4 +1,4 @@
-"""The limits of docs/limits.md that are cheap to reach, and the caps that they are tried under."""
+"""The documented limits that are cheap to reach, and the caps that they are tried under."""
 
 import resource
 from collections.abc import Callable

@@ -1,5 +1,6 @@
-// Takes a replay apart and puts it together with sound checksums. It follows docs/replay-format.md
-// and shares no code with the reader or the writer, so it also checks that page.
+// Takes a replay apart and puts it together with sound checksums. It follows
+// docs/reference/replay-format.md and shares no code with the reader or the writer, so it also
+// checks that page.
 #pragma once
 
 #include <array>

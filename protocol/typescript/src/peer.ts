@@ -5,7 +5,7 @@ import { after } from "./timer.js";
 import type { Link, Transport } from "./transport.js";
 import type { Action, Input, Values, WorldEvent } from "./types.js";
 
-/** docs/clients.md explains each. */
+/** docs/guides/clients.md explains each. */
 export interface PeerConfig {
   world: string;
   token?: string;

@@ -19,7 +19,7 @@ template <class T>
 using Outcome = Result<T, Refusal>;
 using Answer = Outcome<std::string>;
 
-/// `reason` is one of the words that docs/protocol.md lists.
+/// `reason` is one of the words that docs/reference/protocol.md lists.
 template <class... Args>
 Refusal refusal(const char* reason, fmt::format_string<Args...> message, Args&&... args) {
     return {.reason = reason, .message = fmt::format(message, std::forward<Args>(args)...)};

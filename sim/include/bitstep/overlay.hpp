@@ -1,4 +1,5 @@
-// Colliders as line segments, for a client to draw over its own picture. See docs/overlay.md.
+// Colliders as line segments, for a client to draw over its own picture. See
+// docs/guides/overlay.md.
 #pragma once
 
 #include <array>

@@ -1,4 +1,5 @@
-// The canonical binary encoding of any described type, as docs/snapshot-format.md specifies.
+// The canonical binary encoding of any described type, as docs/reference/snapshot-format.md
+// specifies.
 #pragma once
 
 #include <utility>

@@ -64,7 +64,8 @@ def test_the_document_is_well_formed() -> None:
 
 
 def test_it_describes_what_the_manual_lists() -> None:
-    manual = "".join((ROOT / "docs" / page).read_text() for page in ("protocol.md", "queries.md"))
+    reference = ROOT / "docs/reference"
+    manual = "".join((reference / page).read_text() for page in ("protocol.md", "queries.md"))
     tables = re.findall(r"^\| Method .*?\n\n", manual, re.MULTILINE | re.DOTALL)
     first_cells = re.findall(r"^\|([^|]*)\|", "".join(tables), re.MULTILINE)
     listed = set(re.findall(r"`(\w+)`", "".join(first_cells)))

@@ -152,7 +152,7 @@ TEST_CASE("a snapshot of a state that no run reaches is refused, naming the plac
             load_snapshot(with_valid_checksum({bytes.begin(), bytes.end()}), {&game}).error();
         return error.message.substr(error.message.find(": ") + 2);
     };
-    // Each string is tags and values, as docs/snapshot-format.md lists them.
+    // Each string is tags and values, as docs/reference/snapshot-format.md lists them.
     CHECK(refusal_with("\3#  ", "\1#") == "/map/1: is not as wide as the first row");
     CHECK(refusal_with("later\5\12", "later\5\2") == "/timers: out of order");
     CHECK(refusal_with("\2\1\3\1\4\1", "\4\1") == "/seats/0: is not controlled");

@@ -1,6 +1,6 @@
-/* Bitstep's C interface: worlds, and the lockstep peer. docs/embedding.md describes it.
+/* The C interface: worlds, and the lockstep peer. See docs/guides/embedding.md.
  *
- * Text is UTF-8 and ends with a zero. JSON is as in docs/scenes.md and docs/protocol.md.
+ * Text is UTF-8 and ends with a zero. JSON is as in docs/reference/scenes.md and protocol.md.
  * Later releases add functions, JSON keys and types of events and notices, so ignore unknown ones.
  * A call that fails returns null or false, and bitstep_error() then says why. So does a call that
  * is given a null handle. Nothing throws.

@@ -1,4 +1,5 @@
-// The wire protocol as typed, blocking calls over TCP. docs/protocol.md has each method's details.
+// The wire protocol as typed, blocking calls over TCP. docs/reference/protocol.md has each method's
+// details.
 #pragma once
 
 #include <chrono>

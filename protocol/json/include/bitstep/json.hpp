@@ -1,4 +1,4 @@
-// Scenes, frames and reports as JSON text. docs/scenes.md describes the format.
+// Scenes, frames and reports as JSON text. docs/reference/scenes.md describes the format.
 #pragma once
 
 #include <cstdint>

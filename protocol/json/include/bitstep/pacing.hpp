@@ -8,7 +8,7 @@
 
 namespace bitstep {
 
-/// When a hosted world closes a tick. docs/hosting.md describes each.
+/// When a hosted world closes a tick. docs/guides/hosting.md describes each.
 enum class Pacing : std::uint8_t { realtime, lockstep, manual };
 
 /// The names on the wire, in the order of the enumerators.

@@ -1,4 +1,4 @@
-// The lockstep peer: a local world that follows a server's. docs/clients.md describes it.
+// The lockstep peer: a local world that follows a server's. docs/guides/clients.md describes it.
 #pragma once
 
 #include <chrono>
@@ -67,8 +67,8 @@ struct PeerStatus {
     SyncState state = SyncState::connecting;
     /// The last thing that went wrong, for people.
     std::string problem;
-    /// Why the peer cannot go on, for programs. docs/clients.md lists the words. It is never empty
-    /// in `failed`. It is empty after `leave` or a normal close, and while all is well.
+    /// Why the peer cannot go on, for programs. docs/guides/clients.md lists the words. It is never
+    /// empty in `failed`. It is empty after `leave` or a normal close, and while all is well.
     std::string reason;
     std::optional<Seat> seat;
     /// The secret that resumes the seat.

@@ -1,4 +1,4 @@
-// The protocol's methods, and what they have in common. docs/protocol.md describes each.
+// The protocol's methods, and what they have in common. docs/reference/protocol.md describes each.
 #pragma once
 
 #include <cstdint>

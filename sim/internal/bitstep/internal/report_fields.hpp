@@ -101,7 +101,7 @@ struct Describe<Report> {
 
 namespace bitstep {
 
-/// The report hash that a replay stores, as docs/snapshot-format.md specifies.
+/// The report hash that a replay stores, as docs/reference/snapshot-format.md specifies.
 [[nodiscard]] std::uint64_t hash_of(const Report& report);
 
 }  // namespace bitstep

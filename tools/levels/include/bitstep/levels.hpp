@@ -1,4 +1,5 @@
-// Imports Tiled maps and LDtk levels as scenes. docs/levels.md says what becomes of each feature.
+// Imports Tiled maps and LDtk levels as scenes. docs/guides/levels.md says what becomes of each
+// feature.
 #pragma once
 
 #include <functional>

@@ -10,7 +10,7 @@
 
 namespace bitstep::json {
 
-/// The version of the methods in docs/protocol.md, as `hello` gives it.
+/// The version of the methods in docs/reference/protocol.md, as `hello` gives it.
 inline constexpr std::uint32_t protocol_version = 1;
 
 namespace rpc_code {
