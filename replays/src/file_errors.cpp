@@ -1,5 +1,6 @@
 #include "file_errors.hpp"
 
+#include "bitstep/internal/game_versions.hpp"
 #include "bitstep/internal/wording.hpp"
 
 namespace bitstep::replays {
@@ -20,15 +21,23 @@ FileStatus check_version(const char* of_what, std::uint32_t version, std::uint32
 }
 
 FileResult<const Game*> game_for(const Games& known, const Text& name, std::uint32_t version) {
-    if (const auto game = find_game(known, name.view())) return *game;
+    if (const auto game = internal::find_saved_game(known, name.view(), version)) return *game;
     return needs(game_and_version(name, version),
-                 known.empty() ? "no game" : "only " + internal::joined_names(known, &Game::name));
+                 known.empty()
+                     ? "no game"
+                     : "only " + internal::joined_names(latest_games(known), &Game::name));
+}
+
+FileStatus check_game_version(const Games& known, const Text& name, std::uint32_t version) {
+    const auto game = game_for(known, name, version);
+    if (!game) return game.error();
+    if ((*game)->version() == version) return {};
+    return needs(game_and_version(name, version), internal::versions_of(known, name.view()));
 }
 
 FileStatus check_game_version(std::uint32_t version, const Game& game) {
     if (version == game.version()) return {};
-    return needs(game_and_version(game.name(), version),
-                 "version " + std::to_string(game.version()));
+    return check_game_version({&game}, game.name(), version);
 }
 
 }  // namespace bitstep::replays

@@ -18,10 +18,11 @@ inline FileError needs(const std::string& what, const std::string& have) {
 /// Refuses a format or rules version that is newer than `newest`.
 FileStatus check_version(const char* of_what, std::uint32_t version, std::uint32_t newest);
 
-/// The game of that name, in whichever version this program has.
+/// The game of that name, in that version or else in the highest.
 FileResult<const Game*> game_for(const Games& known, const Text& name, std::uint32_t version);
 
 /// Only the version that recorded a replay can be expected to repeat it.
 FileStatus check_game_version(std::uint32_t version, const Game& game);
+FileStatus check_game_version(const Games& known, const Text& name, std::uint32_t version);
 
 }  // namespace bitstep::replays

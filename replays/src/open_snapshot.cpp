@@ -20,7 +20,7 @@ FileResult<World> open_snapshot(std::span<const std::byte> snapshot, const Games
 
     auto world = load_snapshot(snapshot, known);
     if (world) return *std::move(world);
-    if (auto same = replays::check_game_version(info->game_version, **game); !same) {
+    if (auto same = replays::check_game_version(known, info->game, info->game_version); !same) {
         return FileError{same.error().kind, same.error().message + ", and " + world.error().text()};
     }
     return FileError{FileError::Kind::damaged, world.error().text()};

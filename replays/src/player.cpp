@@ -87,9 +87,7 @@ FileStatus Player::close(const record::End& end) {
 }
 
 FileStatus check_playable(const ReplayInfo& info, const Games& known) {
-    const auto game = replays::game_for(known, info.game, info.game_version);
-    if (!game) return game.error();
-    return replays::check_game_version(info.game_version, **game);
+    return replays::check_game_version(known, info.game, info.game_version);
 }
 
 FileResult<Recovery> recover(const ByteSource& source, const Games& known) {

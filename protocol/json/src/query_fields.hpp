@@ -17,6 +17,7 @@ struct Describe<QueryFilter> {
         visit(Field{2, "responses"}, filter.responses...);
         visit(Field{3, "blocking_only"}, filter.blocking_only...);
         visit(Field{4, "exclude"}, filter.exclude...);
+        visit(Field{5, "channels"}, filter.channels...);
     }
 };
 
@@ -72,6 +73,7 @@ struct Describe<RayHit> {
         visit(Field{3, "distance", Presence::required}, hit.distance...);
         visit(Field{4, "point", Presence::required}, hit.point...);
         visit(Field{5, "normal", Presence::required}, hit.normal...);
+        visit(Field{6, "penetration"}, hit.penetration...);
     }
 };
 

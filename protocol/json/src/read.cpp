@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "bitstep/internal/frame_fields.hpp"
+#include "bitstep/internal/game_versions.hpp"
 #include "bitstep/internal/scene_fields.hpp"
 #include "bitstep/internal/wording.hpp"
 #include "query_fields.hpp"
@@ -75,11 +76,13 @@ void read_keys(ObjectReader& object, std::variant<Alternatives...>& out) {
 void read_keys(ObjectReader& object, Scene& out) {
     // The game types the variables, so it is looked up before them.
     if (const Games* known = object.options().games) {
-        Text name = out.game;
-        if (const Tree* tree = member(object.tree(), "game"))
-            object.note("game", read(*tree, name));
-        const Result<const Game*> game = find_game(*known, name.view());
-        if (!game) return object.note("game", Error{game.error().message});
+        const auto read_early = [&](std::string_view key, auto& value) {
+            if (const Tree* tree = member(object.tree(), key)) object.note(key, read(*tree, value));
+        };
+        read_early("game", out.game);
+        read_early("game_version", out.game_version);
+        const Result<const Game*> game = internal::find_scene_game(*known, out);
+        if (!game) return object.note(game.error().place.substr(1), Error{game.error().message});
         object.set_game(**game);
     }
     read_keys<Scene>(object, out);

@@ -11,7 +11,8 @@ namespace bitstep {
 /// The newest layout of snapshots and replays, which is the one that this release writes.
 inline constexpr std::uint32_t format_version = 1;
 
-/// The simulation rules of new worlds. A world keeps the version that it was created with.
-inline constexpr std::uint32_t rules_version = 1;
+/// The newest simulation rules, which a scene gets unless it pins others. A world keeps the version
+/// that it was created with.
+inline constexpr std::uint32_t rules_version = 2;
 
 }  // namespace bitstep

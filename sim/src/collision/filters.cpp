@@ -85,6 +85,16 @@ const ChannelFilter& FilterTable::for_query(const Text& channel, const Responses
     return *last_query_filter_;
 }
 
+ChannelSet FilterTable::channel_set(std::span<const Text> names) const {
+    ChannelSet set;
+    set.fill(names.empty());
+    for (const Text& name : names) {
+        if (name.view() == any_channel) set.fill(true);
+        if (const ChannelNumber* known = numbers_.find(name.view())) set.set(*known, true);
+    }
+    return set;
+}
+
 ChannelFilter FilterTable::resolve(ChannelNumber channel, const Responses& responses) const {
     ChannelFilter filter{.channel = channel};
     const Response unnamed = default_response(responses);

@@ -92,6 +92,9 @@ public:
     /// call.
     const ChannelFilter& for_query(const Text& channel, const Responses& responses);
 
+    /// The channels that a query's `channels` allow: all of them if it is empty or has `*`.
+    [[nodiscard]] ChannelSet channel_set(std::span<const Text> names) const;
+
     /// Increases when a filter's `responds_to` gains a channel, which invalidates the BVHs' subtree
     /// filters.
     [[nodiscard]] std::uint64_t revision() const { return revision_; }

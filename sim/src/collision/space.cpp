@@ -5,6 +5,7 @@
 
 #include "bitstep/result.hpp"
 #include "collision/geometry/narrow_phase.hpp"
+#include "collision/geometry/scaling.hpp"
 #include "member_count.hpp"
 #include "prefetch.hpp"
 
@@ -70,13 +71,15 @@ Collider Space::collider(Slot slot, std::uint32_t index) const {
 PlacedShape Space::placed(Slot slot, std::uint32_t index) const {
     const ActorTransform& transform = transforms_[slot];
     const StoredCollider& stored = colliders_[collider_ids(slot)[index]];
-    PlacedShape shape{scaled_shape(stored.shape, scale(slot)), transform.position,
-                      transform.rotation};
-    if (stored.cold != no_cold_fields) {
-        const ColdFields& cold = cold_fields_[stored.cold];
-        shape.position += placed_offset(cold.offset, scale(slot), transform.rotation);
-        if (cold.rotation != Quat{}) shape.rotation = transform.rotation * cold.rotation;
+    const ColdFields* const cold =
+        stored.cold == no_cold_fields ? nullptr : &cold_fields_[stored.cold];
+    const ScaledShape local =
+        scaled_shape(stored.shape, cold != nullptr ? cold->rotation : Quat{}, scale(slot), rules_);
+    PlacedShape shape{saturated_shape(local.shape), transform.position, transform.rotation};
+    if (cold != nullptr) {
+        shape.position += placed_offset(cold->offset, scale(slot), transform.rotation);
     }
+    if (local.rotation != Quat{}) shape.rotation = transform.rotation * local.rotation;
     return shape;
 }
 

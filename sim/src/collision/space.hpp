@@ -21,6 +21,8 @@ namespace bitstep {
 /// offsets saturate here. A copy is independent.
 class Space {
 public:
+    explicit Space(std::uint32_t rules) : rules_(rules) {}
+
     /// Adds an actor with no colliders. The slot must be free.
     void add(Slot slot, ActorId id, const Vec3& position, const Quat& rotation, const Vec3& scale);
     /// Frees the slot and its colliders.
@@ -75,6 +77,10 @@ public:
     std::vector<ShapeHit> query_shape(const PlacedShape& shape, const QueryFilter& filter);
     std::optional<RayHit> query_ray(const Ray& ray, const QueryFilter& filter);
     std::vector<RayHit> query_ray_all(const Ray& ray, const QueryFilter& filter);
+    std::optional<RayHit> query_shape_cast(const Convex& convex, const Vec3& direction,
+                                           Fixed max_distance, const QueryFilter& filter);
+    std::vector<RayHit> query_shape_cast_all(const Convex& convex, const Vec3& direction,
+                                             Fixed max_distance, const QueryFilter& filter);
     std::optional<RayHit> query_sphere_cast(const Ray& path, Fixed radius,
                                             const QueryFilter& filter);
 
@@ -134,6 +140,8 @@ private:
     void run_narrow_phase(std::span<broad::CandidatePair* const> candidates);
     void test(broad::CandidatePair& candidate, const broad::ColliderData& a,
               const broad::ColliderData& b);
+
+    std::uint32_t rules_;
 
     // Indexed by slot.
     std::vector<ActorTransform> transforms_;

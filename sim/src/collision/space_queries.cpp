@@ -3,6 +3,7 @@
 
 #include "collision/geometry/cast.hpp"
 #include "collision/geometry/narrow_phase.hpp"
+#include "collision/geometry/shape_cast.hpp"
 #include "collision/space.hpp"
 #include "cpu.hpp"
 
@@ -18,6 +19,25 @@ bool is_nearer(const RayHit& a, const RayHit& b) {
     return order_of(a.target) < order_of(b.target);
 }
 
+const Cast& path_of(const Cast& cast) {
+    return cast;
+}
+
+const Cast& path_of(const ShapeCast& cast) {
+    return cast.path;
+}
+
+// A ray's exact test can use the shortened path. A shape cast's result depends on its full length.
+
+bool intersect_along(const Cast& /*cast*/, const Cast& path, const Convex& target, CastHit& hit) {
+    return intersect(path, target, hit);
+}
+
+bool intersect_along(const ShapeCast& cast, const Cast& /*path*/, const Convex& target,
+                     CastHit& hit) {
+    return intersect(cast, target, hit);
+}
+
 }  // namespace
 
 /// One query. Constructing it brings the broad phase up to date.
@@ -26,7 +46,8 @@ public:
     QueryContext(Space& space, const QueryFilter& filter)
         : space_(space),
           filter_(filter),
-          own_(space.filters_.for_query(filter.channel, filter.responses)) {
+          own_(space.filters_.for_query(filter.channel, filter.responses)),
+          channels_(space.filters_.channel_set(filter.channels)) {
         if (!space.changed_.empty()) space.apply_changes();
         space.broad_phase_.refresh(space.filters_);
         space.excluded_.clear();
@@ -45,17 +66,38 @@ public:
         });
     }
 
-    /// Calls `take` for each collider that the cast hits. `take` may shorten the cast.
-    template <class Take>
-    void find(const Cast& cast, const Take& take) const {
-        search(cast, [&](const broad::ColliderData& collider, Response response) {
-            CastHit hit;
-            if (!intersect(cast, collider.convex, hit)) return;
-            take(RayHit{target(collider.tag), response, hit.distance, hit.point, hit.normal});
+    template <class AnyCast>
+    [[nodiscard]] std::optional<RayHit> nearest_hit(const AnyCast& cast) const {
+        std::optional<RayHit> nearest;
+        Cast path = path_of(cast);
+        find_hits(cast, path, [&](RayHit&& hit) {
+            if (nearest && !is_nearer(hit, *nearest)) return;
+            path.length = hit.distance.raw();
+            nearest = std::move(hit);
         });
+        return nearest;
+    }
+
+    template <class AnyCast>
+    [[nodiscard]] std::vector<RayHit> all_hits(const AnyCast& cast) const {
+        std::vector<RayHit> hits;
+        find_hits(cast, path_of(cast), [&hits](RayHit&& hit) { hits.push_back(std::move(hit)); });
+        std::sort(hits.begin(), hits.end(), is_nearer);
+        return hits;
     }
 
 private:
+    /// Calls `take` for each collider along `path` that the cast hits. `take` may shorten `path`.
+    template <class AnyCast, class Take>
+    void find_hits(const AnyCast& cast, const Cast& path, const Take& take) const {
+        search(path, [&](const broad::ColliderData& collider, Response response) {
+            CastHit hit;
+            if (!intersect_along(cast, path, collider.convex, hit)) return;
+            take(RayHit{target(collider.tag), response, hit.distance, hit.point, hit.normal,
+                        hit.penetration});
+        });
+    }
+
     template <class Region, class Test>
     void search(const Region& region, const Test& test) const {
         run_kernel([&] {
@@ -68,6 +110,7 @@ private:
 
     /// `ignore` for whatever the filter leaves out.
     [[nodiscard]] Response response_to(const broad::ColliderTag& tag) const {
+        if (!channels_.has(tag.channel)) return Response::ignore;
         const std::vector<ActorId>& excluded = space_.excluded_;
         if (std::binary_search(excluded.begin(), excluded.end(), tag.actor))
             return Response::ignore;
@@ -90,6 +133,7 @@ private:
     Space& space_;
     const QueryFilter& filter_;
     const ChannelFilter& own_;
+    ChannelSet channels_;
 };
 
 std::vector<ShapeHit> Space::query_shape(const PlacedShape& shape, const QueryFilter& filter) {
@@ -109,27 +153,32 @@ std::optional<RayHit> Space::query_ray(const Ray& ray, const QueryFilter& filter
 }
 
 std::vector<RayHit> Space::query_ray_all(const Ray& ray, const QueryFilter& filter) {
-    std::vector<RayHit> hits;
     const std::optional<Cast> cast = make_cast(ray);
-    if (!cast) return hits;
-    QueryContext(*this, filter).find(*cast, [&hits](RayHit&& hit) {
-        hits.push_back(std::move(hit));
-    });
-    std::sort(hits.begin(), hits.end(), is_nearer);
-    return hits;
+    return cast ? QueryContext(*this, filter).all_hits(*cast) : std::vector<RayHit>{};
+}
+
+std::optional<RayHit> Space::query_shape_cast(const Convex& convex, const Vec3& direction,
+                                              Fixed max_distance, const QueryFilter& filter) {
+    const std::optional<ShapeCast> cast = make_shape_cast(convex, direction, max_distance);
+    return cast ? QueryContext(*this, filter).nearest_hit(*cast) : std::nullopt;
+}
+
+std::vector<RayHit> Space::query_shape_cast_all(const Convex& convex, const Vec3& direction,
+                                                Fixed max_distance, const QueryFilter& filter) {
+    const std::optional<ShapeCast> cast = make_shape_cast(convex, direction, max_distance);
+    return cast ? QueryContext(*this, filter).all_hits(*cast) : std::vector<RayHit>{};
 }
 
 std::optional<RayHit> Space::query_sphere_cast(const Ray& path, Fixed radius,
                                                const QueryFilter& filter) {
-    std::optional<RayHit> nearest;
-    std::optional<Cast> cast = make_cast(path, radius);
-    if (!cast) return nearest;
-    QueryContext(*this, filter).find(*cast, [&](RayHit&& hit) {
-        if (nearest && !is_nearer(hit, *nearest)) return;
-        cast->length = hit.distance.raw();
-        nearest = std::move(hit);
-    });
-    return nearest;
+    if (rules_ >= 2 && radius > 0) {
+        Convex sphere = make_convex({Sphere{radius}, path.origin});
+        // Unlike a collider's radius, this one may be below `size_min`.
+        if (radius < size_min) sphere.radius = static_cast<std::int32_t>(radius.raw());
+        return query_shape_cast(sphere, path.direction, path.max_distance, filter);
+    }
+    const std::optional<Cast> cast = make_cast(path, radius);
+    return cast ? QueryContext(*this, filter).nearest_hit(*cast) : std::nullopt;
 }
 
 }  // namespace bitstep

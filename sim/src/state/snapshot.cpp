@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "bitstep/internal/game_versions.hpp"
 #include "bitstep/internal/wording.hpp"
 #include "bitstep/version.hpp"
 #include "state/encoding.hpp"
@@ -128,7 +129,8 @@ Result<World> load_snapshot(std::span<const std::byte> snapshot, const Games& kn
     Status supported = internal::check_version("format", info->format, format_version);
     if (supported) supported = internal::check_version("rules", info->rules, rules_version);
     if (!supported) return Error{"the snapshot cannot be loaded: " + supported.error().message};
-    const Result<const Game*> game = find_game(known, info->game.view());
+    const Result<const Game*> game =
+        internal::find_saved_game(known, info->game.view(), info->game_version);
     if (!game) {
         return Error{"the snapshot needs version " + std::to_string(info->game_version) +
                      " of an " + game.error().message};

@@ -5,6 +5,8 @@
 #include "bitstep/internal/actor_fields.hpp"
 #include "bitstep/internal/declarations.hpp"
 #include "bitstep/internal/frame_fields.hpp"
+#include "bitstep/version.hpp"
+#include "collision/geometry/scaling.hpp"
 #include "state/patch.hpp"
 #include "state/ranges.hpp"
 
@@ -98,35 +100,28 @@ Vec3 per_axis(const Vec3& a, const Vec3& b) {
 
 constexpr internal::Range scaled_sizes = internal::between(size_min, size_max);
 
-// One overload for each alternative of `Shape`. The factors are the scale's absolute values.
+// One overload for each alternative of `Shape`.
 
-Status check_scaled_sizes(const Box& box, const Vec3& factors) {
-    return at("half_extents",
-              internal::check_range(per_axis(box.half_extents, factors), scaled_sizes));
+Status check_scaled_sizes(const Box& box) {
+    return at("half_extents", internal::check_range(box.half_extents, scaled_sizes));
 }
 
-Status check_scaled_sizes(const Sphere& sphere, const Vec3& factors) {
-    const Fixed largest = std::max({factors.x, factors.y, factors.z});
-    return at("radius", internal::check_range(sphere.radius * largest, scaled_sizes));
+Status check_scaled_sizes(const Sphere& sphere) {
+    return at("radius", internal::check_range(sphere.radius, scaled_sizes));
 }
 
-Status check_scaled_sizes(const Capsule& capsule, const Vec3& factors) {
-    if (Status radius = check_scaled_sizes(Sphere{capsule.radius}, factors); !radius) return radius;
-    const Fixed largest = std::max({factors.x, factors.y, factors.z});
+Status check_scaled_sizes(const Capsule& capsule) {
+    if (Status radius = check_scaled_sizes(Sphere{capsule.radius}); !radius) return radius;
     return at("half_height",
-              internal::check_range(capsule.half_height * largest, internal::between(0, size_max)));
+              internal::check_range(capsule.half_height, internal::between(0, size_max)));
 }
 
-Status check_scaled_shape(const Shape& shape, const Vec3& scale) {
-    const Vec3 factors{abs(scale.x), abs(scale.y), abs(scale.z)};
-    return std::visit([&](const auto& local) { return check_scaled_sizes(local, factors); }, shape);
-}
-
-Status check_scaled(const Actor& actor) {
+Status check_scaled(const Actor& actor, std::uint32_t rules) {
     const Status status = internal::check_each(actor.colliders, [&](const Collider& collider) {
-        if (Status shape = at("shape", check_scaled_shape(collider.shape, actor.scale)); !shape) {
-            return shape;
-        }
+        const Status sizes =
+            std::visit([](const auto& shape) { return check_scaled_sizes(shape); },
+                       scaled_shape(collider.shape, collider.rotation, actor.scale, rules).shape);
+        if (!sizes) return at("shape", sizes);
         return at("offset", internal::check_range(per_axis(collider.offset, actor.scale),
                                                   internal::around_zero(offset_max)));
     });
@@ -151,10 +146,11 @@ Status check_patch(const ActorPatch& patch, const Game& game) {
     return at("vars", check_values(patch.vars, game.schema().actor_vars, Unsetting::allowed));
 }
 
-Status check_patched(const Actor& actor, const ActorPatch& patch, Origin origin) {
+Status check_patched(const Actor& actor, const ActorPatch& patch, Origin origin,
+                     std::uint32_t rules) {
     // Game code may have scaled the actor past the limits, which is no reason to refuse a move.
     if (patch.colliders || patch.scale || origin == Origin::made) {
-        Status scaled = check_scaled(actor);
+        Status scaled = check_scaled(actor, rules);
         if (!scaled && !patch.colliders) {
             const std::string cause = scaled.error().text();
             return patch.scale ? at("scale", Error{"does not suit " + cause})
@@ -201,6 +197,16 @@ Status check_action_counts(const std::vector<Input>& inputs) {
     });
 }
 
+// With no world at hand, the rules are unknown. The command checks again when it runs.
+Status check_under_any_rules(const ActorPatch& patch) {
+    const Actor actor = instantiate(patch, {});
+    Status newest = check_patched(actor, patch, Origin::made, rules_version);
+    for (std::uint32_t rules = 1; !newest && rules < rules_version; ++rules) {
+        if (check_patched(actor, patch, Origin::made, rules)) return {};
+    }
+    return newest;
+}
+
 struct CommandChecker {
     const Game& game;
 
@@ -208,7 +214,7 @@ struct CommandChecker {
     Status operator()(const command::Spawn& spawn) const {
         Status status = check_patch(spawn.actor, game);
         if (status && !spawn.actor.kind) {
-            status = check_patched(instantiate(spawn.actor, {}), spawn.actor, Origin::made);
+            status = check_under_any_rules(spawn.actor);
         }
         return at("actor", status);
     }

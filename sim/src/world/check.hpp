@@ -25,7 +25,8 @@ Status check_patch(const ActorPatch& patch, const Game& game);
 enum class Origin : bool { made, changed };
 
 /// Checks the actor that results from `patch`, such as its sizes after scaling.
-Status check_patched(const Actor& actor, const ActorPatch& patch, Origin origin);
+Status check_patched(const Actor& actor, const ActorPatch& patch, Origin origin,
+                     std::uint32_t rules);
 
 Status check_occupants(std::span<const ActorId> occupants);
 

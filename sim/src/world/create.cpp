@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "bitstep/internal/game_versions.hpp"
 #include "bitstep/version.hpp"
 #include "member_count.hpp"
 #include "state/patch.hpp"
@@ -84,7 +85,7 @@ namespace {
 Status add_scene_actor(WorldState& state, const ActorPatch& patch) {
     if (Status fields = check_patch(patch, *state.game); !fields) return fields;
     Actor actor = instantiate(patch, state.setup->templates);
-    if (Status whole = check_patched(actor, patch, Origin::made); !whole) return whole;
+    if (Status whole = check_patched(actor, patch, Origin::made, state.rules); !whole) return whole;
 
     if (actor.id == ActorId::none) {
         if (Result<ActorId> id = spawn_actor(state, std::move(actor)); !id) return id.error();
@@ -109,7 +110,7 @@ Status check_scene_size(const Scene& scene) {
 }
 
 Status load_scene(WorldState& state, const Scene& scene) {
-    static_assert(member_count<Scene> == 9 && member_count<Setup> == 4, "load the new field here");
+    static_assert(member_count<Scene> == 11 && member_count<Setup> == 4, "load the new field here");
     Status status = load_setup(
         state, {scene.tick_rate, scene.max_pairs, scene.templates, scene.solids}, scene.map);
     // The setup goes first, because the usage of a template is accurate only once it has been
@@ -126,10 +127,21 @@ Status load_scene(WorldState& state, const Scene& scene) {
     return at("actors", internal::check_each(scene.actors, add));
 }
 
+Status check_pinned_versions(const Scene& scene, const Game& game) {
+    if (scene.rules && (*scene.rules == 0 || *scene.rules > rules_version)) {
+        return at("rules", Error{"unknown rules version " + std::to_string(*scene.rules) +
+                                 "; this program has 1 to " + std::to_string(rules_version)});
+    }
+    if (!scene.game_version) return {};
+    const Result<const Game*> pinned = find_game({&game}, game.name().view(), *scene.game_version);
+    return pinned ? Status{} : at("game_version", pinned.error());
+}
+
 }  // namespace
 
 Result<World> World::create(const Game& game, const Scene& scene) {
-    World world = WorldAccess::empty(game, rules_version);
+    if (Status pinned = check_pinned_versions(scene, game); !pinned) return pinned.error();
+    World world = WorldAccess::empty(game, scene.rules.value_or(rules_version));
     WorldState& state = *world.state_;
     if (Status loaded = load_scene(state, scene); !loaded) return loaded.error();
     run_hooks(state, [&] { game.on_start(world); });
@@ -138,8 +150,8 @@ Result<World> World::create(const Game& game, const Scene& scene) {
 }
 
 Result<World> World::create(const Games& known, const Scene& scene) {
-    const Result<const Game*> game = find_game(known, scene.game.view());
-    if (!game) return game.error().within("/game");
+    const Result<const Game*> game = internal::find_scene_game(known, scene);
+    if (!game) return game.error();
     return create(**game, scene);
 }
 

@@ -1,8 +1,10 @@
 #include "bitstep/world/game.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "bitstep/internal/declarations.hpp"
+#include "bitstep/internal/game_versions.hpp"
 #include "bitstep/internal/wording.hpp"
 
 namespace bitstep {
@@ -34,12 +36,62 @@ std::vector<Declaration>& Game::args_of(const Text& action_name) {
     return declared->args;
 }
 
-Result<const Game*> find_game(const Games& known, std::string_view name) {
+Games latest_games(const Games& known) {
+    Games latest;
     for (const Game* game : known) {
+        const auto same_name = std::ranges::find(latest, game->name(), &Game::name);
+        if (same_name == latest.end()) {
+            latest.push_back(game);
+        } else if (game->version() > (*same_name)->version()) {
+            *same_name = game;
+        }
+    }
+    return latest;
+}
+
+Result<const Game*> find_game(const Games& known, std::string_view name) {
+    const Games latest = latest_games(known);
+    for (const Game* game : latest) {
         if (game->name().view() == name) return game;
     }
     return Error{"unknown game \"" + std::string{name} + "\"; this program has " +
-                 internal::joined_names(known, &Game::name)};
+                 internal::joined_names(latest, &Game::name)};
 }
 
+Result<const Game*> find_game(const Games& known, std::string_view name, std::uint32_t version) {
+    if (Result<const Game*> any = find_game(known, name); !any) return any;
+    for (const Game* game : known) {
+        if (game->name().view() == name && game->version() == version) return game;
+    }
+    return Error{"unknown version " + std::to_string(version) + " of the game \"" +
+                 std::string{name} + "\"; this program has " + internal::versions_of(known, name)};
+}
+
+namespace internal {
+
+Result<const Game*> find_saved_game(const Games& known, std::string_view name,
+                                    std::uint32_t version) {
+    const Result<const Game*> own = find_game(known, name, version);
+    return own ? own : find_game(known, name);
+}
+
+Result<const Game*> find_scene_game(const Games& known, const Scene& scene) {
+    const Result<const Game*> latest = find_game(known, scene.game.view());
+    if (!latest) return latest.error().within("/game");
+    if (!scene.game_version) return latest;
+    const Result<const Game*> pinned = find_game(known, scene.game.view(), *scene.game_version);
+    if (!pinned) return pinned.error().within("/game_version");
+    return pinned;
+}
+
+std::string versions_of(const Games& known, std::string_view name) {
+    std::set<std::uint32_t> versions;
+    for (const Game* game : known) {
+        if (game->name().view() == name) versions.insert(game->version());
+    }
+    const auto as_text = [](std::uint32_t version) { return Text{std::to_string(version)}; };
+    return (versions.size() == 1 ? "version " : "versions ") + joined_names(versions, as_text);
+}
+
+}  // namespace internal
 }  // namespace bitstep

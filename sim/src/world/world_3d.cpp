@@ -124,6 +124,17 @@ std::vector<RayHit> World::query_ray_all(const Ray& ray, const QueryFilter& filt
     return state_->space.query_ray_all(ray, filter);
 }
 
+std::optional<RayHit> World::query_shape_cast(const PlacedShape& shape, const Vec3& direction,
+                                              Fixed max_distance, const QueryFilter& filter) const {
+    return state_->space.query_shape_cast(make_convex(shape), direction, max_distance, filter);
+}
+
+std::vector<RayHit> World::query_shape_cast_all(const PlacedShape& shape, const Vec3& direction,
+                                                Fixed max_distance,
+                                                const QueryFilter& filter) const {
+    return state_->space.query_shape_cast_all(make_convex(shape), direction, max_distance, filter);
+}
+
 std::optional<RayHit> World::query_sphere_cast(const Ray& path, Fixed radius,
                                                const QueryFilter& filter) const {
     return state_->space.query_sphere_cast(path, radius, filter);

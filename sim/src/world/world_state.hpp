@@ -65,7 +65,7 @@ struct TickContext {
 /// The inside of a `World`.
 struct WorldState {
     WorldState(const Game& its_game, std::uint32_t its_rules)
-        : game(&its_game), rules(its_rules), actors(its_game) {}
+        : game(&its_game), rules(its_rules), actors(its_game), space(its_rules) {}
 
     [[nodiscard]] bool is_faulted() const { return !fault.empty(); }
     void fail(const Text& cause);

@@ -2,7 +2,7 @@
 #include <tuple>
 
 #include "bitstep/internal/validate.hpp"
-#include "collision/geometry/cast.hpp"
+#include "collision/geometry/shape_cast.hpp"
 #include "support/catch.hpp"
 #include "worlds.hpp"
 
@@ -13,7 +13,9 @@ namespace {
 Response seen_through(const QueryFilter& filter, const ActiveCollider& target) {
     const Response response = response_between(filter.channel, filter.responses, target.collider);
     const bool is_excluded = std::ranges::count(filter.exclude, target.ref.actor) > 0;
-    if (is_excluded || (filter.blocking_only && response != Response::block))
+    const bool is_listed =
+        filter.channels.empty() || std::ranges::count(filter.channels, target.ref.channel) > 0;
+    if (is_excluded || !is_listed || (filter.blocking_only && response != Response::block))
         return Response::ignore;
     return response;
 }
@@ -31,16 +33,17 @@ std::vector<ShapeHit> brute_force_shape_query(const World& world, const PlacedSh
 }
 
 /// Casts at each collider in turn, with no broad phase.
-std::vector<RayHit> brute_force_cast(const World& world, const Ray& ray, Fixed radius,
+template <class AnyCast>
+std::vector<RayHit> brute_force_cast(const World& world, const std::optional<AnyCast>& cast,
                                      const QueryFilter& filter) {
     std::vector<RayHit> hits;
-    const std::optional<Cast> cast = make_cast(ray, radius);
     for (const ActiveCollider& target : active_colliders(world)) {
         const Response response = seen_through(filter, target);
         const Convex convex = make_convex(target.shape);
         CastHit hit;
         if (response != Response::ignore && cast && intersect(*cast, convex, hit)) {
-            hits.push_back({target.ref, response, hit.distance, hit.point, hit.normal});
+            hits.push_back(
+                {target.ref, response, hit.distance, hit.point, hit.normal, hit.penetration});
         }
     }
     std::ranges::sort(hits, {}, [](const RayHit& hit) {
@@ -57,6 +60,7 @@ QueryFilter random_filter(const World& world, RandomEditor& editor) {
     if (editor.one_in(2)) return {.responses = {{"*", Response::overlap}}};
     QueryFilter filter{editor.channel(), editor.responses(), editor.one_in(3)};
     while (editor.one_in(2)) filter.exclude.push_back(editor.random_actor(world));
+    while (editor.one_in(3)) filter.channels.push_back(editor.channel());
     return filter;
 }
 
@@ -105,7 +109,7 @@ TEST_CASE("a ray matches a brute-force test of each collider") {
     after_every_change([](const World& world, const WorldProfile& profile, RandomEditor& editor,
                           const QueryFilter& filter) {
         Ray ray = random_ray(world, profile, editor);
-        const std::vector<RayHit> expected = brute_force_cast(world, ray, 0, filter);
+        const std::vector<RayHit> expected = brute_force_cast(world, make_cast(ray), filter);
         REQUIRE((world.query_ray_all(ray, filter) == expected));
         REQUIRE((world.query_ray(ray, filter) == first_of(expected)));
         if (!expected.empty()) {
@@ -121,10 +125,38 @@ TEST_CASE("a sphere cast matches a brute-force test of each collider") {
                           const QueryFilter& filter) {
         const Ray path = random_ray(world, profile, editor);
         const Fixed radius = editor.size();
-        const std::vector<RayHit> expected = brute_force_cast(world, path, radius, filter);
+        const std::vector<RayHit> expected =
+            brute_force_cast(world,
+                             make_shape_cast(make_convex({Sphere{radius}, path.origin}),
+                                             path.direction, path.max_distance),
+                             filter);
         REQUIRE((world.query_sphere_cast(path, radius, filter) == first_of(expected)));
         return expected.size();
     });
+}
+
+TEST_CASE("a shape cast matches a brute-force test of each collider") {
+    after_every_change([](const World& world, const WorldProfile& profile, RandomEditor& editor,
+                          const QueryFilter& filter) {
+        const auto [origin, direction, reach] = random_ray(world, profile, editor);
+        const PlacedShape shape{editor.shape(), origin, editor.rotation()};
+        const std::vector<RayHit> expected =
+            brute_force_cast(world, make_shape_cast(make_convex(shape), direction, reach), filter);
+        REQUIRE((world.query_shape_cast_all(shape, direction, reach, filter) == expected));
+        REQUIRE((world.query_shape_cast(shape, direction, reach, filter) == first_of(expected)));
+        return expected.size();
+    });
+}
+
+TEST_CASE("a filter's channels keep a query from a collider that blocks everything") {
+    World world = empty_world();
+    spawn_at(world, {0, -2, 0}, ball("floor"));
+    const ActorId wall = spawn_at(world, {0, -5, 0}, ball("wall"));
+    const Ray down{{}, {0, -1, 0}, 9};
+    CHECK(world.query_ray(down, {.channels = {"wall"}})->target.actor == wall);
+    CHECK(world.query_ray_all(down, {.channels = {"wall", "floor"}}).size() == 2);
+    CHECK(world.query_ray_all(down, {.channels = {"*"}}).size() == 2);
+    CHECK(world.query_ray_all(down, {.channels = {"unused"}}).empty());
 }
 
 TEST_CASE("a ray breaks ties in distance by the lowest actor and collider") {
@@ -147,7 +179,12 @@ TEST_CASE("a query with no direction, a negative distance or nothing nearby find
     CHECK_FALSE(world.query_ray({{}, {}, 10}).has_value());
     CHECK(world.query_ray_all({{}, {1, 0, 0}, -1}).empty());
 
+    CHECK_FALSE(world.query_shape_cast({Sphere{1}}, {}, 10).has_value());
+    CHECK(world.query_shape_cast_all({Sphere{1}}, {1, 0, 0}, -1).empty());
+
     const Fixed most = Fixed::from_raw(INT64_MAX);
+    CHECK(world.query_shape_cast_all({Box{{most, most, most}}, {most, 0, 0}}, {-1, 0, 0}, most)
+              .size() == 1);
     CHECK(world.query_shape({Sphere{most}, {most, -most, most}}).empty());
     CHECK_FALSE(
         world.query_sphere_cast({{most, most, -most}, {most, 0, 1}, most}, most).has_value());

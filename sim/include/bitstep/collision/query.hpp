@@ -16,6 +16,8 @@ struct QueryFilter {
     /// bullet.
     bool blocking_only = false;
     std::vector<ActorId> exclude;
+    /// Unless it is empty, skips the colliders on all other channels, whatever their responses.
+    std::vector<Text> channels;
 };
 
 struct Ray {
@@ -26,7 +28,11 @@ struct Ray {
     Fixed max_distance;
 };
 
-/// Where a ray or a sphere cast first hits a collider. A cast that starts inside the collider hits
+/// The point at `distance` along the ray. Unlike `normalized(direction) * distance`, it is within
+/// a step of the ray at any distance.
+[[nodiscard]] Vec3 point_at(const Ray& ray, Fixed distance);
+
+/// Where a ray or a cast first hits a collider. A cast that starts inside the collider hits
 /// at distance 0, with the normal opposite to its direction.
 struct RayHit {
     ColliderRef target;
@@ -35,6 +41,9 @@ struct RayHit {
     /// On the collider's surface, where `normal` points out of it.
     Vec3 point;
     Vec3 normal;
+    /// Set if a shape cast starts inside the collider: the manifold from the shape toward the
+    /// collider. Moving the shape by `-normal * depth` takes it out.
+    std::optional<Manifold> penetration;
     bool operator==(const RayHit&) const = default;
 };
 

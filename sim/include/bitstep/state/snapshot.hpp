@@ -32,8 +32,9 @@ struct SnapshotInfo {
 /// set.
 Result<SnapshotInfo> read_snapshot_info(std::span<const std::byte> snapshot);
 
-/// Restores a world, and raises no events. Any version of the snapshot's game works if it declares
-/// the variables that are set. A later version runs `Game::upgrade` first, and no other hook runs.
+/// Restores a world, and raises no events. It uses the snapshot's own version of the game if
+/// `known` has it. Otherwise the highest version works if it declares the variables that are set. A
+/// later version runs `Game::upgrade` first, and no other hook runs.
 /// The bytes are untrusted: damage, an impossible state or a wrong hash is an error.
 Result<World> load_snapshot(std::span<const std::byte> snapshot, const Games& known);
 

@@ -189,7 +189,8 @@ private:
     std::vector<System> systems_;
 };
 
-/// The games that a program knows. They must outlive their worlds.
+/// The games that a program knows, with any number of versions of each. They must outlive their
+/// worlds.
 using Games = std::vector<const Game*>;
 
 /// The one shared object of a game's class.
@@ -204,7 +205,12 @@ Games games() {
     return {&game<G>()...};
 }
 
-/// The game with that name, or an error that lists the known games.
+/// The highest version of the game with that name, or an error that lists the known games.
 Result<const Game*> find_game(const Games& known, std::string_view name);
+/// Exactly that version, or an error that lists the known games or versions.
+Result<const Game*> find_game(const Games& known, std::string_view name, std::uint32_t version);
+
+/// The highest version of each game, in the order in which the names first appear.
+[[nodiscard]] Games latest_games(const Games& known);
 
 }  // namespace bitstep

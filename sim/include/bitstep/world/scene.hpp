@@ -24,6 +24,9 @@ struct Scene {
     std::vector<Text> map;
     std::optional<Solids> solids;
     std::vector<ActorPatch> actors;
+    /// These pin a version of the engine's rules and of the game. The default is the highest.
+    std::optional<std::uint32_t> rules;
+    std::optional<std::uint32_t> game_version;
 
     bool operator==(const Scene&) const = default;
 };

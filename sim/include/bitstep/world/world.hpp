@@ -23,7 +23,7 @@ class World {
 public:
     /// Loads a scene as tick 0. An error names the place in the scene.
     static Result<World> create(const Game& game, const Scene& scene);
-    /// The same, with the game that the scene names.
+    /// The same, with the game that the scene names, in its pinned or else its highest version.
     static Result<World> create(const Games& known, const Scene& scene);
 
     World(const World& other);
@@ -230,7 +230,19 @@ public:
     /// The nearest hit on each collider, by distance, actor and collider.
     [[nodiscard]] std::vector<RayHit> query_ray_all(const Ray& ray,
                                                     const QueryFilter& filter = {}) const;
-    /// The first collider that a sphere hits while its centre moves along `path`.
+    /// The first collider that a shape hits while it moves along `direction`, of any length. The
+    /// distance stops a few steps short of the surface. So moving by it never penetrates, and a
+    /// cast from there along the surface or away from it does not hit it.
+    [[nodiscard]] std::optional<RayHit> query_shape_cast(const PlacedShape& shape,
+                                                         const Vec3& direction, Fixed max_distance,
+                                                         const QueryFilter& filter = {}) const;
+    /// The first hit on each collider along the whole path, by distance, actor and collider.
+    [[nodiscard]] std::vector<RayHit> query_shape_cast_all(const PlacedShape& shape,
+                                                           const Vec3& direction,
+                                                           Fixed max_distance,
+                                                           const QueryFilter& filter = {}) const;
+    /// A shape cast of a sphere whose centre moves along `path`. Under rules 1, the distance is
+    /// rounded to the nearest step instead, and moving by it can penetrate.
     [[nodiscard]] std::optional<RayHit> query_sphere_cast(const Ray& path, Fixed radius,
                                                           const QueryFilter& filter = {}) const;
 

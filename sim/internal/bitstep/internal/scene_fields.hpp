@@ -29,6 +29,8 @@ struct Describe<Scene> {
         visit(Field{7, "map"}, scene.map...);
         visit(Field{8, "solids"}, scene.solids...);
         visit(Field{9, "actors"}, scene.actors...);
+        visit(Field{10, "rules"}, scene.rules...);
+        visit(Field{11, "game_version"}, scene.game_version...);
     }
 };
 

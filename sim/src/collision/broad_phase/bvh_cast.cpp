@@ -7,19 +7,19 @@
 namespace bitstep::broad {
 namespace {
 
-/// The cast's radius in grid steps, plus a margin for the rounding of AABBs, of end points and of
-/// `intersect`.
-std::int32_t padded_radius(const Cast& cast) {
-    return static_cast<std::int32_t>((cast.radius + cast_margin) >> step_bits) + 5;
+/// The cast's half extent in grid steps, plus a margin for the rounding of AABBs, of end points and
+/// of `intersect`.
+std::int32_t padded_extent(std::int64_t half_extent) {
+    return static_cast<std::int32_t>((half_extent + cast_margin) >> step_bits) + 5;
 }
 
 }  // namespace
 
 [[gnu::noinline]] CastInterval interval_through(const Cast& cast, const Aabb& box) {
-    const std::int64_t radius = padded_radius(cast);
     Wide from = 0;
     Wide to = cast.length;
     for (std::size_t axis = 0; axis < 3; ++axis) {
+        const std::int64_t radius = padded_extent(cast.half_extents[axis]);
         const std::int64_t low = ((box.low[axis] - radius) << step_bits) - cast.origin[axis];
         const std::int64_t high = ((box.high[axis] + radius) << step_bits) - cast.origin[axis];
         const std::int64_t rate = cast.direction[axis];
@@ -41,11 +41,12 @@ std::int32_t padded_radius(const Cast& cast) {
 }
 
 SlabTest::SlabTest(const Cast& cast, const CastInterval& interval)
-    : interval_(interval), radius_(padded_radius(cast)) {
+    : interval_(interval), radius_(padded_extent(cast.radius)) {
     const Int3 start = cast.at(interval.from);
     const Int3 end = cast.at(interval.to);
     for (std::size_t axis = 0; axis < 3; ++axis) {
-        axes_[axis].prepare(step_of(start[axis]), step_of(end[axis]), radius_);
+        axes_[axis].prepare(step_of(start[axis]), step_of(end[axis]),
+                            padded_extent(cast.half_extents[axis]));
     }
 }
 

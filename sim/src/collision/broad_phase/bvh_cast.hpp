@@ -1,4 +1,4 @@
-// Front-to-back BVH traversal for ray casts and sphere casts.
+// Front-to-back BVH traversal for ray casts and shape casts.
 //
 // A slab test checks a node's eight AABBs at once in 32-bit arithmetic. It resolves about 1/32768
 // of the tested interval of the cast. When a node is too small for that resolution, the traversal

@@ -1,5 +1,5 @@
-// Ray casts and sphere casts against one shape. A sphere cast is a ray cast against the shape's
-// core, expanded by both radii.
+// Ray casts, and the sphere casts of rules 1, against one shape. Such a sphere cast is a ray cast
+// against the shape's core, expanded by both radii.
 #include "collision/geometry/cast.hpp"
 
 #include "bitstep/limits.hpp"
@@ -137,9 +137,10 @@ CastStart start_of(const LocalCast& cast) {
     return past(0) || past(1) || past(2) ? CastStart::leaving : CastStart::approaching;
 }
 
-// The vector from `centre` to `cast.at(distance)`, scaled up by `bits`. The result must be small.
-// The terms may be large: they wrap around and cancel.
+}  // namespace
+
 Int3 fine_offset(const Cast& cast, std::int64_t distance, const Int3& centre, int bits) {
+    // The terms may be large: they wrap around and cancel.
     const auto component = [&](std::size_t i) {
         const auto start = static_cast<std::uint64_t>(cast.origin[i] - centre[i]) << unit_bits;
         const auto way = static_cast<std::uint64_t>(cast.direction[i]) * distance;
@@ -148,15 +149,24 @@ Int3 fine_offset(const Cast& cast, std::int64_t distance, const Int3& centre, in
     return {component(0), component(1), component(2)};
 }
 
-}  // namespace
+CastHit hit_from_inside(const Cast& cast) {
+    return {0, vec3_of(cast.origin), unit_vec3_of(-cast.direction)};
+}
+
+Vec3 point_at(const Ray& ray, Fixed distance) {
+    const std::optional<Cast> cast = make_cast({ray.origin, ray.direction, distance});
+    return cast ? vec3_of(cast->at(cast->length)) : ray.origin;
+}
 
 [[gnu::flatten]] std::optional<Cast> make_cast(const Ray& ray, Fixed radius) {
     const Int3 direction = direction_of(raw_of(ray.direction));
     if (is_zero(direction) || ray.max_distance < 0) return std::nullopt;
+    const std::int64_t size = std::clamp<Fixed>(radius, 0, size_max).raw();
     return Cast{.origin = saturated_point(ray.origin),
                 .direction = direction,
                 .length = std::min(ray.max_distance.raw(), cast_length_max),
-                .radius = std::clamp<Fixed>(radius, 0, size_max).raw()};
+                .radius = size,
+                .half_extents = {size, size, size}};
 }
 
 [[gnu::flatten]] bool intersect(const Cast& cast, const Convex& convex, CastHit& hit) {
@@ -180,7 +190,7 @@ Int3 fine_offset(const Cast& cast, std::int64_t distance, const Int3& centre, in
     const CastStart start = skipped > 0 ? CastStart::approaching : start_of(local);
     if (start == CastStart::leaving) return false;
     if (start == CastStart::inside) {
-        hit = {0, vec3_of(cast.origin), unit_vec3_of(-cast.direction)};
+        hit = hit_from_inside(cast);
         return true;
     }
 

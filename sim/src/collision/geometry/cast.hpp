@@ -20,6 +20,8 @@ struct Cast {
     std::int64_t length = 0;
     /// 0 for a ray.
     std::int64_t radius = 0;
+    /// Those of the AABB around what moves.
+    Int3 half_extents;
 
     /// Where the ray, or the sphere's centre, is after `distance`.
     [[nodiscard]] constexpr Int3 at(std::int64_t distance) const {
@@ -39,7 +41,15 @@ struct CastHit {
     Fixed distance;
     Vec3 point;
     Vec3 normal;
+    std::optional<Manifold> penetration;
 };
+
+[[nodiscard]] CastHit hit_from_inside(const Cast& cast);
+
+/// The vector from `centre` to `cast.at(distance)`, times 2^bits. The raw vector must be below
+/// 2^33.
+[[nodiscard]] Int3 fine_offset(const Cast& cast, std::int64_t distance, const Int3& centre,
+                               int bits);
 
 /// Returns whether the cast hits the shape, and writes `hit` only if it does. At the hit's
 /// distance, the cast is within `cast_margin` of the shape's AABB expanded by the cast's radius.

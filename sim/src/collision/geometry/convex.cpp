@@ -66,43 +66,4 @@ void rotate_to(Convex& convex, const Quat& rotation) {
     convex.is_rotated = (rotation.raw()[0] | rotation.raw()[1] | rotation.raw()[2]) != 0;
 }
 
-namespace {
-
-Fixed scaled_size(Fixed size, Fixed factor, Fixed least = size_min) {
-    return std::clamp(size * abs(factor), least, size_max);
-}
-
-Fixed largest_factor(const Vec3& scale) {
-    return std::max({abs(scale.x), abs(scale.y), abs(scale.z)});
-}
-
-Shape scaled_by(const Box& box, const Vec3& scale) {
-    const auto& [half] = box;
-    return Box{
-        {scaled_size(half.x, scale.x), scaled_size(half.y, scale.y), scaled_size(half.z, scale.z)}};
-}
-
-Shape scaled_by(const Sphere& sphere, const Vec3& scale) {
-    const auto& [radius] = sphere;
-    return Sphere{scaled_size(radius, largest_factor(scale))};
-}
-
-Shape scaled_by(const Capsule& capsule, const Vec3& scale) {
-    const auto& [radius, half_height] = capsule;
-    const Fixed factor = largest_factor(scale);
-    return Capsule{scaled_size(radius, factor), scaled_size(half_height, factor, 0)};
-}
-
-}  // namespace
-
-Shape scaled_shape(const Shape& shape, const Vec3& scale) {
-    return std::visit([&scale](const auto& local) { return scaled_by(local, scale); }, shape);
-}
-
-Vec3 placed_offset(const Vec3& offset, const Vec3& scale, const Quat& rotation) {
-    const auto limited = [](Fixed length) { return std::clamp(length, -offset_max, offset_max); };
-    return rotation * Vec3{limited(offset.x * scale.x), limited(offset.y * scale.y),
-                           limited(offset.z * scale.z)};
-}
-
 }  // namespace bitstep

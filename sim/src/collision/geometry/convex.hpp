@@ -65,11 +65,4 @@ void rotate_to(Convex& convex, const Quat& rotation);
     return {along(0), along(1), along(2)};
 }
 
-/// The shape at its final size, which saturates at the limits.
-[[nodiscard]] Shape scaled_shape(const Shape& shape, const Vec3& scale);
-
-/// The vector from an actor's position to the centre of its collider. The scaled offset saturates
-/// before it is rotated.
-[[nodiscard]] Vec3 placed_offset(const Vec3& offset, const Vec3& scale, const Quat& rotation);
-
 }  // namespace bitstep

@@ -20,6 +20,14 @@ constexpr int fine_bits_for(std::int64_t size) {
     return std::max(0, std::countl_zero(static_cast<std::uint64_t>(size)) - (64 - unit_bits));
 }
 
+/// `bits` may be negative, which rounds.
+constexpr std::int64_t times_power_of_two(std::int64_t value, int bits) {
+    return bits >= 0 ? value << bits : round_off(value, -bits);
+}
+constexpr Int3 times_power_of_two(const Int3& v, int bits) {
+    return bits >= 0 ? v << bits : round_off(v, -bits);
+}
+
 /// A cheap upper bound on the distance from the shape's centre to any of its points.
 constexpr std::int64_t bounding_radius_of(const Convex& convex) {
     return std::int64_t{convex.radius} + convex.half[0] + convex.half[1] + convex.half[2];

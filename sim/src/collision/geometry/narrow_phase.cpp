@@ -123,10 +123,6 @@ namespace {
 // `gap` scales every length to fewer than this many bits.
 constexpr int gap_span_bits = 29;
 
-Int3 times_power_of_two(const Int3& v, int bits) {
-    return bits >= 0 ? v << bits : round_off(v, -bits);
-}
-
 // Collides the core with a capsule so thick that it must penetrate. The distance is the radius
 // minus the depth.
 std::int64_t distance_to_segment(const Int3& half, const UnitLine& line, std::int64_t half_length) {
@@ -172,8 +168,7 @@ Fixed gap(const PlacedShape& a, const PlacedShape& b) {
     // For two boxes that are apart, one of the closest points lies on an edge.
     const std::int64_t cores =
         std::min(distance_to_edges(first, second, bits), distance_to_edges(second, first, bits));
-    const std::int64_t raw =
-        times_power_of_two({cores, 0, 0}, -bits)[0] - first.radius - second.radius;
+    const std::int64_t raw = times_power_of_two(cores, -bits) - first.radius - second.radius;
     return Fixed::from_raw(std::max<std::int64_t>(raw, 0));
 }
 
