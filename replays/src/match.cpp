@@ -205,4 +205,12 @@ std::uint64_t Match::bytes_written() const {
     return state_->writer ? state_->writer->place().offset : 0;
 }
 
+Tick Match::keyframe_tick() const {
+    return state_->writer ? state_->writer->place().keyframe.tick : 0;
+}
+
+std::size_t Match::keyframe_bytes() const {
+    return state_->checkpoint.snapshot().size();
+}
+
 }  // namespace bitstep

@@ -58,6 +58,10 @@ public:
     [[nodiscard]] bool closed() const;
     /// The length of the replay so far.
     [[nodiscard]] std::uint64_t bytes_written() const;
+    /// The tick of the replay's last keyframe, or 0 if nothing is recorded.
+    [[nodiscard]] Tick keyframe_tick() const;
+    /// The size of the latest snapshot that the match took of its world.
+    [[nodiscard]] std::size_t keyframe_bytes() const;
 
 private:
     struct State;
