@@ -1,7 +1,9 @@
 """A server at each limit and past it. A refusal leaves the connection and other worlds working."""
 
+import os
 import socket
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
 
 import pytest
 from bitstep import Client, RpcError, Server
@@ -103,11 +105,16 @@ def test_the_sockets_of_a_port():
     with Server(flags=["--max-connections", "1"]) as server, ExitStack() as sockets:
         owner = sockets.enter_context(server.connect())
 
-        def is_answered():
-            another = socket.create_connection(("127.0.0.1", server.port), owner.timeout)
-            return bool(sockets.enter_context(another).recv(1))
+        def count_sockets():
+            files = Path(f"/proc/{server.process.pid}/fd").iterdir()
+            return sum(os.path.realpath(file).count("socket:") for file in files)
 
-        assert [is_answered() for _ in range(65)] == [True] * 64 + [False]
+        before = count_sockets()
+        for _ in range(200):
+            another = socket.create_connection(("127.0.0.1", server.port), owner.timeout)
+            assert b"too_many_connections" in sockets.enter_context(another).recv(1000)
+        # The socket that made room for the last one may still be closing.
+        assert count_sockets() <= before + 64 + 1
         assert owner.call("ping") == {}
 
 

@@ -52,8 +52,7 @@ public:
 
 private:
     struct Wire final : host::Connection {
-        explicit Wire(host::Runtime& runtime)
-            : executor(runtime.make_executor(host::Lane::ticks)) {}
+        explicit Wire(host::Runtime& given) : runtime(given) {}
 
         void send(host::Message message) override {
             if (closed) return;
@@ -69,6 +68,7 @@ private:
             drain_tasks.push_back(std::move(task));
             if (unsent == 0 || gone) run_drain_tasks();
         }
+        void set_signed_in(bool /*is_signed_in*/) override {}
         void set_reading(bool wanted) override { reading = wanted; }
         void close() override {
             flush();
@@ -76,10 +76,11 @@ private:
         }
 
         void run_drain_tasks() {
-            for (host::Task& task : std::exchange(drain_tasks, {})) executor->post(std::move(task));
+            for (host::Task& task : std::exchange(drain_tasks, {}))
+                runtime.post(host::Pool::ticks, std::move(task));
         }
 
-        std::unique_ptr<host::Executor> executor;
+        host::Runtime& runtime;
         std::vector<host::Message> queued;
         std::vector<host::Message> flushed;
         std::vector<host::Task> drain_tasks;

@@ -145,8 +145,15 @@ Status Peer::Impl::on_report(const json::Tree& report) {
     reader.required("tick", tick);
     reader.required("hash", hash);
     reader.optional("frame", next.frame);
-    reader.optional("closed", stream_closed_);
     reader.optional("fault", fault);
+    bool is_stopped = false;
+    reader.optional("stopped", is_stopped);
+    if (is_stopped) {
+        // The world goes on when the server's shortage has passed.
+        reconnect(std::move(fault));
+        return {};
+    }
+    reader.optional("closed", stream_closed_);
     world_faulted_ = !fault.empty();
     if (world_faulted_) problem_ = std::move(fault);
     if (Status status = reader.status(); !status || stream_closed_) return status;

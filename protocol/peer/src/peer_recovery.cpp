@@ -13,7 +13,7 @@ namespace {
 constexpr std::uint32_t errors_in_a_row_max = 8;
 // A connection that is in sync at this age has not met the error of the ones before it.
 constexpr PeerTime stable_connection_age = std::chrono::seconds{5};
-constexpr std::size_t server_join_data_bytes_max = 1024;
+constexpr std::size_t server_join_data_bytes_max = 4096;
 
 // Another connection would get the same error.
 bool is_permanent(const peer::RequestError& failure, const PeerConfig& config) {

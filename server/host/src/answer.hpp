@@ -1,4 +1,4 @@
-// What a request comes to: a result as JSON text, or a refusal.
+// The answer to a request: a result as JSON text, or a refusal.
 #pragma once
 
 #include <fmt/format.h>
@@ -16,8 +16,8 @@ namespace bitstep::host {
 
 using Refusal = json::RpcError;
 template <class T>
-using Outcome = Result<T, Refusal>;
-using Answer = Outcome<std::string>;
+using RpcResult = Result<T, Refusal>;
+using Answer = RpcResult<std::string>;
 
 /// `reason` is one of the words that docs/reference/protocol.md lists.
 template <class... Args>
@@ -37,9 +37,9 @@ inline Refusal disk_refusal(const Error& error) {
     return refusal("disk_error", "{}", error.text());
 }
 
-/// The outcome of `work`, which may return none, or a refusal if memory runs out in it.
+/// What `work` returns, or a refusal if memory runs out in it.
 template <class Work, class Done = std::invoke_result_t<Work>>
-std::conditional_t<std::is_void_v<Done>, Outcome<void>, Done> within_memory(const Work& work) {
+std::conditional_t<std::is_void_v<Done>, RpcResult<void>, Done> within_memory(const Work& work) {
     try {
         if constexpr (std::is_void_v<Done>) {
             work();
@@ -50,6 +50,14 @@ std::conditional_t<std::is_void_v<Done>, Outcome<void>, Done> within_memory(cons
     } catch (const std::bad_alloc&) {
         return refusal("limit", "the server is out of memory");
     }
+}
+
+/// The same for work that returns a `Status`.
+template <class Work>
+Status status_within_memory(const Work& work) {
+    Status status;
+    const RpcResult<void> ran = within_memory([&] { status = work(); });
+    return ran ? status : Error{ran.error().message};
 }
 
 /// Builds the text of one JSON object.

@@ -1,41 +1,58 @@
 #pragma once
 
+#include <memory>
 #include <utility>
 
 #include "bitstep/host/settings.hpp"
 #include "bitstep/world/game.hpp"
 #include "counters.hpp"
 #include "log.hpp"
+#include "quota/fair_queue.hpp"
 #include "room/rooms.hpp"
 #include "session/sessions.hpp"
 #include "store/data_folder.hpp"
+#include "store/replay_index.hpp"
 
 namespace bitstep::host {
 
 /// What all sessions and rooms share. Each member may be used from any thread.
 struct Context {
-    Context(Settings chosen, Games known, Runtime& machine, Disk& disk)
+    Context(Settings chosen, Games known, Runtime& machine, Disk& given_disk)
         : settings(std::move(chosen)),
           games(std::move(known)),
           runtime(machine),
-          log(machine),
-          folder(disk, settings, log),
-          sessions(settings.connections_max),
-          rooms(settings.worlds_max) {}
+          disk(given_disk) {}
 
     const Settings settings;
     const Games games;
     Runtime& runtime;
-    const Log log;
+    Disk& disk;
+    Log log{runtime};
     Counters counters;
-    DataFolder folder;
-    Sessions sessions;
-    Rooms rooms;
+    DataFolder folder{disk, settings, log};
+    ReplayIndex replays{folder, settings, runtime, log};
+
+    /// Shared, because a lease in an unsent message can outlive the host.
+    const std::shared_ptr<GuestTotals> guest_totals =
+        std::make_shared<GuestTotals>(settings, runtime.thread_count(Pool::ticks));
+    FairWorkers guest_workers{runtime, Pool::guests, runtime.thread_count(Pool::guests)};
+    /// Leaves a thread for the owner's requests.
+    FairWorkers recovery_workers{runtime, Pool::work, runtime.thread_count(Pool::work) - 1};
+
+    Sessions sessions{settings, runtime, guest_totals};
+    Rooms rooms{settings.worlds_max, runtime};
 };
 
-/// Runs a task that needs no order with any other.
-inline void post_to(Lane lane, Runtime& runtime, Task task) {
-    runtime.make_executor(lane)->post(std::move(task));
-}
+/// While this lives, `current_world` gives `name`, so that a crash is blamed on that world.
+class CurrentWorld {
+public:
+    explicit CurrentWorld(std::string_view name);
+    CurrentWorld(const CurrentWorld&) = delete;
+    CurrentWorld& operator=(const CurrentWorld&) = delete;
+    ~CurrentWorld();
+};
+
+/// How long a worker computes before it lets other work run.
+inline constexpr std::chrono::milliseconds work_slice{10};
 
 }  // namespace bitstep::host

@@ -1,6 +1,7 @@
-// What `Statistics` reports, as every thread counts it.
+// The counters behind `Statistics`. Any thread may add to them.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <cstdint>
@@ -20,8 +21,16 @@ private:
 
 class DurationCounter {
 public:
-    void add(Duration duration);
-    [[nodiscard]] Histogram value() const;
+    void add(Duration duration) {
+        const std::int64_t micros = std::chrono::ceil<std::chrono::microseconds>(duration).count();
+        buckets_[std::ranges::lower_bound(bucket_ends_us, micros) - bucket_ends_us.begin()].add();
+        sum_.add(static_cast<std::uint64_t>(duration.count()));
+    }
+    [[nodiscard]] Histogram value() const {
+        Histogram histogram{.sum = Duration{sum_.value()}};
+        std::ranges::transform(buckets_, histogram.counts.begin(), &Counter::value);
+        return histogram;
+    }
 
 private:
     std::array<Counter, bucket_ends_us.size() + 1> buckets_;
@@ -33,19 +42,13 @@ struct Counters {
     Counter ticks_lost;
     Counter requests;
     Counter errors;
-    Counter desyncs;
     Counter faults;
     Counter disk_failures;
-    Counter players_dropped;
-    Counter slow_readers_cut;
     Counter bytes_received;
     Counter bytes_sent;
     Counter bytes_recorded;
     DurationCounter tick_time;
     DurationCounter tick_lateness;
-
-    /// Without the numbers that are not counted up.
-    [[nodiscard]] Statistics totals() const;
 };
 
 }  // namespace bitstep::host

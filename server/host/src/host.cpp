@@ -9,6 +9,23 @@
 #include "session/session.hpp"
 
 namespace bitstep::host {
+namespace {
+
+thread_local std::string_view current_world_name;
+
+}  // namespace
+
+CurrentWorld::CurrentWorld(std::string_view name) {
+    current_world_name = name;
+}
+
+CurrentWorld::~CurrentWorld() {
+    current_world_name = {};
+}
+
+std::string_view current_world() {
+    return current_world_name;
+}
 
 Status check(const Settings& settings) {
     // Trimmed, it would be no token, which lets everyone in.
@@ -28,7 +45,6 @@ Result<std::unique_ptr<Host>> Host::start(Settings settings, Games games, Runtim
         const auto worlds = context->folder.open();
         if (!worlds) return worlds.error();
         resume_rooms(*context, *worlds);
-        context->folder.prune_replays();
     }
     return std::make_unique<Host>(std::move(context));
 }
@@ -51,24 +67,43 @@ void Host::stop(Task done) {
 }
 
 Statistics Host::statistics() const {
+    const Counters& counters = context_->counters;
+    Statistics statistics{.guest_memory_bytes = context_->guest_totals->memory_bytes,
+                          .connections = context_->sessions.size(),
+                          .ticks = counters.ticks.value(),
+                          .ticks_lost = counters.ticks_lost.value(),
+                          .requests = counters.requests.value(),
+                          .errors = counters.errors.value(),
+                          .faults = counters.faults.value(),
+                          .disk_failures = counters.disk_failures.value(),
+                          .bytes_received = counters.bytes_received.value(),
+                          .bytes_sent = counters.bytes_sent.value(),
+                          .bytes_recorded = counters.bytes_recorded.value(),
+                          .tick_time = counters.tick_time.value(),
+                          .tick_lateness = counters.tick_lateness.value()};
+    for (std::size_t kind = 0; kind < incident_names.size(); ++kind) {
+        statistics.incidents[kind] = context_->log.incident_count(kind);
+    }
     const Instant deadline = context_->runtime.now() - context_->settings.watchdog_timeout;
-    Statistics statistics = context_->counters.totals();
-    statistics.connections = context_->sessions.size();
     for (const auto& room : context_->rooms.all()) {
+        const SharedStatus& shared = room->shared_status();
         ++statistics.worlds;
-        if (room->board().is_stuck(deadline)) ++statistics.stuck_worlds;
+        ++statistics.worlds_by_status[static_cast<std::size_t>(shared.status())];
+        if (shared.is_overloaded()) statistics.overloaded_worlds.push_back(room->name());
+        if (shared.is_stuck(deadline)) ++statistics.stuck_worlds;
     }
     return statistics;
 }
 
-void Host::check_for_stuck_worlds() {
+void Host::run_watchdog() {
     const Duration timeout = context_->settings.watchdog_timeout;
-    const Instant deadline = context_->runtime.now() - timeout;
+    const Instant now = context_->runtime.now();
     for (const auto& room : context_->rooms.all()) {
-        NoticeBoard& board = room->board();
-        if (!board.is_stuck(deadline) || !board.mark_named()) continue;
+        room->wake_if_alarm_was_lost(now);
+        SharedStatus& shared = room->shared_status();
+        if (!shared.is_stuck(now - timeout) || !shared.mark_logged()) continue;
         context_->log.error("world '{}' is stuck: tick {} has not ended after {} ms", room->name(),
-                            board.read().tick + 1, timeout / std::chrono::milliseconds{1});
+                            shared.read().tick + 1, timeout / std::chrono::milliseconds{1});
     }
 }
 

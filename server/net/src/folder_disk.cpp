@@ -2,9 +2,11 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <filesystem>
 #include <system_error>
@@ -66,6 +68,15 @@ public:
     Status truncate(std::uint64_t size) override { return posix::truncate(descriptor_, size); }
     Status sync() override { return posix::sync(descriptor_); }
 
+    /// A new descriptor is the lowest that is free, so its number tells how many are left.
+    [[nodiscard]] bool is_among_last_descriptors() const {
+        constexpr rlim_t spare_max = 64;
+        rlimit open_files{};
+        getrlimit(RLIMIT_NOFILE, &open_files);
+        const rlim_t spare = std::min(open_files.rlim_cur / 4, spare_max);
+        return static_cast<rlim_t>(descriptor_) >= open_files.rlim_cur - spare;
+    }
+
     /// The system releases the lock when the process ends, however that happens.
     Status lock() {
         if (posix::retry_interrupted([&] { return flock(descriptor_, LOCK_EX | LOCK_NB); }) == 0) {
@@ -125,6 +136,10 @@ public:
             DiskFile::open(root_ / path, flags_of(mode) | O_NOFOLLOW | O_NONBLOCK, permissions);
         if (!file) return file.error();
         if (const auto regular = (*file)->size(); !regular) return regular.error();
+        // A resumed world keeps its replay open, and must leave descriptors for clients to connect.
+        if (mode == host::OpenMode::append && (*file)->is_among_last_descriptors()) {
+            return Error{std::make_error_code(std::errc::too_many_files_open).message()};
+        }
         return std::unique_ptr<host::File>{*std::move(file)};
     }
 

@@ -24,7 +24,7 @@ public:
         : stream_(std::move(stream)), host_(host) {}
 
     void on_start() override {
-        stream_->set_framing({.frame = as_line});
+        stream_->set_framing(as_line);
         receiver_ = host_.connect(stream_, {.address = stream_->address()});
     }
 
@@ -32,8 +32,13 @@ public:
         while (!bytes.empty() && mode_ != Mode::refused) {
             const std::size_t end = bytes.find('\n');
             const bool ends_line = end != std::string_view::npos;
+            const bool was_skipping = mode_ == Mode::skipping;
             if (mode_ == Mode::keeping) take(bytes.substr(0, end), ends_line);
-            if (!ends_line) return;
+            if (!ends_line) {
+                // The rest of a line that is too long still counts toward the rate limit.
+                if (was_skipping) receiver_->receive({});
+                return;
+            }
             if (mode_ == Mode::skipping) mode_ = Mode::keeping;
             bytes.remove_prefix(end + 1);
         }

@@ -1,5 +1,6 @@
 #include "listener.hpp"
 
+#include <algorithm>
 #include <asio/post.hpp>
 #include <utility>
 
@@ -74,16 +75,21 @@ void Listener::retry_later(std::error_code error) {
 
 void Listener::admit(asio::ip::tcp::socket socket) {
     const std::lock_guard lock{mutex_};
-    if (is_stopped_ || streams_.size() >= streams_max_) return;
+    if (is_stopped_ || (streams_.size() >= streams_max_ && !evict_oldest())) return;
+    const std::uint64_t number = ++last_number_;
     const auto stream = make_socket_stream(std::move(socket), unreachable_timeout_,
-                                           [this](Stream& gone) { forget(gone); });
-    streams_.emplace(stream.get(), stream);
+                                           [this, number] { forget(number); });
+    streams_.emplace(number, stream);
     stream->post([this, stream] { stream->hand_to(make_protocol_(stream)); });
 }
 
-void Listener::forget(Stream& stream) {
+bool Listener::evict_oldest() {
+    return std::ranges::any_of(streams_, [](const auto& entry) { return entry.second->evict(); });
+}
+
+void Listener::forget(std::uint64_t number) {
     const std::lock_guard lock{mutex_};
-    streams_.erase(&stream);
+    streams_.erase(number);
     stream_ended_.notify_all();
 }
 

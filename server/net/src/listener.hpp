@@ -19,7 +19,8 @@ class Listener {
 public:
     using MakeProtocol = std::function<std::shared_ptr<Protocol>(std::shared_ptr<Stream>)>;
 
-    /// Sockets well beyond the limit of connections are closed at once.
+    /// Well beyond the limit of connections, a new socket replaces the oldest that has not signed
+    /// in.
     Listener(SystemRuntime& runtime, const ServerOptions& options, MakeProtocol make_protocol);
 
     /// Takes the port. Clients wait until `start`.
@@ -36,7 +37,9 @@ private:
     void accept_next();
     void retry_later(std::error_code error);
     void admit(asio::ip::tcp::socket socket);
-    void forget(Stream& stream);
+    /// Needs the lock. Returns whether there was a socket to evict.
+    bool evict_oldest();
+    void forget(std::uint64_t number);
 
     SystemRuntime& runtime_;
     std::size_t streams_max_;
@@ -51,7 +54,9 @@ private:
 
     std::mutex mutex_;
     std::condition_variable stream_ended_;
-    std::map<Stream*, std::shared_ptr<Stream>> streams_;
+    /// By number, and so oldest first.
+    std::map<std::uint64_t, std::shared_ptr<Stream>> streams_;
+    std::uint64_t last_number_ = 0;
     bool is_stopped_ = false;
 };
 

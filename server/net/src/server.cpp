@@ -1,10 +1,14 @@
 #include "bitstep/net/server.hpp"
 
+#include <sys/resource.h>
+
 #include <algorithm>
 #include <future>
 #include <thread>
 
 #include "bitstep/host/host.hpp"
+#include "bitstep/internal/plain_text.hpp"
+#include "build_id.hpp"
 #include "folder_disk.hpp"
 #include "http/access.hpp"
 #include "http/http.hpp"
@@ -17,10 +21,27 @@ namespace {
 
 constexpr std::chrono::milliseconds shutdown_grace{500};
 constexpr std::chrono::milliseconds watchdog_period{500};
+/// Whoever holds a ticket can test guesses at the token offline.
+constexpr std::size_t public_token_length_min = 16;
 
 unsigned tick_threads(const ServerOptions& options) {
     return options.threads > 0 ? options.threads
                                : std::max(1U, std::thread::hardware_concurrency());
+}
+
+/// Sockets must leave file descriptors for replays, and for the owner.
+std::size_t connections_that_fit() {
+    rlimit open_files{};
+    getrlimit(RLIMIT_NOFILE, &open_files);
+    return std::max<std::size_t>(open_files.rlim_cur / 2, 1);
+}
+
+Status check_public_token(const Address& address, std::string_view token) {
+    if (is_loopback(address) || internal::trimmed(token).size() >= public_token_length_min)
+        return {};
+    return Error{"other machines could reach " + to_string(address) +
+                 ": set BITSTEP_TOKEN to a secret of at least " +
+                 std::to_string(public_token_length_min) + " characters, or listen on 127.0.0.1"};
 }
 
 }  // namespace
@@ -29,10 +50,8 @@ Status check(const ServerOptions& options) {
     if (Status valid = host::check(options.settings); !valid) return valid;
     if (options.data_folder.empty()) return Error{"the data folder has no name"};
     for (const std::optional<Address>& address : {options.listen, options.http}) {
-        if (address && options.settings.token.empty() && !is_loopback(*address)) {
-            return Error{"other machines could reach " + to_string(*address) +
-                         ": set BITSTEP_TOKEN to a secret, or listen on 127.0.0.1"};
-        }
+        if (!address) continue;
+        if (Status safe = check_public_token(*address, options.settings.token); !safe) return safe;
     }
     for (const std::string& origin : options.allowed_origins) {
         if (Status valid = check_origin(origin); !valid) return valid;
@@ -74,7 +93,7 @@ private:
 
     void watch() {
         while (host_stopped_.wait_for(watchdog_period) == std::future_status::timeout) {
-            host_->check_for_stuck_worlds();
+            host_->run_watchdog();
         }
     }
 
@@ -105,7 +124,15 @@ private:
 
 Result<Server> Server::start(ServerOptions options, Games games) {
     if (const Status valid = check(options); !valid) return valid.error();
+    host::Settings& settings = options.settings;
+    if (settings.viewed_file.empty()) settings.build_id = build_id();
+    const std::size_t wanted = settings.connections_max;
+    const std::size_t allowed = settings.connections_max = std::min(wanted, connections_that_fit());
     auto parts = std::make_unique<Parts>(std::move(options));
+    if (allowed < wanted) {
+        parts->runtime_.log(host::LogLevel::warning, "the limit of open files allows only " +
+                                                         std::to_string(allowed) + " connections");
+    }
     if (const Status started = parts->start(std::move(games)); !started) return started.error();
     return Server{std::move(parts)};
 }

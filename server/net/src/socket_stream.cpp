@@ -16,7 +16,7 @@ namespace {
 
 using asio::ip::tcp;
 
-constexpr std::chrono::seconds closing_patience{5};
+constexpr std::chrono::seconds closing_timeout{5};
 constexpr int reach_checks_per_timeout = 6;
 constexpr std::size_t read_bytes_max = std::size_t{16} * 1024;
 // Asio passes no more than this to one system call.
@@ -34,8 +34,7 @@ std::string address_of(const tcp::socket& socket) {
 // closing stream ends its own side, and discards input until the client has ended too.
 class SocketStream final : public Stream, public std::enable_shared_from_this<SocketStream> {
 public:
-    SocketStream(tcp::socket socket, host::Duration unreachable_timeout,
-                 std::function<void(Stream&)> forget)
+    SocketStream(tcp::socket socket, host::Duration unreachable_timeout, host::Task forget)
         : executor_(socket.get_executor()),
           address_(address_of(socket)),
           unreachable_timeout_(unreachable_timeout),
@@ -48,16 +47,16 @@ public:
     }
 
     void start() {
-        post([this] { watch_reach(); });
+        post([this] { check_reachable(); });
     }
 
     [[nodiscard]] const std::string& address() const override { return address_; }
 
-    void send(host::Message message) override { write(framing_.frame(std::move(message))); }
+    void send(host::Message message) override { write(framing_(std::move(message))); }
 
     void write(Packet packet) override {
         const std::lock_guard lock{mutex_};
-        if (phase_ == Phase::open) outbox_.push(std::move(packet));
+        if (phase_ == Phase::open) send_queue_.push(std::move(packet));
     }
 
     void flush() override {
@@ -67,7 +66,7 @@ public:
 
     [[nodiscard]] std::size_t unsent_bytes() const override {
         const std::lock_guard lock{mutex_};
-        return outbox_.bytes();
+        return send_queue_.bytes();
     }
 
     void when_drained(host::Task task) override {
@@ -82,16 +81,34 @@ public:
         read_some();
     }
 
-    void close() override { close_with({.tail = framing_.farewell}); }
+    void set_signed_in(bool is_signed_in) override { is_evictable_ = !is_signed_in; }
+
+    bool evict() override {
+        if (!is_evictable_.exchange(false)) return false;
+        abort();
+        return true;
+    }
+
+    void set_close_packet(Packet last) override {
+        const std::lock_guard lock{mutex_};
+        close_packet_ = std::move(last);
+    }
+
+    void close() override {
+        std::unique_lock lock{mutex_};
+        Packet last = close_packet_;
+        lock.unlock();
+        close_with(std::move(last));
+    }
 
     void close_with(Packet last) override {
         const std::lock_guard lock{mutex_};
         if (phase_ != Phase::open) return;
         phase_ = Phase::closing;
-        outbox_.push(std::move(last));
+        send_queue_.push(std::move(last));
         write_some();
         read_some();
-        post([this] { restart_timer(closing_patience); });
+        post([this] { restart_timer(closing_timeout); });
     }
 
     void abort() override {
@@ -113,8 +130,8 @@ public:
 
     void set_framing(Framing framing) override { framing_ = framing; }
 
-    void set_patience(std::optional<host::Duration> patience) override {
-        if (phase_ == Phase::open) restart_timer(patience);
+    void set_timeout(std::optional<host::Duration> timeout) override {
+        if (phase_ == Phase::open) restart_timer(timeout);
     }
 
 private:
@@ -134,8 +151,8 @@ private:
     }
 
     void write_some() {
-        while (outbox_.bytes() > 0 && !is_blocked_) write_once();
-        if (outbox_.bytes() > 0) return;
+        while (send_queue_.bytes() > 0 && !is_blocked_) write_once();
+        if (send_queue_.bytes() > 0) return;
         for (host::Task& task : drain_waiters_) asio::post(executor_, std::move(task));
         drain_waiters_.clear();
         if (phase_ != Phase::closing) return;
@@ -147,10 +164,10 @@ private:
     void write_once() {
         std::array<std::string_view, pieces_per_write> pieces;
         std::array<asio::const_buffer, pieces_per_write> buffers;
-        const std::size_t count = outbox_.gather(pieces);
+        const std::size_t count = send_queue_.gather(pieces);
         for (std::size_t at = 0; at < count; ++at) buffers[at] = asio::buffer(pieces[at]);
         std::error_code error;
-        outbox_.drop_written(socket_.write_some(std::span{buffers}.first(count), error));
+        send_queue_.drop_written(socket_.write_some(std::span{buffers}.first(count), error));
         if (!error) return;
         is_blocked_ = true;
         if (error != asio::error::would_block) return abort();
@@ -178,28 +195,28 @@ private:
 
     void on_writable() {
         if (phase_ == Phase::gone) return;
-        restart_timer(patience_);
+        restart_timer(timeout_);
         const std::lock_guard lock{mutex_};
         is_blocked_ = false;
         write_some();
     }
 
-    void restart_timer(std::optional<host::Duration> patience) {
-        patience_ = patience;
-        timer_.expires_at(patience ? host::Instant::clock::now() + *patience
-                                   : host::Instant::max());
-        if (!patience) return;
+    void restart_timer(std::optional<host::Duration> timeout) {
+        timeout_ = timeout;
+        timer_.expires_at(timeout ? host::Instant::clock::now() + *timeout : host::Instant::max());
+        if (!timeout) return;
         timer_.async_wait([self = shared_from_this()](std::error_code /*cancelled*/) {
             if (self->timer_.expiry() <= host::Instant::clock::now()) self->disconnect();
         });
     }
 
-    void watch_reach() {
+    void check_reachable() {
         if (phase_ == Phase::gone) return;
         if (is_unreachable(socket_.native_handle(), unreachable_timeout_)) return disconnect();
         reach_timer_.expires_after(unreachable_timeout_ / reach_checks_per_timeout);
-        reach_timer_.async_wait(
-            [self = shared_from_this()](std::error_code /*cancelled*/) { self->watch_reach(); });
+        reach_timer_.async_wait([self = shared_from_this()](std::error_code /*cancelled*/) {
+            self->check_reachable();
+        });
     }
 
     void disconnect() {
@@ -209,32 +226,34 @@ private:
             phase_ = Phase::gone;
             std::error_code ignored;
             std::ignore = socket_.close(ignored);
-            outbox_ = {};
+            send_queue_ = {};
             write_some();
         }
         restart_timer(std::nullopt);
         reach_timer_.cancel();
         if (const auto protocol = std::move(protocol_)) protocol->on_disconnected();
-        forget_(*this);
+        forget_();
     }
 
     const asio::any_io_executor executor_;
     const std::string address_;
     const host::Duration unreachable_timeout_;
-    Framing framing_;
+    Framing framing_ = nullptr;
+    std::atomic<bool> is_evictable_ = true;
 
     // Used on the executor alone.
-    std::function<void(Stream&)> forget_;
+    host::Task forget_;
     std::shared_ptr<Protocol> protocol_;
     asio::steady_timer timer_{executor_};
-    std::optional<host::Duration> patience_;
+    std::optional<host::Duration> timeout_;
     asio::steady_timer reach_timer_{executor_};
 
     // Changed under the lock.
     mutable std::mutex mutex_;
     std::atomic<Phase> phase_ = Phase::open;
     tcp::socket socket_;
-    Outbox outbox_;
+    SendQueue send_queue_;
+    Packet close_packet_;
     std::vector<host::Task> drain_waiters_;
     bool wants_input_ = true;
     bool is_reading_ = false;
@@ -248,7 +267,7 @@ private:
 }  // namespace
 
 std::shared_ptr<Stream> make_socket_stream(tcp::socket socket, host::Duration unreachable_timeout,
-                                           std::function<void(Stream&)> forget) {
+                                           host::Task forget) {
     auto stream =
         std::make_shared<SocketStream>(std::move(socket), unreachable_timeout, std::move(forget));
     stream->start();

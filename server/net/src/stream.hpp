@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "bitstep/host/connection.hpp"
-#include "outbox.hpp"
+#include "send_queue.hpp"
 
 namespace bitstep::net {
 
@@ -24,12 +24,8 @@ public:
     virtual void on_disconnected() = 0;
 };
 
-/// How a stream writes the host's messages.
-struct Framing {
-    Packet (*frame)(host::Message message) = nullptr;
-    /// What `close` writes last.
-    std::string_view farewell;
-};
+/// Wraps one of the host's messages for the wire.
+using Framing = Packet (*)(host::Message message);
 
 class Stream : public host::Connection {
 public:
@@ -38,11 +34,17 @@ public:
     [[nodiscard]] virtual const std::string& address() const = 0;
     /// As `send`, with no framing.
     virtual void write(Packet packet) = 0;
-    /// As `close`, with this in place of the farewell.
+    /// As `close`, and it writes `last` at the end.
     virtual void close_with(Packet last) = 0;
+    /// Replaces what `close` writes last.
+    virtual void set_close_packet(Packet last) = 0;
+    /// Disconnects to make room for another socket, unless the client has signed in. Returns
+    /// whether this call did so.
+    virtual bool evict() = 0;
     /// Disconnects, whatever is unsent.
     virtual void abort() = 0;
-    /// Runs `task` in turn with the protocol's calls, unless the stream has disconnected by then.
+    /// Runs `task` in sequence with the protocol's calls, unless the stream has disconnected by
+    /// then.
     virtual void post(host::Task task) = 0;
 
     // From the protocol's calls and from posted tasks.
@@ -51,8 +53,8 @@ public:
     virtual void hand_to(std::shared_ptr<Protocol> protocol) = 0;
     /// Comes before the host is given the stream.
     virtual void set_framing(Framing framing) = 0;
-    /// Aborts after that long, counted anew whenever a slow reader takes some more, or never.
-    virtual void set_patience(std::optional<host::Duration> patience) = 0;
+    /// Aborts the stream after that long. The time starts again whenever a slow reader takes more.
+    virtual void set_timeout(std::optional<host::Duration> timeout) = 0;
 };
 
 }  // namespace bitstep::net

@@ -18,6 +18,8 @@ constexpr unsigned disk_threads = 4;
 // One long job must not hold up all the others.
 constexpr unsigned work_threads_min = 2;
 
+using enum ThreadPool::Priority;
+
 class TimerAlarm final : public host::Alarm {
 public:
     explicit TimerAlarm(const asio::any_io_executor& executor) : timer_(executor) {}
@@ -31,19 +33,6 @@ public:
 
 private:
     asio::steady_timer timer_;
-};
-
-class PoolExecutor final : public host::Executor {
-public:
-    explicit PoolExecutor(ThreadPool& pool) : executor_(pool.make_serial_executor()) {}
-
-    void post(host::Task task) override { asio::post(executor_, std::move(task)); }
-    std::unique_ptr<host::Alarm> make_alarm() override {
-        return std::make_unique<TimerAlarm>(executor_);
-    }
-
-private:
-    asio::any_io_executor executor_;
 };
 
 spdlog::level::level_enum spdlog_level(host::LogLevel level) {
@@ -63,23 +52,33 @@ std::shared_ptr<spdlog::logger> make_logger(std::optional<host::LogLevel> level)
 
 SystemRuntime::SystemRuntime(unsigned threads, std::optional<host::LogLevel> log_level)
     : logger_(make_logger(log_level)),
-      ticks_("bitstep-ticks", threads, *this),
-      work_("bitstep-work", std::max(threads, work_threads_min), *this),
-      disk_("bitstep-disk", disk_threads, *this) {}
+      pools_{{{"bitstep-ticks", threads, normal, *this},
+              {"bitstep-slow", std::max(threads, work_threads_min), low, *this},
+              // Crash recovery leaves one of these free.
+              {"bitstep-work", std::max(threads, work_threads_min) + 1, normal, *this},
+              {"bitstep-guests", std::max(threads / 2, work_threads_min), low, *this},
+              {"bitstep-disk", disk_threads, normal, *this}}} {}
 
 SystemRuntime::~SystemRuntime() {
     join();
-    // A waiting task may own another pool's timer, so all tasks go before any pool does.
-    for (ThreadPool* pool : {&disk_, &work_, &ticks_}) pool->shutdown();
+    // A waiting task may own a timer of the first pool, so that pool's tasks go last.
+    for (auto each = pools_.rbegin(); each != pools_.rend(); ++each) each->shutdown();
 }
 
 void SystemRuntime::join() {
-    for (ThreadPool* pool : {&ticks_, &work_, &disk_}) pool->join();
+    for (ThreadPool& each : pools_) each.join();
 }
 
-std::unique_ptr<host::Executor> SystemRuntime::make_executor(host::Lane lane) {
-    if (lane == host::Lane::ticks) return std::make_unique<PoolExecutor>(ticks_);
-    return std::make_unique<PoolExecutor>(lane == host::Lane::work ? work_ : disk_);
+void SystemRuntime::post(host::Pool which, host::Task task) {
+    asio::post(pool(which).get_executor(), std::move(task));
+}
+
+std::size_t SystemRuntime::thread_count(host::Pool which) const {
+    return pools_[static_cast<std::size_t>(which)].size();
+}
+
+std::unique_ptr<host::Alarm> SystemRuntime::make_alarm() {
+    return std::make_unique<TimerAlarm>(ticks().get_executor());
 }
 
 host::Instant SystemRuntime::now() const {

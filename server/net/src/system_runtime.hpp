@@ -2,6 +2,7 @@
 
 #include <spdlog/fwd.h>
 
+#include <array>
 #include <memory>
 #include <optional>
 
@@ -16,22 +17,25 @@ public:
     SystemRuntime(unsigned threads, std::optional<host::LogLevel> log_level);
     ~SystemRuntime() override;
 
-    /// The pool of `Lane::ticks`, which also serves the sockets.
-    ThreadPool& ticks() { return ticks_; }
+    /// The pool of `Pool::ticks`, which also serves the sockets.
+    ThreadPool& ticks() { return pool(host::Pool::ticks); }
     /// Waits for the tasks that are running, and runs no more.
     void join();
 
-    std::unique_ptr<host::Executor> make_executor(host::Lane lane) override;
+    void post(host::Pool which, host::Task task) override;
+    [[nodiscard]] std::size_t thread_count(host::Pool which) const override;
+    std::unique_ptr<host::Alarm> make_alarm() override;
     [[nodiscard]] host::Instant now() const override;
     [[nodiscard]] std::int64_t unix_time() const override;
     void fill_random(std::span<std::byte> bytes) override;
     void log(host::LogLevel level, std::string_view line) override;
 
 private:
+    ThreadPool& pool(host::Pool which) { return pools_[static_cast<std::size_t>(which)]; }
+
     std::shared_ptr<spdlog::logger> logger_;
-    ThreadPool ticks_;
-    ThreadPool work_;
-    ThreadPool disk_;
+    /// In the order of `host::Pool`.
+    std::array<ThreadPool, 5> pools_;
 };
 
 }  // namespace bitstep::net

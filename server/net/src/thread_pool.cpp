@@ -1,16 +1,21 @@
 #include "thread_pool.hpp"
 
 #include <pthread.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
 #include <asio/strand.hpp>
 #include <string>
 
+#include "crash_handler.hpp"
+
 namespace bitstep::net {
 
-ThreadPool::ThreadPool(const char* name, unsigned threads, host::Runtime& runtime)
+ThreadPool::ThreadPool(const char* name, unsigned threads, Priority priority,
+                       host::Runtime& runtime)
     : io_context(static_cast<int>(threads)) {
     while (threads_.size() < threads) {
-        threads_.emplace_back([this, &runtime] { serve(runtime); });
+        threads_.emplace_back([this, priority, &runtime] { serve(priority, runtime); });
         pthread_setname_np(threads_.back().native_handle(), name);
     }
 }
@@ -27,7 +32,13 @@ void ThreadPool::join() {
     }
 }
 
-void ThreadPool::serve(host::Runtime& runtime) {
+void ThreadPool::serve(Priority priority, host::Runtime& runtime) {
+    const SignalStack signal_stack;
+    if (priority == Priority::low) {
+        // On Linux each thread has its own nice value. Ten more leaves it a tenth of the weight.
+        const auto thread = static_cast<id_t>(gettid());
+        setpriority(PRIO_PROCESS, thread, getpriority(PRIO_PROCESS, thread) + 10);
+    }
     while (!stopped()) {
         try {
             run();

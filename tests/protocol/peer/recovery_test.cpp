@@ -88,7 +88,7 @@ TEST_CASE("a message that the server cannot read ends the peer at once") {
 }
 
 TEST_CASE("join data that is too large ends the peer at once") {
-    Script script{{.world = "w", .join_data = R"({"name":")" + std::string(2000, 'a') + "\"}"}};
+    Script script{{.world = "w", .join_data = R"({"name":")" + std::string(5000, 'a') + "\"}"}};
     SECTION("for a message") {
         script.hello_result.add("message_bytes_max", 1024);
         script.start();

@@ -147,11 +147,12 @@ def test_real_traffic_is_valid() -> None:
             play_a_seat(player, owner)
             owner.call("world_list")
             player.call("leave", world="w")
+        owner.call("world_kick", world="w", seat=0)
         owner.call("world_command", world="w", commands=FRAMES[1]["commands"])
         until: Json = {"until_contact": {"a": {"id": 1}, "b": {}}, "until_failure": True}
         owner.call("world_step", world="w", ticks=1, **until, report=True)
         read_everything(owner, {"world": "w"})
-        save = owner.call("world_save", world="w", name="s")["path"]
+        save = owner.call("world_save", world="w", name="s", replace=True)["path"]
         owner.call("file_list")
         owner.call("file_read", path=save)
         owner.call("file_delete", path=save)

@@ -2,30 +2,6 @@
 #include "rig.hpp"
 
 namespace bitstep::test {
-namespace {
-
-constexpr const char* test_token = "the-test-token";
-
-struct Guarded : Rig {
-    Guarded() : Rig({.token = test_token}) {
-        create(R"("pacing": "manual", "seats": 2)");
-        create(R"("pacing": "manual", "seats": 2)", yard, "other");
-    }
-
-    std::string ticket(const std::string& options = "") {
-        return owner().call("ticket_issue", options + w)["ticket"];
-    }
-    Client& guest(const std::string& offered) {
-        Client& client = connect();
-        client.call("hello", R"("token": )" + Json(offered).dump());
-        return client;
-    }
-    std::string hello_refusal(const std::string& offered) {
-        return connect().refusal("hello", R"("token": )" + Json(offered).dump());
-    }
-};
-
-}  // namespace
 
 TEST_CASE("nothing works before a hello with the token") {
     Guarded rig;
@@ -38,7 +14,7 @@ TEST_CASE("nothing works before a hello with the token") {
          {"", "the-test-tokeN", " ", "the-test -token", "bt1.", "bt1.w.x.0.9.0"}) {
         CHECK(rig.hello_refusal(wrong) == "unauthorized");
     }
-    CHECK(rig.guest(test_token).call("world_list")["worlds"].size() == 2);
+    CHECK(rig.guest(Guarded::token).call("world_list")["worlds"].size() == 2);
 }
 
 TEST_CASE("white space around a token or a ticket does not count") {
@@ -46,7 +22,7 @@ TEST_CASE("white space around a token or a ticket does not count") {
     const std::string ticket = rig.ticket();
     rig.settings.token += "\r\n";
     rig.restart();
-    for (const std::string& secret : {std::string{test_token}, ticket}) {
+    for (const std::string& secret : {std::string{Guarded::token}, ticket}) {
         CHECK(rig.hello_refusal(secret) == "accepted");
         CHECK(rig.hello_refusal(" " + secret + "\n") == "accepted");
         CHECK(rig.connect({.token = " " + secret}).refusal("ping") == "accepted");
@@ -60,7 +36,7 @@ TEST_CASE("white space around a token or a ticket does not count") {
 TEST_CASE("a connection has a time to say hello, but only if there is a token") {
     Guarded rig;
     Client& silent = rig.connect();
-    Client& known = rig.guest(test_token);
+    Client& known = rig.guest(Guarded::token);
     rig.runtime.advance(seconds{9});
     CHECK_FALSE(silent.wire.is_closed());
     rig.runtime.advance(seconds{1});
@@ -84,7 +60,7 @@ TEST_CASE("a player's ticket is for one seat of one world") {
 
     for (const char* method :
          {"world_command", "world_step", "world_save", "world_close", "world_create",
-          "world_restore", "ticket_issue", "file_list", "file_read", "file_delete"}) {
+          "world_restore", "ticket_issue", "world_kick", "file_list", "file_read", "file_delete"}) {
         CHECK(player.refusal(method, w) == "forbidden");
     }
     for (const char* method :
@@ -161,11 +137,12 @@ TEST_CASE("a ticket outlives a restart, but not its time, its token or its world
 
     rig.close_and_verify();
     rig.create();
-    CHECK(rig.guest(ticket).refusal("world_state", w) == "unknown_world");
+    CHECK(rig.hello_refusal(ticket) == "unauthorized");
 
+    const std::string fresh = rig.ticket();
     rig.settings.token = "another";
     rig.restart();
-    CHECK(rig.hello_refusal(ticket) == "unauthorized");
+    CHECK(rig.hello_refusal(fresh) == "unauthorized");
 }
 
 TEST_CASE("no secret reaches the log or the disk") {
@@ -174,7 +151,7 @@ TEST_CASE("no secret reaches the log or the disk") {
     const std::string secret = rig.guest(ticket).call("join", w)["resume"];
     rig.step();
     rig.stop();
-    for (const std::string& hidden : {ticket, secret, std::string{test_token}}) {
+    for (const std::string& hidden : {ticket, secret, std::string{Guarded::token}}) {
         CHECK_FALSE(rig.runtime.has_logged(hidden));
         for (const std::string& path : rig.disk.paths()) {
             CHECK(std::ranges::search(rig.disk.bytes(path), std::as_bytes(std::span{hidden}))

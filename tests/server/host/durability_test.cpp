@@ -52,6 +52,9 @@ void check_nothing_lost(Rig& rig, Client& client) {
     }
     const bool was_saved = client.reply(6).contains("result") || client.reply(9).contains("result");
     CHECK((rig.disk.has("saves/s.snapshot") || !was_saved));
+    for (const std::string& path : rig.disk.paths("replays/")) {
+        CHECK(rig.verify_file(path).outcome() != Found::unusable);
+    }
     for (const std::string& path : rig.disk.paths("saves/")) {
         CHECK(rig.verify_file(path).outcome() == Found::passed);
     }
@@ -158,11 +161,8 @@ TEST_CASE("each disk operation of a start can fail, and the world can still be h
         rig.disk.fail_when({});
         if (count <= doomed) break;
 
-        for (const std::string& path : rig.disk.paths("set-aside/")) {
-            CHECK(has_started);
-            REQUIRE(rig.disk.rename(path, "worlds/w.json"));
-        }
-        rig.restart();
+        CHECK(rig.disk.paths("set-aside/").empty());
+        has_started ? rig.runtime.advance(seconds{1}) : rig.restart();
         CHECK(rig.state()["hash"] == hash);
     }
 }
@@ -236,13 +236,13 @@ TEST_CASE("a power failure loses at most the sync interval, and no save") {
 TEST_CASE("ticks do not wait for a sync or a save") {
     Rig rig;
     rig.create(R"("pacing": "realtime")");
-    rig.runtime.hold(host::Lane::disk);
+    rig.runtime.hold(host::Pool::disk);
     Client& saver = rig.connect();
     const int id = saver.send("world_save", with("name", "s") + w);
     rig.runtime.advance(seconds{3});
     CHECK(rig.tick() == 300);
     CHECK(saver.wire.read().empty());
-    rig.runtime.release(host::Lane::disk);
+    rig.runtime.release(host::Pool::disk);
     saver.pump();
     CHECK(saver.reply(id)["result"]["tick"] == 0);
 }
@@ -309,14 +309,14 @@ TEST_CASE("two servers cannot share a data folder") {
 
 TEST_CASE("a shutdown waits for a world that is being made") {
     Rig rig;
-    rig.runtime.hold(host::Lane::disk);
+    rig.runtime.hold(host::Pool::disk);
     rig.connect().ask("world_create", R"("scene": {}, )" + w);
     bool stopped = false;
     rig.host->stop([&stopped] { stopped = true; });
     rig.runtime.run();
     CHECK_FALSE(stopped);
     CHECK(rig.connect().received("closing").at(0)["reason"] == "shutdown");
-    rig.runtime.release(host::Lane::disk);
+    rig.runtime.release(host::Pool::disk);
     rig.runtime.run();
     CHECK(stopped);
 }
@@ -326,11 +326,11 @@ TEST_CASE("a join is in a frame only if it was stored, however long that takes")
     Rig rig;
     rig.create(R"("pacing": "manual", "seats": 1)");
     if (fails) rig.disk.fail_when(failing("rename", "worlds/"));
-    rig.runtime.hold(host::Lane::disk);
+    rig.runtime.hold(host::Pool::disk);
     Client& player = rig.connect();
     const int id = player.send("join", w);
     rig.step(2);
-    rig.runtime.release(host::Lane::disk);
+    rig.runtime.release(host::Pool::disk);
     player.pump();
     CHECK(player.reply(id).contains("error") == fails);
     if (GENERATE(true, false)) rig.restart();

@@ -200,7 +200,7 @@ TEST_CASE("a hash is checked at any tick, and a wrong one is told to that client
           "unknown_tick");
     CHECK(wrong.received("desync").at(0)["tick"] == 4);
     CHECK(right.received("desync").empty());
-    CHECK(rig.host->statistics().desyncs == 1);
+    CHECK(rig.host->statistics().count(host::Incident::wrong_hash) == 1);
 }
 
 TEST_CASE("a desync bundle names the actor, the field and both values, and bundles are bounded") {

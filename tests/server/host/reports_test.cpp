@@ -99,9 +99,9 @@ TEST_CASE("the past joins the present with no gap or repeat while the world runs
     late.send("subscribe", with("from_tick", 3) + view);
     for (int round = 0; round < 30; ++round) {
         for (int task = 0; task < 3; ++task) rig.runtime.run_one();
-        rig.runtime.hold(host::Lane::work);
+        rig.runtime.hold(host::Pool::work);
         rig.runtime.advance(milliseconds{20});
-        rig.runtime.release(host::Lane::work);
+        rig.runtime.release(host::Pool::work);
         if (round % 4 == 3) late.pump();
     }
     const std::vector<Json> all = early.reports();
@@ -115,12 +115,12 @@ TEST_CASE("whoever is still catching up gets every report before a step's or a c
     rig.step(300);
     Client& caller = rig.connect();
     Client& other = rig.connect();
-    rig.runtime.hold(host::Lane::work);
+    rig.runtime.hold(host::Pool::work);
     CHECK(other.call("subscribe", with("from_tick", 0) + w)["from_tick"] == 1);
     caller.send("subscribe", with("from_tick", 1) + w);
     caller.send("world_step", w);
     CHECK(caller.ask("world_close", w).is_null());
-    rig.runtime.release(host::Lane::work);
+    rig.runtime.release(host::Pool::work);
 
     Ticks expected = range(1, 301);
     expected.push_back(301);
@@ -135,10 +135,10 @@ TEST_CASE("a world that closes first still sends its past and its closing report
     rig.create();
     rig.step(5);
     Client& late = rig.connect();
-    rig.runtime.hold(host::Lane::work);
+    rig.runtime.hold(host::Pool::work);
     late.call("subscribe", with("from_tick", 4) + w);
     rig.close_and_verify();
-    rig.runtime.release(host::Lane::work);
+    rig.runtime.release(host::Pool::work);
     CHECK(ticks_of(late.reports()) == Ticks{4, 5, 5});
     CHECK(late.reports().back()["closed"] == true);
 }
@@ -152,7 +152,7 @@ TEST_CASE("a slow reader is cut off, stalls nobody and resumes where it was") {
     CHECK(slow.wire.is_closed());
     CHECK(slow.wire.unsent_bytes() < 4500);
     CHECK(slow.received("closing").at(0)["reason"] == "too_slow");
-    CHECK(rig.host->statistics().slow_readers_cut == 1);
+    CHECK(rig.host->statistics().count(host::Incident::slow_reader) == 1);
 
     const Tick reached = slow.reports().size();
     Client& back = rig.connect();
@@ -218,11 +218,11 @@ TEST_CASE("the watchdog names a tick that does not end, once") {
     Rig rig;
     rig.create(R"("pacing": "manual")", R"({"game": "tally"})");
     rig.tally.on_tick = [&rig] {
-        rig.host->check_for_stuck_worlds();
+        rig.host->run_watchdog();
         const std::size_t lines = rig.runtime.log_lines().size();
         rig.runtime.stall(seconds{6});
-        rig.host->check_for_stuck_worlds();
-        rig.host->check_for_stuck_worlds();
+        rig.host->run_watchdog();
+        rig.host->run_watchdog();
         CHECK(rig.runtime.log_lines().size() == lines + 1);
         CHECK(rig.host->statistics().stuck_worlds == 1);
     };
@@ -243,11 +243,11 @@ TEST_CASE("the past is not read for a subscription that was replaced, or whose c
     });
     Client& eager = rig.connect();
     Client& gone = rig.connect();
-    rig.runtime.hold(host::Lane::work);
+    rig.runtime.hold(host::Pool::work);
     for (int count = 0; count < 50; ++count) eager.call("subscribe", with("from_tick", 1) + w);
     gone.call("subscribe", with("from_tick", 1) + w);
     gone.wire.hang_up();
-    rig.runtime.release(host::Lane::work);
+    rig.runtime.release(host::Pool::work);
     CHECK(ticks_of(eager.reports()) == range(1, 5));
     CHECK(opened == 1);
 }
@@ -281,7 +281,7 @@ TEST_CASE("a subscriber of a world that is behind its clock needs no worker") {
     Rig rig;
     rig.create(R"("pacing": "realtime")");
     Client& client = rig.connect();
-    rig.runtime.hold(host::Lane::work);
+    rig.runtime.hold(host::Pool::work);
     const int id = client.send("subscribe", w);
     rig.runtime.stall(milliseconds{200});
     client.pump();

@@ -123,7 +123,7 @@ TEST_CASE("a message past the limit is refused by name, and the token raises the
     client.pump();
     Json error = client.inbox.back()["error"];
     CHECK(error["data"]["reason"] == "message_too_large");
-    CHECK(error["message"].get<std::string>().find("65536") != std::string::npos);
+    CHECK(error["message"].get<std::string>().find("4096 bytes before hello") != std::string::npos);
 
     client.call("hello", R"("token": "secret")");
     CHECK(client.refusal("ping", padding) == "accepted");

@@ -172,4 +172,43 @@ void Rig::restart() {
     REQUIRE(start());
 }
 
+namespace {
+
+host::Settings with_token(host::Settings settings) {
+    settings.token = Guarded::token;
+    return settings;
+}
+
+}  // namespace
+
+Guarded::Guarded(host::Settings chosen) : Rig(with_token(std::move(chosen))) {
+    create(R"("pacing": "manual", "seats": 2)");
+    create(R"("pacing": "manual", "seats": 2)", yard, "other");
+}
+
+std::string Guarded::ticket(const std::string& options, std::string_view world) {
+    return owner().call("ticket_issue", options + R"("world": )" + Json(world).dump())["ticket"];
+}
+
+Client& Guarded::guest(const std::string& offered) {
+    Client& client = connect();
+    client.call("hello", R"("token": )" + Json(offered).dump());
+    return client;
+}
+
+std::string Guarded::hello_refusal(const std::string& offered) {
+    return connect().refusal("hello", R"("token": )" + Json(offered).dump());
+}
+
+std::string spheres(int count) {
+    std::string scene =
+        R"({"templates": {"ball": {"colliders": [{"shape": {"type": "sphere", "radius": 1}}]}},
+                            "actors": [)";
+    for (int index = 0; index < count; ++index) {
+        scene += R"({"kind": "ball", "position": [)" + std::to_string(3 * index) + ", 0, 0]},";
+    }
+    scene.back() = ']';
+    return scene + '}';
+}
+
 }  // namespace bitstep::test

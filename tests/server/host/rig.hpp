@@ -127,6 +127,21 @@ private:
     Client* owner_ = nullptr;
 };
 
+/// A rig with a token, and two manual worlds of two seats: "w" and "other".
+struct Guarded : Rig {
+    static constexpr const char* token = "the-test-token";
+
+    explicit Guarded(host::Settings chosen = {});
+
+    /// `options` come before the parameter `world`.
+    std::string ticket(const std::string& options = "", std::string_view world = "w");
+    Client& guest(const std::string& offered);
+    std::string hello_refusal(const std::string& offered);
+};
+
+/// A sandbox scene of that many spheres, which never touch.
+[[nodiscard]] std::string spheres(int count);
+
 /// `"key": value`, and a comma, for the start of a list of parameters.
 [[nodiscard]] std::string with(std::string_view key, const Json& value);
 

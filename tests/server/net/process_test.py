@@ -10,6 +10,8 @@ import subprocess
 import tempfile
 import time
 import unittest
+from contextlib import closing
+from http.client import HTTPConnection
 from typing import Any
 
 BITSTEP = os.environ["BITSTEP"]
@@ -46,19 +48,20 @@ class Serve(unittest.TestCase):
     def setUp(self) -> None:
         self.data = self.enterContext(tempfile.TemporaryDirectory())
 
-    def start(self, *flags: str, token: str = "") -> "subprocess.Popen[str]":
+    def start(self, *flags: str, token: str | None = None) -> "subprocess.Popen[str]":
+        env = {**os.environ, "BITSTEP_TOKEN": token}
         server = subprocess.Popen(
             [BITSTEP, "serve", "--listen", "127.0.0.1:0", "--data", self.data, *flags],
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             text=True,
-            env={**os.environ, "BITSTEP_TOKEN": token},
+            env={name: value for name, value in env.items() if value is not None},
         )
         self.enterContext(server)
         self.addCleanup(server.kill)
         return server
 
-    def serve(self, *flags: str, token: str = "") -> "subprocess.Popen[str]":
+    def serve(self, *flags: str, token: str | None = None) -> "subprocess.Popen[str]":
         server = self.start(*flags, token=token)
         assert server.stdout
         self.ready = json.loads(server.stdout.readline())
@@ -68,6 +71,12 @@ class Serve(unittest.TestCase):
         client = Client(self.ready["port"])
         self.addCleanup(client.close)
         return client
+
+    def get(self, path: str) -> tuple[int, str]:
+        with closing(HTTPConnection("127.0.0.1", self.ready["http_port"], PATIENCE_S)) as link:
+            link.request("GET", path)
+            response = link.getresponse()
+            return response.status, response.read().decode()
 
     def test_every_reported_tick_outlives_a_kill(self) -> None:
         seed = int(os.environ.get("SEED", "1"))
@@ -115,6 +124,28 @@ class Serve(unittest.TestCase):
         self.assertTrue(any("cannot accept" in line for line in server.stderr))
         resource.prlimit(server.pid, resource.RLIMIT_NOFILE, usual)
         self.assertIn("result", waiting.call("ping"))
+
+    def test_an_empty_token_is_refused(self) -> None:
+        server = self.start(token="")
+        output, log = server.communicate(timeout=PATIENCE_S)
+        self.assertEqual((server.returncode, output), (2, ""))
+        self.assertIn("BITSTEP_TOKEN is empty", log)
+
+    def test_a_world_goes_on_and_the_server_is_ready_once_the_disk_has_room(self) -> None:
+        server = self.serve("--http", "127.0.0.1:0")
+        self.connect().call("world_create", world="w", scene=SCENE)
+        usual = resource.prlimit(server.pid, resource.RLIMIT_FSIZE)
+        for limit, ready, status in [(2000, 503, "stopped"), (usual[0], 200, "running")]:
+            resource.prlimit(server.pid, resource.RLIMIT_FSIZE, (limit, usual[1]))
+            deadline = time.monotonic() + PATIENCE_S
+            while self.get("/readyz")[0] != ready:
+                self.assertLess(time.monotonic(), deadline)
+                time.sleep(0.05)
+            self.assertIn(
+                f'bitstep_worlds_by_status{{status="{status}"}} 1', self.get("/metrics")[1]
+            )
+        path = self.connect().call("world_close", world="w")["result"]["path"]
+        subprocess.run([BITSTEP, "verify", path], cwd=self.data, check=True, capture_output=True)
 
     def test_flags_set_the_limits(self) -> None:
         self.serve("--max-worlds", "1", "--max-message", "2048", "--threads", "1")

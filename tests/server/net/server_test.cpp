@@ -40,7 +40,7 @@ TEST_CASE("addresses are read as people type them") {
 }
 
 // Only `check` is called, so none of these addresses is ever opened.
-TEST_CASE("without a token only loopback is allowed") {
+TEST_CASE("without a long token only loopback is allowed") {
     const auto port = GENERATE(&net::ServerOptions::listen, &net::ServerOptions::http);
     net::ServerOptions options;
     for (const char* local : {"127.0.0.1", "127.1.2.3", "::1"}) {
@@ -49,10 +49,12 @@ TEST_CASE("without a token only loopback is allowed") {
     }
     for (const char* open : {"0.0.0.0", "::", "192.0.2.1"}) {
         options.*port = net::Address{open};
-        options.settings.token = "";
-        REQUIRE_FALSE(net::check(options).ok());
-        CHECK(has(net::check(options).error().message, "set BITSTEP_TOKEN"));
-        options.settings.token = "secret";
+        for (const char* weak : {"", "fifteen-letters", " fifteen-letters\n"}) {
+            options.settings.token = weak;
+            REQUIRE_FALSE(net::check(options).ok());
+            CHECK(has(net::check(options).error().message, "set BITSTEP_TOKEN"));
+        }
+        options.settings.token = "sixteen-letters!";
         CHECK(net::check(options).ok());
     }
 }

@@ -84,7 +84,7 @@ TEST_CASE("a subscriber that never reads is cut off, and the world goes on") {
     REQUIRE(is_result(stalled.ask(rpc("subscribe", R"("world":"w","state":true)"))));
     CHECK(eventually([&] {
         REQUIRE(is_result(owner.ask(rpc("world_step", R"("world":"w","ticks":20)"))));
-        return served.server.statistics().slow_readers_cut == 1;
+        return served.server.statistics().count(host::Incident::slow_reader) == 1;
     }));
     CHECK(has(stalled.read_to_end(), "too_slow"));
 }
@@ -124,7 +124,8 @@ TEST_CASE("a player that vanishes amid reports loses its seat, and one that only
         REQUIRE(is_result(player->ask(rpc("subscribe", R"("world":"w")"))));
     }
     lost.vanish();
-    REQUIRE(eventually([&] { return served.server.statistics().players_dropped > 0; }));
+    REQUIRE(eventually(
+        [&] { return served.server.statistics().count(host::Incident::player_dropped) > 0; }));
     CHECK(has(idle.read_through("disconnected"), R"("seat":1,"reason":"disconnected)"));
     CHECK(served.server.statistics().connections == 1);
 }

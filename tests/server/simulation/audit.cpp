@@ -65,7 +65,9 @@ void audit_ticks(const Witness& witness, const Truth& truth) {
 // No input applied twice or out of order if those that applied are a subsequence of those sent.
 void audit_inputs(const Witness& witness, const Truth& truth) {
     if (witness.sent.empty() || !truth.inputs.contains(witness.sent[0].seat)) return;
-    const std::vector<Input>& applied = truth.inputs.at(witness.sent[0].seat);
+    std::vector<Input> applied = truth.inputs.at(witness.sent[0].seat);
+    // The server adds an empty input when a player disconnects.
+    std::erase(applied, Input{.seat = witness.sent[0].seat});
     std::size_t matched = 0;
     for (const Input& sent : witness.sent) {
         if (matched < applied.size() && sent == applied[matched]) ++matched;

@@ -154,6 +154,24 @@ TEST_CASE("peers agree and no input applies twice, whatever fails") {
     }
 }
 
+TEST_CASE("peers play on after a full disk has stopped their world for a while") {
+    Cluster cluster;
+    cluster.create_world(GENERATE("lockstep", "realtime"), 2);
+    cluster.add({.seat = 0});
+    Member& last = cluster.add({.seat = 1});
+    cluster.run_for(Millis{500});
+    cluster.disk().fail_when(
+        [](std::string_view operation, const auto&) { return operation == "append"; });
+    cluster.run_for(Millis{3000});
+    const Tick stopped_at = last.peer.status().confirmed_tick;
+    cluster.disk().fail_when({});
+    cluster.run_for(Millis{6000});
+    cluster.play(last, {}, 1);
+    cluster.run_for(Millis{500});
+    CHECK(last.peer.status().confirmed_tick > stopped_at + 60);
+    CHECK(close_and_audit(cluster) == 1);
+}
+
 TEST_CASE("a long match at a 300 ms round trip with jitter raises no false desync") {
     Cluster cluster;
     cluster.create_world("lockstep", 2);

@@ -1,5 +1,6 @@
 #include "bitstep/version.hpp"
 #include "context.hpp"
+#include "crypto.hpp"
 #include "methods/methods.hpp"
 
 namespace bitstep::host {
@@ -19,50 +20,51 @@ std::string game_text(const Game* game) {
 
 }  // namespace
 
-Answer hello(const Call& call) {
+void hello(const Call& call) {
     std::optional<std::string> token;
     call->params().optional("token", token);
-    if (const Outcome<void> params = check_params(call); !params) return params.error();
+    if (refuses_params(call)) return;
 
-    const Grant& grant = call->scratch().grant;
+    const Grant& grant = call->state().grant;
     if (token) {
-        if (const Outcome<void> known = call->authenticate(*token); !known) return known.error();
+        if (refuses(call, call->authenticate(*token))) return;
     } else if (grant.role == Role::stranger) {
-        return refusal("unauthorized", "this server needs its token, or a ticket, as `token`");
+        return call->reply(
+            refusal("unauthorized", "this server needs its token, or a ticket, as `token`"));
     }
-    return Object{}
-        .field("protocol", json::protocol_version)
-        .field("rules", rules_version)
-        .field("version", product_version())
-        .list("games", call->context().games, game_text)
-        .field("message_bytes_max", call->message_bytes_max())
-        .field("role", role_name(grant.role))
-        .unless_empty("world", grant.world)
-        .field("seat", grant.seat)
-        .text();
+    call->reply(Object{}
+                    .field("protocol", json::protocol_version)
+                    .field("rules", rules_version)
+                    .field("version", product_version())
+                    .list("games", call->context().games, game_text)
+                    .field("message_bytes_max", call->message_bytes_max())
+                    .field("role", role_name(grant.role))
+                    .unless_empty("world", grant.world)
+                    .field("seat", grant.seat)
+                    .text());
 }
 
-Answer ping(const Call& call) {
-    if (const Outcome<void> params = check_params(call); !params) return params.error();
-    return nothing();
+void ping(const Call& call) {
+    if (refuses_params(call)) return;
+    call->reply(empty_result());
 }
 
-Answer ticket_issue(const Call& call, Room& room) {
+void ticket_issue(const Call& call, Room& room) {
     Grant grant{.world = room.name(), .world_id = room.setup().id};
     std::int64_t seconds = ticket_seconds_default;
     call->params().optional("seat", grant.seat);
     call->params().optional("seconds", seconds, {1, ticket_seconds_max});
-    if (const Outcome<void> params = check_params(call); !params) return params.error();
+    if (refuses_params(call)) return;
     if (grant.seat) {
-        if (const Outcome<void> seat = room.seats().check_exists(*grant.seat); !seat)
-            return seat.error();
+        if (refuses(call, room.seats().check_exists(*grant.seat))) return;
+        grant.kicks = room.kick_count(*grant.seat);
     }
     const Context& context = call->context();
     const std::int64_t expires = context.runtime.unix_time() + seconds;
-    return Object{}
-        .field("ticket", make_ticket(grant, expires, context.settings.token))
-        .field("expires", expires)
-        .text();
+    constexpr std::size_t nonce_digits = 16;
+    const std::string nonce = random_secret(context.runtime).substr(0, nonce_digits);
+    const std::string ticket = make_ticket(grant, expires, nonce, context.settings.token);
+    call->reply(Object{}.field("ticket", ticket).field("expires", expires).text());
 }
 
 }  // namespace bitstep::host

@@ -1,48 +1,63 @@
 // Checking a peer's hashes, and finding out why one was wrong.
 #include <utility>
 
-#include "bitstep/state/diff.hpp"
+#include "bitstep/replays/verify.hpp"
 #include "context.hpp"
-#include "methods/bytes.hpp"
+#include "methods/chunks.hpp"
 #include "methods/methods.hpp"
 #include "methods/source.hpp"
 
 namespace bitstep::host {
 namespace {
 
-/// Who is being checked, as it stood in the room.
-struct Suspect {
+/// The client that reported a hash, and what a worker needs of its room.
+struct Reporter {
     Call call;
     std::shared_ptr<Room> room;
     std::optional<Seat> seat;
+    std::string world_id;
+    std::string replay;
+    std::size_t snapshot_bytes = 0;
 };
 
-Suspect suspect_in(Room& room, const Call& call) {
-    const Tenant* tenant = room.seats().held_by(*call);
-    return {call, room.shared_from_this(),
-            tenant != nullptr ? std::optional{tenant->seat()} : std::nullopt};
+Reporter reporter_in(Room& room, const Call& call) {
+    const SeatedPlayer* player = room.seats().held_by(*call);
+    return {call,
+            room.shared_from_this(),
+            player != nullptr ? std::optional{player->seat()} : std::nullopt,
+            room.setup().id,
+            room.replay_path(),
+            room.snapshot_bytes()};
 }
 
-Answer verdict(bool match) {
+/// A peer's state is about as large as the server's. Loading a much larger one would only cost
+/// memory.
+std::size_t peer_snapshot_bytes_max(const Settings& settings, std::size_t server_bytes) {
+    return std::min(settings.desync_bytes_max, 2 * server_bytes + 64 * kibibyte);
+}
+
+Answer match_result(bool match) {
     return Object{}.field("match", match).text();
 }
 
-Answer mismatch(const Suspect& suspect, Tick tick, std::uint64_t right_hash) {
-    Session& session = *suspect.call;
-    const Room& room = *suspect.room;
-    std::optional<Scratch::Desync>& known = session.scratch().desync;
+Answer mismatch(const Reporter& reporter, Tick tick, std::uint64_t right_hash) {
+    Session& session = *reporter.call;
+    const Room& room = *reporter.room;
+    std::optional<SessionState::Desync>& known = session.state().desync;
     // Every later hash of a peer that has diverged is wrong too, and is not news.
-    if (!known || known->world_id != room.setup().id) {
-        known = Scratch::Desync{room.setup().id, tick};
-        session.context().counters.desyncs.add();
-        session.context().log.warning(
-            "world '{}': {} ({}) has a wrong hash at tick {}", room.name(),
-            suspect.seat ? fmt::format("seat {}", *suspect.seat) : "a watcher", session.address(),
-            tick);
+    if (!known || known->world_id != reporter.world_id) {
+        Context& context = session.context();
+        known = SessionState::Desync{
+            reporter.world_id, tick,
+            peer_snapshot_bytes_max(context.settings, 2 * reporter.snapshot_bytes)};
+        context.log.incident(Incident::wrong_hash,
+                             "world '{}': {} ({}) has a wrong hash at tick {}", room.name(),
+                             reporter.seat ? fmt::format("seat {}", *reporter.seat) : "a watcher",
+                             session.address(), tick);
     }
     session.notify("desync",
                    Object{}.field("world", room.name()).tick_and_hash(tick, right_hash).text());
-    return verdict(false);
+    return match_result(false);
 }
 
 std::string difference_text(const Difference& difference) {
@@ -56,19 +71,19 @@ std::string difference_text(const Difference& difference) {
 struct Bundle {
     std::string summary;
     Bytes server;
-    Bytes peer;
+    const Bytes& peer;
 };
 
-Refusal over_quota(const Suspect& suspect) {
+Refusal over_quota(const Reporter& reporter) {
     return refusal("limit", "world '{}' has reached its limit of desync bundles for {}",
-                   suspect.room->name(), suspect.seat ? "this seat" : "watchers");
+                   reporter.room->name(), reporter.seat ? "this seat" : "watchers");
 }
 
-/// The summary comes last, so a bundle that has one is whole.
-Answer write_bundle(const Suspect& suspect, const std::string& stem, const Bundle& bundle) {
-    BundleQuota& quota = suspect.room->bundle_quota();
-    if (!quota.take(suspect.seat)) return over_quota(suspect);
-    Context& context = suspect.call->context();
+/// The summary comes last, so a bundle that has a summary is complete.
+Answer write_bundle(const Reporter& reporter, const std::string& stem, const Bundle& bundle) {
+    SeatQuotas& quota = reporter.room->quotas();
+    if (!quota.take_bundle(reporter.seat)) return over_quota(reporter);
+    Context& context = reporter.call->context();
     DataFolder& folder = context.folder;
     Status status = folder.replace(stem + ".peer.snapshot", bundle.peer);
     if (status && bundle.server.size() <= context.settings.desync_bytes_max) {
@@ -77,83 +92,86 @@ Answer write_bundle(const Suspect& suspect, const std::string& stem, const Bundl
     if (status) status = folder.replace(stem + ".json", std::as_bytes(std::span{bundle.summary}));
     folder.prune_bundles();
     if (!status) {
-        quota.give_back(suspect.seat);
+        quota.return_bundle(reporter.seat);
         return disk_refusal(status.error());
     }
     context.log.warning("wrote the desync bundle {}.json", stem);
     return bundle.summary;
 }
 
-Answer compare(const Suspect& suspect, Tick wrong_tick, const World& server, Bytes peer_bytes) {
-    Context& context = suspect.call->context();
-    const Room& room = *suspect.room;
-    const auto peer = open_snapshot(peer_bytes, {&room.game()});
+Answer compare(const Reporter& reporter, Tick wrong_tick, const World& server,
+               const Bytes& peer_bytes) {
+    Context& context = reporter.call->context();
+    const Room& room = *reporter.room;
+    Bytes server_bytes = save_snapshot(server);
+    if (const std::size_t limit = peer_snapshot_bytes_max(context.settings, server_bytes.size());
+        peer_bytes.size() > limit) {
+        return refusal("limit", "a snapshot of this world has a limit of {} bytes", limit);
+    }
+    const auto peer = open_snapshot(peer_bytes, {&server.game()});
     if (!peer) return file_refusal("the uploaded data", peer.error());
 
     const std::string stem = context.folder.new_bundle_path(room.name());
-    Bundle bundle{.summary = Object{}
-                                 .field("world", room.name())
-                                 .field("seat", suspect.seat)
-                                 .field("wrong_hash_tick", wrong_tick)
-                                 .field("tick", server.tick())
-                                 .field("server_hash", json::Hash{server.hash()})
-                                 .field("peer_hash", json::Hash{peer->hash()})
-                                 .list("differences", diff(server, *peer), difference_text)
-                                 .field("replay", room.replay_path())
-                                 .field("path", stem + ".json")
-                                 .text(),
-                  .server = save_snapshot(server),
-                  .peer = std::move(peer_bytes)};
-    return continue_on(Lane::disk, suspect.call, [suspect, stem, bundle = std::move(bundle)] {
-        return write_bundle(suspect, stem, bundle);
-    });
+    const Bundle bundle{
+        .summary = Object{}
+                       .field("world", room.name())
+                       .field("seat", reporter.seat)
+                       .field("wrong_hash_tick", wrong_tick)
+                       .field("tick", server.tick())
+                       .field("server_hash", json::Hash{server.hash()})
+                       .field("peer_hash", json::Hash{peer->hash()})
+                       .list("differences", diff_result_first(server, *peer), difference_text)
+                       .field("replay", reporter.replay)
+                       .field("path", stem + ".json")
+                       .text(),
+        .server = std::move(server_bytes),
+        .peer = peer_bytes};
+    return write_bundle(reporter, stem, bundle);
 }
 
 }  // namespace
 
-Answer report_hash(const Call& call, Room& room) {
+void report_hash(const Call& call, Room& room) {
     Tick tick = 0;
     json::Hash hash;
     call->params().required("tick", tick);
     call->params().required("hash", hash);
-    if (const Outcome<void> params = check_params(call); !params) return params.error();
+    if (refuses_params(call)) return;
 
     if (const std::optional<std::uint64_t> right = room.recent_hash(tick)) {
-        return *right == hash.value ? verdict(true)
-                                    : mismatch(suspect_in(room, call), tick, *right);
+        return call->reply(*right == hash.value ? match_result(true)
+                                                : mismatch(reporter_in(room, call), tick, *right));
     }
-    return read_past(
-        call, room, tick, [suspect = suspect_in(room, call), tick, hash](const Moment& moment) {
-            return moment.hash == hash.value ? verdict(true) : mismatch(suspect, tick, moment.hash);
-        });
+    read_past(call, room, tick,
+              [reporter = reporter_in(room, call), tick, hash](const TickView& view) {
+                  return view.hash == hash.value ? match_result(true)
+                                                 : mismatch(reporter, tick, view.hash);
+              });
 }
 
-Answer desync_report(const Call& call, Room& room) {
-    const Piece piece = Piece::read(call->params());
-    if (const Outcome<void> params = check_params(call); !params) return params.error();
-    std::optional<Scratch::Desync>& known = call->scratch().desync;
+void desync_report(const Call& call, Room& room) {
+    const UploadChunk chunk = UploadChunk::read(call->params());
+    if (refuses_params(call)) return;
+    std::optional<SessionState::Desync>& known = call->state().desync;
     if (!known || known->world_id != room.setup().id) {
-        return refusal("no_desync", "no wrong hash of world '{}' came before it", room.name());
+        return call->reply(
+            refusal("no_desync", "no wrong hash of world '{}' came before it", room.name()));
     }
+    auto upload = chunk.complete(call);
     const Tick wrong_tick = std::exchange(known, std::nullopt)->tick;
-
-    Outcome<Bytes> bytes = piece.complete(call);
-    if (!bytes) return bytes.error();
-    const Settings& settings = call->context().settings;
-    if (bytes->size() > settings.desync_bytes_max) {
-        return refusal("limit", "a bundle's snapshot has a limit of {} bytes",
-                       settings.desync_bytes_max);
+    if (refuses(call, upload)) return;
+    const Result<SnapshotInfo> info = read_snapshot_info(upload->bytes);
+    if (!info)
+        return call->reply(refusal("bad_file", "the uploaded data: {}", info.error().text()));
+    const Reporter reporter = reporter_in(room, call);
+    if (call->context().settings.desync_bundles_max == 0 ||
+        !room.quotas().has_bundle_left(reporter.seat)) {
+        return call->reply(over_quota(reporter));
     }
-    const Result<SnapshotInfo> info = read_snapshot_info(*bytes);
-    if (!info) return refusal("bad_file", "the uploaded data: {}", info.error().text());
-    const Suspect suspect = suspect_in(room, call);
-    if (settings.desync_bundles_max == 0 || !room.bundle_quota().has_room(suspect.seat)) {
-        return over_quota(suspect);
-    }
-    return read_past(call, room, info->tick,
-                     [suspect, wrong_tick, peer = *std::move(bytes)](const Moment& moment) {
-                         return compare(suspect, wrong_tick, moment.world, peer);
-                     });
+    const auto peer = std::make_shared<const SessionState::Upload>(*std::move(upload));
+    read_past(call, room, info->tick, [reporter, wrong_tick, peer](const TickView& view) {
+        return compare(reporter, wrong_tick, view.world, peer->bytes);
+    });
 }
 
 }  // namespace bitstep::host

@@ -1,5 +1,4 @@
-#include "methods/dispatch.hpp"
-
+// The table of methods, and who may call each.
 #include <algorithm>
 #include <array>
 #include <utility>
@@ -23,19 +22,20 @@ struct Method {
     std::string_view name;
     /// The least that the caller must be.
     Role role;
-    Answer (*run)(const Call&);
+    void (*run)(const Call&);
     Needs needs = Needs::nothing;
 };
 
-template <Answer (*method)(const Call&, Room&)>
-Answer in_room(const Call& call) {
-    if (const auto& plain = call->exchange().plain_input())
-        return enter_room(call, plain->world, method);
-
+template <void (*method)(const Call&, Room&), Access access = Access::direct>
+void in_room(const Call& call) {
+    if (const auto& plain = call->message().plain_input()) {
+        return enter_room(call, plain->world, access, method);
+    }
     const std::string name = read_name(call->params(), "world");
     // The other parameters are read in the room, which knows the game.
-    if (!is_valid_name(name)) return json::invalid_params(call->params().status().error());
-    return enter_room(call, name, method);
+    if (!is_valid_name(name))
+        return call->reply(json::invalid_params(call->params().status().error()));
+    enter_room(call, name, access, method);
 }
 
 /// The most frequent come first.
@@ -51,7 +51,8 @@ constexpr std::array methods{
     Method{"world_command", Role::owner, in_room<world_command>},
     Method{"world_step", Role::owner, in_room<world_step>},
     Method{"world_save", Role::owner, in_room<world_save>},
-    Method{"world_close", Role::owner, in_room<world_close>},
+    Method{"world_close", Role::owner, in_room<world_close, Access::status>},
+    Method{"world_kick", Role::owner, in_room<world_kick>},
 
     Method{"world_list", Role::watcher, world_list},
     Method{"world_info", Role::watcher, world_info},
@@ -71,11 +72,11 @@ constexpr std::array methods{
     Method{"overlaps_2d", Role::watcher, geometry},
     Method{"pick_ray", Role::watcher, geometry},
 
-    Method{"subscribe", Role::watcher, in_room<subscribe>, Needs::stream},
+    Method{"subscribe", Role::watcher, in_room<subscribe, Access::read>, Needs::stream},
     Method{"unsubscribe", Role::watcher, in_room<unsubscribe>},
     Method{"join", Role::player, in_room<join>, Needs::stream},
     Method{"leave", Role::player, in_room<leave>},
-    Method{"desync_report", Role::watcher, in_room<desync_report>},
+    Method{"desync_report", Role::watcher, in_room<desync_report, Access::read>},
 
     Method{"file_list", Role::owner, file_list},
     Method{"file_read", Role::owner, file_read},
@@ -83,8 +84,8 @@ constexpr std::array methods{
     Method{"upload", Role::watcher, upload, Needs::writing},
 };
 
-Answer run_method(const Call& call) {
-    const std::string_view name = call->exchange().method();
+RpcResult<const Method*> find_method(const Call& call) {
+    const std::string_view name = call->message().method();
     const auto* method = std::ranges::find(methods, name, &Method::name);
     if (method == methods.end()) {
         Refusal unknown =
@@ -92,7 +93,7 @@ Answer run_method(const Call& call) {
         unknown.code = json::rpc_code::method_not_found;
         return unknown;
     }
-    if (const Role role = call->scratch().grant.role; role < method->role) {
+    if (const Role role = call->state().grant.role; role < method->role) {
         if (role > Role::stranger) {
             return refusal("forbidden", "this ticket does not allow {}", name);
         }
@@ -104,13 +105,16 @@ Answer run_method(const Call& call) {
     if (method->needs == Needs::stream && call->is_one_shot()) {
         return refusal("needs_stream", "{} needs a TCP or WebSocket connection", name);
     }
-    return method->run(call);
+    return method;
 }
 
 }  // namespace
 
 void dispatch(const Call& call) {
-    conclude(call, [&call] { return run_method(call); });
+    run_step(call, [&call] {
+        const RpcResult<const Method*> method = find_method(call);
+        if (!refuses(call, method)) (*method)->run(call);
+    });
 }
 
 }  // namespace bitstep::host

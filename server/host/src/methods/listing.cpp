@@ -1,4 +1,4 @@
-// What worlds there are. It reads their notice boards, and so never waits for a tick.
+// Listing worlds. It reads the rooms' shared status, and so never waits for a tick.
 #include "context.hpp"
 #include "methods/methods.hpp"
 #include "methods/source.hpp"
@@ -6,75 +6,89 @@
 namespace bitstep::host {
 namespace {
 
-std::string room_text(const std::shared_ptr<Room>& room, Role reader) {
-    const auto player_text = [reader](const Standing::Player& player) {
+std::string room_text(Room& room, Role reader) {
+    const auto occupant_text = [reader](const RoomStatus::Occupant& occupant) {
         Object entry;
-        entry.field("seat", player.seat).field("connected", player.address.has_value());
-        if (reader == Role::owner) entry.field("address", player.address);
+        entry.field("seat", occupant.seat).field("connected", occupant.address.has_value());
+        if (reader == Role::owner) entry.field("address", occupant.address);
         return entry.text();
     };
-    const auto [tick, hash, standing] = room->board().read();
+    const RoomStatus status = room.shared_status().read();
     return Object{}
-        .field("world", room->name())
-        .tick_and_hash(tick, hash)
-        .field("first_tick", room->first_tick())
-        .field("path", room->replay_path())
-        .field("game", room->game().name())
-        .field("tick_rate", room->tick_rate())
-        .field("status", standing.status)
-        .unless_empty("fault", standing.fault.view())
-        .field("result", standing.result)
-        .field("pacing", pacing_name(room->setup().pacing))
-        .field("seats", room->setup().seats)
-        .list("players", standing.players, player_text)
-        .field("subscribers", standing.subscribers)
+        .field("world", room.name())
+        .tick_and_hash(status.tick, status.hash)
+        .field("first_tick", status.first_tick)
+        .field("path", status.replay)
+        .field("game", status.game)
+        .field("tick_rate", status.tick_rate)
+        .field("status", world_status_names[static_cast<std::size_t>(status.status)])
+        .field("overloaded", status.is_overloaded)
+        .unless_empty("fault", status.fault.view())
+        .field("result", status.result)
+        .field("pacing", pacing_name(status.setup.pacing))
+        .field("seats", status.setup.seats)
+        .list("players", status.occupants, occupant_text)
+        .field("subscribers", status.subscribers)
         .text();
 }
 
-Answer describe_stored(const std::string& path, Archive& archive) {
-    const Outcome<Extent> extent = archive.extent();
-    if (!extent) return extent.error();
-    const Outcome<Moment> last = archive.seek(extent->last_tick);
+Answer list_rooms(const Call& call) {
+    const Grant& grant = call->state().grant;
+    std::vector<std::shared_ptr<Room>> rooms;
+    if (grant.role == Role::owner) {
+        rooms = call->context().rooms.all();
+    } else if (const auto own = find_room(call, grant.world);
+               own && (*own)->shared_status().admits(grant)) {
+        rooms.push_back(*own);
+    }
+    const auto describe = [&grant](const auto& room) { return room_text(*room, grant.role); };
+    return Object{}.list("worlds", rooms, describe).text();
+}
+
+void describe_room(const Call& call, Room& room) {
+    call->reply(room_text(room, call->state().grant.role));
+}
+
+Answer describe_stored(const std::string& path, ReplayCursor& cursor) {
+    const RpcResult<TickRange> range = cursor.tick_range();
+    if (!range) return range.error();
+    const RpcResult<TickView> last = cursor.seek(range->last_tick);
     if (!last) return last.error();
     const World& world = last->world;
     return Object{}
         .tick_and_hash(world.tick(), world.hash())
-        .field("first_tick", extent->first_tick)
+        .field("first_tick", range->first_tick)
         .field("path", path)
         .field("game", world.game().name())
         .field("tick_rate", world.tick_rate())
-        .field("closed", extent->closed)
-        .unless_empty("fault", extent->fault.view())
+        .field("closed", range->closed)
+        .unless_empty("fault", range->fault.view())
         .field("result", world.result())
         .text();
 }
 
 }  // namespace
 
-Answer world_list(const Call& call) {
-    if (const Outcome<void> params = check_params(call); !params) return params.error();
-    const Grant& grant = call->scratch().grant;
-    std::vector<std::shared_ptr<Room>> rooms;
-    if (grant.role == Role::owner) {
-        rooms = call->context().rooms.all();
-    } else if (const auto own = find_room(call, grant.world)) {
-        rooms.push_back(*own);
-    }
-    const auto describe = [&grant](const auto& room) { return room_text(room, grant.role); };
-    return Object{}.list("worlds", rooms, describe).text();
+void world_list(const Call& call) {
+    if (refuses_params(call)) return;
+    call->context().rooms.after_start(
+        [call] { call->reply(within_memory([&] { return list_rooms(call); })); });
 }
 
-Answer world_info(const Call& call) {
+void world_info(const Call& call) {
     const Source source = Source::read_without_tick(call->params());
-    if (const Outcome<void> params = check_params(call); !params) return params.error();
+    if (refuses_params(call)) return;
     if (source.world.empty()) {
-        return use_stored(call, source.path, [path = source.path](Archive& archive) {
-            return describe_stored(path, archive);
+        return use_stored(call, source.path, [path = source.path](ReplayCursor& cursor) {
+            return describe_stored(path, cursor);
         });
     }
     const auto room = find_room(call, source.world);
-    if (!room) return room.error();
-    return room_text(*room, call->scratch().grant.role);
+    if (refuses(call, room)) return;
+    const SharedStatus& status = (*room)->shared_status();
+    const bool is_admitted = call->is_owner() || status.admits(call->state().grant);
+    if (is_admitted && status.status() != WorldStatus::resuming) return describe_room(call, **room);
+    enter_room(call, source.world, Access::status, describe_room);
 }
 
 }  // namespace bitstep::host

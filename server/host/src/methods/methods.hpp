@@ -1,4 +1,6 @@
-// The protocol's methods, and what they have in common. docs/reference/protocol.md describes each.
+// The protocol's methods, and what they share. The protocol's reference page describes each.
+//
+// A method answers by calling `Session::reply` exactly once, at once or from a later task.
 #pragma once
 
 #include <cstdint>
@@ -11,88 +13,100 @@
 
 namespace bitstep::host {
 
-/// What a method returns if it has finished its call itself, or has left that to a later task.
-/// From then on it must not touch the request.
-inline Answer later() {
-    return std::string{};
-}
-
-inline Answer nothing() {
+inline Answer empty_result() {
     return std::string{"{}"};
 }
 
-/// Finishes the call with what `work` returns, unless that is `later()`.
-template <class Work>
-void conclude(const Call& call, const Work& work) {
-    const std::uint64_t finished = call->finished_count();
-    const Answer answer = within_memory(work);
-    // Memory may have run out only after `work` had finished the call.
-    if (answer ? !answer->empty() : call->finished_count() == finished) call->finish(answer);
+/// Runs a step of a request, and replies for it if it runs out of memory before replying.
+template <class Step>
+void run_step(const Call& call, const Step& step) {
+    const std::uint64_t replies = call->reply_count();
+    const RpcResult<void> ran = within_memory(step);
+    if (!ran && call->reply_count() == replies) call->reply(ran.error());
 }
 
-/// Answers with what `work` returns on that lane.
-Answer continue_on(Lane lane, const Call& call, std::function<Answer()> work);
+/// Replies with what `work` returns, from the disk's pool or from a worker.
+void reply_from_disk(const Call& call, std::function<Answer()> work);
+void reply_from_worker(const Call& call, std::function<Answer()> work);
 
-/// Refuses a wrong, missing or unknown parameter, once all have been read.
-Outcome<void> check_params(const Call& call);
+/// Replies with the error if `result` has one, and returns whether it did.
+template <class T>
+[[nodiscard]] bool refuses(const Call& call, const RpcResult<T>& result) {
+    if (!result) call->reply(result.error());
+    return !result;
+}
+/// The same for a wrong, missing or unknown parameter. Call it once all have been read.
+[[nodiscard]] bool refuses_params(const Call& call);
+
 /// Reads a required name of a world or a save.
 std::string read_name(json::ObjectReader& params, std::string_view key);
 /// The room of that name, if the caller may use it.
-Outcome<std::shared_ptr<Room>> find_room(const Call& call, const std::string& name);
+RpcResult<std::shared_ptr<Room>> find_room(const Call& call, const std::string& name);
 
-using RoomMethod = std::function<Answer(const Call& call, Room& room)>;
-/// Answers with what `method` returns on the executor of that room.
-Answer enter_room(const Call& call, const std::string& name, RoomMethod method);
+/// What a request does in a room, which decides when it runs there.
+enum class Access : std::uint8_t {
+    /// Brief work, which runs at once.
+    direct,
+    /// Work that grows with the world. A guest's waits for the room's time budget.
+    read,
+    /// As `direct`, and also in a room whose world could not be resumed.
+    status
+};
 
-// A method that takes a room runs on the executor of the one that its `world` names.
+using RoomMethod = std::function<void(const Call& call, Room& room)>;
+/// Runs `method` on the strand of that room, after any attempt to resume its world.
+void enter_room(const Call& call, const std::string& name, Access access, RoomMethod method);
+
+// A method that takes a room runs on the strand of the room that its `world` names.
 
 // connection.cpp
-Answer hello(const Call& call);
-Answer ping(const Call& call);
-Answer ticket_issue(const Call& call, Room& room);
+void hello(const Call& call);
+void ping(const Call& call);
+void ticket_issue(const Call& call, Room& room);
+
+// creating.cpp
+void world_create(const Call& call);
+void world_restore(const Call& call);
 
 // worlds.cpp
-Answer world_create(const Call& call);
-Answer world_restore(const Call& call);
-Answer world_command(const Call& call, Room& room);
-Answer world_save(const Call& call, Room& room);
-Answer world_close(const Call& call, Room& room);
+void world_command(const Call& call, Room& room);
+void world_save(const Call& call, Room& room);
+void world_close(const Call& call, Room& room);
 
 // listing.cpp
-Answer world_list(const Call& call);
-Answer world_info(const Call& call);
+void world_list(const Call& call);
+void world_info(const Call& call);
 
 // reports.cpp
-Answer subscribe(const Call& call, Room& room);
-Answer unsubscribe(const Call& call, Room& room);
-Answer world_step(const Call& call, Room& room);
-/// Runs `task` here once the caller has been sent every report that it has asked this room for.
+void subscribe(const Call& call, Room& room);
+void unsubscribe(const Call& call, Room& room);
+void world_step(const Call& call, Room& room);
+/// Runs `task` on the room's strand once the caller has been sent every report so far.
 void after_catching_up(const Call& call, Room& room, Task task);
 
 // reading.cpp
-Answer world_state(const Call& call);
-Answer world_report(const Call& call);
-Answer world_snapshot(const Call& call);
-
-// queries.cpp
+void world_state(const Call& call);
+void world_report(const Call& call);
+void world_snapshot(const Call& call);
 /// Any of the `query_*` methods, or `explain_pair`.
-Answer query(const Call& call);
+void query(const Call& call);
 /// `overlaps_2d` or `pick_ray`, which need no world.
-Answer geometry(const Call& call);
+void geometry(const Call& call);
 
 // playing.cpp
-Answer join(const Call& call, Room& room);
-Answer leave(const Call& call, Room& room);
-Answer input(const Call& call, Room& room);
+void join(const Call& call, Room& room);
+void leave(const Call& call, Room& room);
+void input(const Call& call, Room& room);
+void world_kick(const Call& call, Room& room);
 
 // desyncs.cpp
-Answer report_hash(const Call& call, Room& room);
-Answer desync_report(const Call& call, Room& room);
+void report_hash(const Call& call, Room& room);
+void desync_report(const Call& call, Room& room);
 
 // files.cpp
-Answer file_list(const Call& call);
-Answer file_read(const Call& call);
-Answer file_delete(const Call& call);
-Answer upload(const Call& call);
+void file_list(const Call& call);
+void file_read(const Call& call);
+void file_delete(const Call& call);
+void upload(const Call& call);
 
 }  // namespace bitstep::host

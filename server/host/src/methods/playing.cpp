@@ -1,4 +1,4 @@
-// Taking a seat, sending input, and leaving.
+// Taking a seat, sending input, leaving and being kicked.
 #include <algorithm>
 #include <utility>
 
@@ -14,16 +14,16 @@ struct JoinRequest {
     std::optional<std::string> resume;
     Values data;
     Tick awaited_from = 0;
+    std::size_t data_bytes = 0;
 };
 
 Refusal not_seated(const Room& room) {
-    if (const Outcome<void> running = room.check_running(); !running) return running.error();
+    if (const RpcResult<void> running = room.check_running(); !running) return running.error();
     return refusal("not_seated", "this connection has no seat in world '{}': join it first",
                    room.name());
 }
 
-Outcome<JoinRequest> read_join(const Call& call, const Room& room) {
-    json::ObjectReader& params = call->params();
+JoinRequest read_join(json::ObjectReader& params, const Room& room) {
     JoinRequest request;
     params.optional("seat", request.seat);
     params.optional("resume", request.resume);
@@ -33,145 +33,200 @@ Outcome<JoinRequest> read_join(const Call& call, const Room& room) {
         const json::ReadOptions options{.game = &room.game(),
                                         .declared = &room.game().schema().join_data};
         params.note("data", json::read(*data, request.data, options));
-    }
-    if (const Outcome<void> checked = check_params(call); !checked) return checked.error();
-    if (const Status valid = check(Join{.data = request.data}, room.game()); !valid) {
-        return json::invalid_params(valid.error());
-    }
-    if (const std::optional<Seat> granted = call->scratch().grant.seat) {
-        if (request.seat.value_or(*granted) != *granted) {
-            return refusal("forbidden", "this ticket is for seat {} only", *granted);
-        }
-        request.seat = granted;
+        request.data_bytes = json::dump(*data).size();
     }
     return request;
 }
 
+/// Also fills in the seat that the ticket names.
+RpcResult<void> check_join(const Grant& grant, const Room& room, JoinRequest& request) {
+    if (request.data_bytes > join_bytes_max) {
+        return refusal("limit", "join data has a limit of {} bytes", join_bytes_max);
+    }
+    if (const Status valid = check(Join{.data = request.data}, room.game()); !valid) {
+        return json::invalid_params(valid.error());
+    }
+    if (grant.seat) {
+        if (request.seat.value_or(*grant.seat) != *grant.seat) {
+            return refusal("forbidden", "this ticket is for seat {} only", *grant.seat);
+        }
+        request.seat = grant.seat;
+    }
+    return room.check_running();
+}
+
+/// A guest's join counts toward its seat's quota, with a fixed part for the leave and the syncs.
+RpcResult<void> charge_join(const Call& call, Room& room, Seat seat, std::size_t data_bytes) {
+    if (call->is_owner()) return {};
+    Context& context = call->context();
+    const Instant now = context.runtime.now();
+    if (!room.quotas().may_record(seat, now)) {
+        context.log.incident(Incident::recording_quota, "world '{}': seat {} joins too often",
+                             room.name(), seat);
+        return refusal("limit", "seat {} is past its quota of recorded bytes: join again later",
+                       seat);
+    }
+    room.quotas().charge_recording(seat, now, kibibyte + data_bytes);
+    return {};
+}
+
 Answer describe_seat(const Call& call, Room& room, std::string_view secret) {
-    const Tenant* tenant = room.seats().held_by(*call);
-    if (tenant == nullptr) return not_seated(room);
+    const SeatedPlayer* player = room.seats().held_by(*call);
+    if (player == nullptr) return not_seated(room);
     return Object{}
-        .field("seat", tenant->seat())
+        .field("seat", player->seat())
         .field("resume", secret)
-        .field("next_tick", room.next_input_tick(*tenant))
+        .field("next_tick", room.next_input_tick(*player))
         .field("tick", room.tick())
-        .field("queued", tenant->inputs.size())
+        .field("queued", player->inputs.size())
         .field("pacing", pacing_name(room.setup().pacing))
-        .field("tick_rate", room.tick_rate())
+        .field("tick_rate", room.world().tick_rate())
         .text();
 }
 
-void connect_player(const Call& call, Room& room, Tenant& tenant) {
-    tenant.session = call;
+void connect_player(const Call& call, Room& room, SeatedPlayer& player) {
+    player.session = call;
+    player.releases_input = false;
     call->attach(room.shared_from_this());
-    room.people_changed();
+    room.clients_changed();
 }
 
-void admit_player(const Call& call, Room& room, Tenant& tenant, const std::string& secret,
+void admit_player(const Call& call, Room& room, SeatedPlayer& player, const std::string& secret,
                   Tick awaited_from) {
-    const Tick stored_tick = tenant.tenancy.join_tick;
-    room.seats().admit(tenant);
-    tenant.awaited_from = std::max(tenant.awaited_from, awaited_from);
-    const bool has_moved = tenant.tenancy.join_tick != stored_tick;
-    room.people_changed();
-    if (!has_moved) return call->finish(describe_seat(call, room, secret));
-    // Ticks closed meanwhile, and a restart would take a join that is overdue for one that has
-    // left.
+    const Tick stored_tick = player.record.join_tick;
+    room.seats().admit(player);
+    player.awaited_from = std::max(player.awaited_from, awaited_from);
+    const bool has_moved = player.record.join_tick != stored_tick;
+    room.clients_changed();
+    if (!has_moved) return call->reply(describe_seat(call, room, secret));
+    // Ticks closed meanwhile. With the stored tick, a restart would take this player to have left.
     room.store_seats(
-        [call, &room, secret](const Status&) { call->finish(describe_seat(call, room, secret)); });
+        [call, &room, secret](const Status&) { call->reply(describe_seat(call, room, secret)); });
 }
 
-Answer take_seat(const Call& call, Room& room, JoinRequest request) {
-    const Outcome<Seat> seat = room.seats().choose(request.seat);
-    if (!seat) return seat.error();
+void take_seat(const Call& call, Room& room, JoinRequest request) {
+    const RpcResult<Seat> seat = room.seats().choose(request.seat);
+    if (refuses(call, seat) || refuses(call, charge_join(call, room, *seat, request.data_bytes)))
+        return;
     Runtime& runtime = call->context().runtime;
     const std::string secret = random_secret(runtime);
-    Tenant& tenant = room.seats().take({*seat, std::move(request.data)}, secret, runtime.now());
-    connect_player(call, room, tenant);
+    SeatedPlayer& player =
+        room.seats().take({*seat, std::move(request.data)}, secret, runtime.now());
+    connect_player(call, room, player);
 
     // The join takes effect, and the secret is handed out, only once they would outlive a crash.
     room.store_seats(
         [call, &room, secret, awaited_from = request.awaited_from](const Status& stored) {
-            Tenant* taken = room.seats().with_secret(secret);
-            if (taken == nullptr) return call->finish(not_seated(room));
+            SeatedPlayer* taken = room.seats().with_secret(secret);
+            if (taken == nullptr) return call->reply(not_seated(room));
             if (stored) return admit_player(call, room, *taken, secret, awaited_from);
             room.seats().withdraw(*taken);
-            room.people_changed();
+            room.clients_changed();
             // The file may have the seat even though writing it failed.
             room.store_seats(
-                [call, stored](const Status&) { call->finish(disk_refusal(stored.error())); });
+                [call, stored](const Status&) { call->reply(disk_refusal(stored.error())); });
         });
-    return later();
 }
 
-Answer resume_seat(const Call& call, Room& room, Tenant& tenant, std::string_view secret) {
-    if (tenant.session && tenant.session != call) {
-        tenant.session->notify(
-            "seat_lost", Object{}.field("world", room.name()).field("seat", tenant.seat()).text());
+/// A client that crashed has its ticket, but has lost its resume secret and its inputs.
+void reclaim_seat(const Call& call, Room& room, SeatedPlayer& player, Tick awaited_from) {
+    if (refuses(call, charge_join(call, room, player.seat(), 0))) return;
+    Runtime& runtime = call->context().runtime;
+    const std::string secret = random_secret(runtime);
+    player.record.secret_digest = digest_of(secret);
+    player.inputs = {};
+    player.awaited_from = std::max(player.record.join_tick, awaited_from);
+    player.seated_since = runtime.now();
+    connect_player(call, room, player);
+    // If the disk fails, the ticket still takes the seat back after a restart.
+    room.store_seats(
+        [call, &room, secret](const Status&) { call->reply(describe_seat(call, room, secret)); });
+}
+
+void resume_seat(const Call& call, Room& room, SeatedPlayer& player, std::string_view secret) {
+    if (player.session && player.session != call) {
+        player.session->notify(
+            "seat_lost", Object{}.field("world", room.name()).field("seat", player.seat()).text());
     }
-    connect_player(call, room, tenant);
-    return describe_seat(call, room, secret);
+    player.inputs.discard_if_ambiguous();
+    connect_player(call, room, player);
+    call->reply(describe_seat(call, room, secret));
 }
 
-Outcome<void> read_offer(const Call& call, const Game& game, Offer& offer) {
-    if (const auto& plain = call->exchange().plain_input()) {
-        offer.stamp = plain->tick;
-        offer.input = plain->input;
+RpcResult<void> read_input(const Call& call, const Game& game, SubmittedInput& submitted) {
+    if (const auto& plain = call->message().plain_input()) {
+        submitted.stamp = plain->tick;
+        submitted.input = plain->input;
         return {};
     }
     json::ObjectReader& params = call->params();
     params.set_game(game);
-    params.optional("tick", offer.stamp);
-    params.optional("buttons", offer.input.buttons);
-    params.optional("axes", offer.input.axes, internal::around_zero(position_max));
-    params.optional("actions", offer.input.actions);
-    if (Outcome<void> checked = check_params(call); !checked) return checked;
-    if (const Status valid = check(offer.input, game); !valid) {
-        return json::invalid_params(valid.error());
-    }
+    params.optional("tick", submitted.stamp);
+    params.optional("buttons", submitted.input.buttons);
+    params.optional("axes", submitted.input.axes, internal::around_zero(position_max));
+    params.optional("actions", submitted.input.actions);
+    Status valid = params.finish();
+    if (valid) valid = check(submitted.input, game);
+    if (!valid) return json::invalid_params(valid.error());
     return {};
 }
 
 }  // namespace
 
-Answer join(const Call& call, Room& room) {
-    Outcome<JoinRequest> request = read_join(call, room);
-    if (!request) return request.error();
-    if (const Outcome<void> running = room.check_running(); !running) return running.error();
+void join(const Call& call, Room& room) {
+    JoinRequest request = read_join(call->params(), room);
+    const Grant& grant = call->state().grant;
+    if (refuses_params(call) || refuses(call, check_join(grant, room, request))) return;
 
-    Tenant* resumed = request->resume ? room.seats().with_secret(*request->resume) : nullptr;
-    if (request->resume &&
-        (resumed == nullptr || request->seat.value_or(resumed->seat()) != resumed->seat())) {
-        return refusal("wrong_resume", "the resume secret is wrong, or its seat was given up");
+    SeatedPlayer* resumed = request.resume ? room.seats().with_secret(*request.resume) : nullptr;
+    if (request.resume &&
+        (resumed == nullptr || request.seat.value_or(resumed->seat()) != resumed->seat())) {
+        return call->reply(
+            refusal("wrong_resume", "the resume secret is wrong, or its seat was given up"));
     }
-    if (const Tenant* own = room.seats().held_by(*call); own != nullptr && own != resumed) {
-        return refusal("already_seated", "this connection already has seat {}", own->seat());
+    if (const SeatedPlayer* own = room.seats().held_by(*call); own != nullptr && own != resumed) {
+        return call->reply(
+            refusal("already_seated", "this connection already has seat {}", own->seat()));
     }
-    if (resumed != nullptr) return resume_seat(call, room, *resumed, *request->resume);
-    return take_seat(call, room, *std::move(request));
+    if (resumed != nullptr) return resume_seat(call, room, *resumed, *request.resume);
+    if (SeatedPlayer* away = grant.seat ? room.seats().disconnected_at(*grant.seat) : nullptr) {
+        return reclaim_seat(call, room, *away, request.awaited_from);
+    }
+    take_seat(call, room, std::move(request));
 }
 
-Answer leave(const Call& call, Room& room) {
-    if (const Outcome<void> params = check_params(call); !params) return params.error();
-    const Tenant* tenant = room.seats().held_by(*call);
-    if (tenant == nullptr) return not_seated(room);
-    room.unseat(tenant->seat(), "left");
-    room.people_changed();
+void leave(const Call& call, Room& room) {
+    if (refuses_params(call)) return;
+    const SeatedPlayer* player = room.seats().held_by(*call);
+    if (player == nullptr) return call->reply(not_seated(room));
+    room.unseat(player->seat(), "left");
+    room.clients_changed();
     // The player has left whatever the disk does, and a failure is logged.
-    room.store_seats([call](const Status&) { call->finish(nothing()); });
-    return later();
+    room.store_seats([call](const Status&) { call->reply(empty_result()); });
 }
 
-Answer input(const Call& call, Room& room) {
-    Tenant* tenant = room.seats().held_by(*call);
-    if (tenant == nullptr) return not_seated(room);
+void world_kick(const Call& call, Room& room) {
+    Seat seat = 0;
+    call->params().required("seat", seat);
+    if (refuses_params(call) || refuses(call, room.check_running())) return;
+    if (refuses(call, room.seats().check_exists(seat))) return;
+    room.kick(seat);
+    room.store_seats([call](const Status& stored) {
+        call->reply(stored ? empty_result() : disk_refusal(stored.error()));
+    });
+}
 
-    Offer offer{.bytes = call->exchange().request_bytes()};
-    const Outcome<void> read = read_offer(call, room.game(), offer);
-    offer.input.seat = tenant->seat();
-    const std::optional<Tick> stamp = offer.stamp;
-    const Outcome<Tick> tick = read ? room.queue_input(*tenant, std::move(offer)) : read.error();
-    const bool is_notification = call->exchange().is_notification();
+void input(const Call& call, Room& room) {
+    SeatedPlayer* player = room.seats().held_by(*call);
+    if (player == nullptr) return call->reply(not_seated(room));
+
+    SubmittedInput submitted{.bytes = call->message().request_bytes()};
+    const RpcResult<void> read = read_input(call, room.game(), submitted);
+    submitted.input.seat = player->seat();
+    const std::optional<Tick> stamp = submitted.stamp;
+    const RpcResult<Tick> tick =
+        read ? room.queue_input(*player, std::move(submitted)) : read.error();
+    const bool is_notification = call->message().is_notification();
     if (!tick) {
         if (is_notification) {
             call->notify("input_refused", Object{}
@@ -181,11 +236,10 @@ Answer input(const Call& call, Room& room) {
                                               .field("message", tick.error().message)
                                               .text());
         }
-        return tick.error();
+        return call->reply(tick.error());
     }
-    call->finish(is_notification ? nothing() : Object{}.field("tick", *tick).text());
+    call->reply(is_notification ? empty_result() : Object{}.field("tick", *tick).text());
     room.inputs_changed();
-    return later();
 }
 
 }  // namespace bitstep::host

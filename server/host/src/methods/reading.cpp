@@ -1,5 +1,6 @@
-// The state, the report and the snapshot of any tick.
-#include "methods/bytes.hpp"
+// The state, the report and the snapshot of any tick, and queries.
+#include "bitstep/internal/json_query.hpp"
+#include "methods/chunks.hpp"
 #include "methods/methods.hpp"
 #include "methods/source.hpp"
 
@@ -7,65 +8,89 @@ namespace bitstep::host {
 namespace {
 
 /// The snapshot is kept until its last chunk is read.
-Answer snapshot_chunk(std::optional<Scratch::Download>& download, const Slice& slice) {
-    const Outcome<std::size_t> length = slice.length_within(download->bytes.size());
+Answer snapshot_chunk(std::optional<SessionState::Download>& download, const ChunkRange& range) {
+    const RpcResult<std::size_t> length = range.length_within(download->bytes.size());
     if (!length) return length.error();
     Object result;
     result.tick_and_hash(download->tick, download->hash);
     const std::span<const std::byte> bytes = download->bytes;
-    if (slice.write(result, bytes.subspan(slice.offset, *length), bytes.size())) download.reset();
+    if (range.write(result, bytes.subspan(range.offset, *length), bytes.size())) download.reset();
     return result.text();
+}
+
+Answer start_download(const Call& call, const std::string& name, const World& world,
+                      const ChunkRange& range) {
+    std::optional<SessionState::Download>& download = call->state().download;
+    download.reset();
+    Bytes bytes = save_snapshot(world);
+    RpcResult<MemoryLease> lease = call->reserve(bytes.capacity());
+    if (!lease) return lease.error();
+    download = SessionState::Download{name, world.tick(), world.hash(), std::move(bytes),
+                                      *std::move(lease)};
+    return snapshot_chunk(download, range);
 }
 
 }  // namespace
 
-Answer world_state(const Call& call) {
+void world_state(const Call& call) {
     const Source source = Source::read(call->params());
-    return read_source(call, source, Reading::whole, [](const Moment& moment) {
+    read_source(call, source, Reading::whole, [](const TickView& view) {
         std::string text;
-        json::write_state(text, moment.world);
+        json::write_state(text, view.world);
         return text;
     });
 }
 
-Answer world_report(const Call& call) {
+void world_report(const Call& call) {
     const Source source = Source::read(call->params());
     bool state = false;
     bool closing = false;
     call->params().optional("state", state);
     call->params().optional("closing", closing);
-    return read_source(call, source, Reading::recorded, [state, closing](const Moment& moment) {
+    read_source(call, source, Reading::recorded, [state, closing](const TickView& view) {
         std::string text;
-        const World* actors = state ? &moment.world : nullptr;
+        const World* actors = state ? &view.world : nullptr;
         if (closing) {
-            json::write_report(text, moment.world.closing_report(), moment.hash,
-                               {.actors = actors});
+            json::write_report(text, view.world.closing_report(), view.hash, {.actors = actors});
         } else {
-            json::write_report(text, moment.report, moment.hash,
-                               {.actors = actors, .frame = &moment.frame});
+            json::write_report(text, view.report, view.hash,
+                               {.actors = actors, .frame = &view.frame});
         }
         return text;
     });
 }
 
-Answer world_snapshot(const Call& call) {
+void world_snapshot(const Call& call) {
     const Source source = Source::read(call->params());
-    const Slice slice = Slice::read(call->params());
-    if (const Outcome<void> params = check_params(call); !params) return params.error();
-    if (slice.offset > 0 && !source.tick) {
-        return bad_parameter("tick", "a chunk after the first needs the tick that the first gave");
+    const ChunkRange range = ChunkRange::read(call->params());
+    if (refuses_params(call)) return;
+    if (range.offset > 0 && !source.tick) {
+        return call->reply(
+            bad_parameter("tick", "a chunk after the first needs the tick that the first gave"));
     }
     const std::string name = source.world + ':' + source.path;
-    std::optional<Scratch::Download>& download = call->scratch().download;
-    if (slice.offset > 0 && download && download->source == name && download->tick == source.tick) {
-        return snapshot_chunk(download, slice);
+    std::optional<SessionState::Download>& download = call->state().download;
+    if (range.offset > 0 && download && download->source == name && download->tick == source.tick) {
+        return reply_from_worker(call,
+                                 [&download, range] { return snapshot_chunk(download, range); });
     }
-    return read_source(
-        call, source, Reading::whole, [&download, name, slice](const Moment& moment) {
-            const World& world = moment.world;
-            download = Scratch::Download{name, world.tick(), world.hash(), save_snapshot(world)};
-            return snapshot_chunk(download, slice);
-        });
+    read_source(call, source, Reading::whole, [call, name, range](const TickView& view) {
+        return start_download(call, name, view.world, range);
+    });
+}
+
+void query(const Call& call) {
+    const Source source = Source::read(call->params());
+    const json::Query run = *json::read_query(call->message().method(), call->params());
+    read_source(call, source, Reading::brief,
+                [run](const TickView& view) { return run(view.world); });
+}
+
+void geometry(const Call& call) {
+    const auto result = json::answer_geometry(call->message().method(), call->params());
+    if (refuses_params(call)) return;
+    BITSTEP_ASSERT(result.has_value());
+    call->reply(*result);
 }
 
 }  // namespace bitstep::host

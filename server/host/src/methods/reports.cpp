@@ -38,7 +38,7 @@ std::vector<Event> failures_in(const Report& report) {
     return failures;
 }
 
-/// A `world_step` under way. It takes one tick a task, so that other work runs between them.
+/// A `world_step` in progress. It takes one tick a task, so that other work runs between them.
 class StepRun : public std::enable_shared_from_this<StepRun> {
 public:
     StepRun(Call call, std::uint64_t ticks, StopConditions until, bool wants_report)
@@ -49,9 +49,7 @@ public:
 
     void proceed(Room& room) {
         if (call_->is_gone()) return;
-        if (const Outcome<void> running = room.check_running(); !running) {
-            return call_->finish(running.error());
-        }
+        if (refuses(call_, room.check_running())) return;
         if (ticks_left_ == 0) return finish(room, false);
         if (call_->is_congested()) {
             return call_->when_drained([self = shared_from_this(), kept = room.shared_from_this()] {
@@ -60,9 +58,9 @@ public:
         }
         room.step();
         if (room.is_running()) {
-            if (until_.failure) failures_ = failures_in(room.moment().report);
+            if (until_.failure) failures_ = failures_in(room.view().report);
             const Result<bool> matched = matches(room);
-            if (!matched) return call_->finish(refusal("limit", "{}", matched.error().text()));
+            if (!matched) return call_->reply(refusal("limit", "{}", matched.error().text()));
             if (*matched || !failures_.empty() || --ticks_left_ == 0) return finish(room, *matched);
         }
         call_->probe();
@@ -72,15 +70,12 @@ public:
 private:
     void schedule(const std::shared_ptr<Room>& room) {
         room->post([self = shared_from_this(), room] {
-            conclude(self->call_, [&] {
-                self->proceed(*room);
-                return later();
-            });
+            run_step(self->call_, [&] { self->proceed(*room); });
         });
     }
 
     [[nodiscard]] Result<bool> matches(const Room& room) const {
-        if (until_.event && until_.event->first_match(room.moment().report) != nullptr) return true;
+        if (until_.event && until_.event->first_match(room.view().report) != nullptr) return true;
         if (!until_.contact) return false;
         return internal::has_contact(room.world(), until_.contact->first, until_.contact->second);
     }
@@ -91,7 +86,7 @@ private:
         if (until_.event || until_.contact) result.field("matched", matched);
         if (until_.event) {
             std::vector<Event> events;
-            for (const Event& event : room.moment().report.events) {
+            for (const Event& event : room.view().report.events) {
                 if (matched && until_.event->matches(event)) events.push_back(event);
             }
             result.field("events", events);
@@ -99,10 +94,10 @@ private:
         if (until_.failure) result.field("failures", failures_);
         if (wants_report_) {
             std::string report;
-            json::write_report(report, room.moment().report, room.hash());
+            json::write_report(report, room.view().report, room.hash());
             result.raw("report", report);
         }
-        call_->finish(result.text());
+        call_->reply(result.text());
     }
 
     const Call call_;
@@ -112,59 +107,71 @@ private:
     std::vector<Event> failures_;
 };
 
+/// Players' frames must not wait for other reports, and a validator's step includes its reports.
+bool has_priority(const Call& call, const Room& room, const ReportFormat& format) {
+    if (call->is_owner() && room.setup().pacing == Pacing::manual) return true;
+    return call->state().grant.role >= Role::player && format.is_minimal();
+}
+
 }  // namespace
 
 void after_catching_up(const Call& call, Room& room, Task task) {
-    Subscription* subscription = room.audience().find(*call);
-    if (subscription == nullptr || subscription->phase == Subscription::Phase::live) return task();
+    Subscription* subscription = room.subscribers().find(*call);
+    if (subscription == nullptr || subscription->phase != Subscription::Phase::behind)
+        return task();
     subscription->when_caught_up = std::move(task);
 }
 
-Answer subscribe(const Call& call, Room& room) {
+void subscribe(const Call& call, Room& room) {
     json::ObjectReader& params = call->params();
-    View view;
+    ReportFormat format;
     Tick from_tick = room.tick() + 1;
     params.optional("from_tick", from_tick);
-    params.optional("events", view.events);
-    params.optional("state", view.state);
-    params.optional("frames", view.frames);
-    params.optional("filter", view.filter);
-    if (const Outcome<void> checked = check_params(call); !checked) return checked.error();
+    params.optional("events", format.events);
+    params.optional("state", format.state);
+    params.optional("frames", format.frames);
+    params.optional("filter", format.filter);
+    if (refuses_params(call)) return;
     from_tick = std::max(from_tick, room.first_tick() + 1);
 
-    const auto subscription = room.audience().add(call, view, from_tick);
+    const auto subscription =
+        room.subscribers().add(call, format, from_tick, has_priority(call, room, format));
+    // Until a report has been written, its size is estimated.
+    constexpr std::size_t actor_text_bytes = 128;
+    if (std::size_t& size = subscription->feed->last_size; size == 0 && format.state) {
+        size = room.world().actor_count() * actor_text_bytes;
+    }
     call->attach(room.shared_from_this());
-    room.subscriber_came();
+    room.subscriber_added();
     // The answer comes before the first report.
-    call->finish(Object{}.field("from_tick", from_tick).field("tick", room.tick()).text());
+    call->reply(Object{}.field("from_tick", from_tick).field("tick", room.tick()).text());
     catch_up(room.shared_from_this(), subscription);
-    return later();
 }
 
-Answer unsubscribe(const Call& call, Room& room) {
-    if (const Outcome<void> params = check_params(call); !params) return params.error();
-    room.audience().remove(*call);
-    room.people_changed();
-    return nothing();
+void unsubscribe(const Call& call, Room& room) {
+    if (refuses_params(call)) return;
+    room.subscribers().remove(*call);
+    room.clients_changed();
+    call->reply(empty_result());
 }
 
-Answer world_step(const Call& call, Room& room) {
+void world_step(const Call& call, Room& room) {
     std::optional<std::uint64_t> ticks;
     bool report = false;
     call->params().optional("ticks", ticks);
     StopConditions until = StopConditions::read(call->params());
     call->params().optional("report", report);
     if (report && ticks == 0U) call->params().note("report", Error{"no tick would be stepped"});
-    if (const Outcome<void> params = check_params(call); !params) return params.error();
+    if (refuses_params(call)) return;
     if (const Pacing pacing = room.setup().pacing; pacing != Pacing::manual) {
-        return refusal("wrong_pacing", "world '{}' has {} pacing, and only a manual one is stepped",
-                       room.name(), pacing_name(pacing));
+        return call->reply(refusal("wrong_pacing",
+                                   "world '{}' has {} pacing, and only a manual world is stepped",
+                                   room.name(), pacing_name(pacing)));
     }
     const std::uint64_t count =
         ticks.value_or(until.event || until.contact ? until_ticks_default : 1);
     const auto run = std::make_shared<StepRun>(call, count, std::move(until), report);
     after_catching_up(call, room, [run, &room] { run->proceed(room); });
-    return later();
 }
 
 }  // namespace bitstep::host

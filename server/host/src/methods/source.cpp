@@ -8,8 +8,7 @@
 namespace bitstep::host {
 namespace {
 
-/// Writing out a world of more actors or map cells than this would delay its ticks.
-constexpr std::size_t small_world_actors = 256;
+/// Writing out a world with more map cells than this would delay its ticks.
 constexpr std::int64_t small_world_cells = 65'536;
 
 bool is_small(const World& world) {
@@ -17,32 +16,72 @@ bool is_small(const World& world) {
            std::int64_t{world.map_width()} * world.map_height() <= small_world_cells;
 }
 
-Answer use_archive(const Call& call, const std::string& path, std::function<Answer(Archive&)> use) {
-    return continue_on(Lane::work, call, [call, path, use = std::move(use)]() -> Answer {
-        std::unique_ptr<Archive>& archive = call->scratch().archive;
-        if (!archive || !archive->is_current(path)) {
-            auto opened = Archive::open(call->context(), path);
-            if (!opened) return opened.error();
-            archive = *std::move(opened);
-        }
-        return use(*archive);
-    });
+/// A read of a stored file. The seek runs in time slices, so other work need not wait for it.
+struct FileRead {
+    Call call;
+    std::string path;
+    /// What a guest's cursor counts toward its memory.
+    std::size_t world_bytes = 0;
+    std::optional<Tick> tick;
+    std::function<Answer(ReplayCursor&)> use;
+};
+
+RpcResult<ReplayCursor*> cursor_for(const FileRead& read) {
+    std::unique_ptr<ReplayCursor>& cursor = read.call->state().cursor;
+    if (cursor) return cursor.get();
+    RpcResult<MemoryLease> lease = read.call->reserve(read.world_bytes);
+    if (!lease) return lease.error();
+    auto opened = ReplayCursor::open(read.call->context(), read.path, *std::move(lease));
+    if (!opened) return opened.error();
+    cursor = *std::move(opened);
+    return cursor.get();
 }
 
-std::function<Answer(Archive&)> at_tick(std::optional<Tick> tick, Reader reader) {
-    return [tick, reader = std::move(reader)](Archive& archive) -> Answer {
-        const Outcome<Moment> moment = archive.seek(tick);
-        if (!moment) return moment.error();
-        return reader(*moment);
+void post_slice(const std::shared_ptr<const FileRead>& read);
+
+void run_slice(const std::shared_ptr<const FileRead>& read) {
+    const Call& call = read->call;
+    if (call->is_gone()) return;
+    const RpcResult<ReplayCursor*> cursor = cursor_for(*read);
+    if (refuses(call, cursor)) return;
+    const Instant deadline = call->context().runtime.now() + work_slice;
+    const RpcResult<bool> arrived = read->tick ? (*cursor)->advance(*read->tick, deadline) : true;
+    if (refuses(call, arrived)) return;
+    *arrived ? call->reply(read->use(**cursor)) : post_slice(read);
+}
+
+void post_slice(const std::shared_ptr<const FileRead>& read) {
+    read->call->post_work([read] { run_step(read->call, [&] { run_slice(read); }); });
+}
+
+void read_file(FileRead read) {
+    std::unique_ptr<ReplayCursor>& cursor = read.call->state().cursor;
+    if (cursor && !cursor->is_current(read.path)) cursor.reset();
+    post_slice(std::make_shared<const FileRead>(std::move(read)));
+}
+
+void read_stored(FileRead read) {
+    if (read.call->is_owner()) return read_file(std::move(read));
+    read.call->reply(refusal("forbidden", "a ticket does not allow reading a path"));
+}
+
+std::function<Answer(ReplayCursor&)> at_tick(std::optional<Tick> tick, Reader reader) {
+    return [tick, reader = std::move(reader)](ReplayCursor& cursor) -> Answer {
+        const RpcResult<TickView> view = cursor.seek(tick);
+        if (!view) return view.error();
+        return reader(*view);
     };
 }
 
-Answer read_room(const Call& call, Room& room, Tick tick, Reading reading, const Reader& reader) {
-    if (tick != room.tick() || reading == Reading::recorded || !room.is_whole()) {
+void read_room(const Call& call, Room& room, Tick tick, Reading reading, const Reader& reader) {
+    if (tick != room.tick() || reading == Reading::recorded || !room.has_state()) {
         return read_past(call, room, tick, reader);
     }
-    if (reading == Reading::brief || is_small(room.world())) return reader(room.moment());
-    return continue_on(Lane::work, call, [reader, world = room.world(), hash = room.hash()] {
+    if (reading == Reading::brief || is_small(room.world()))
+        return call->reply(reader(room.view()));
+    const RpcResult<MemoryLease> lease = call->reserve(room.world_bytes());
+    if (refuses(call, lease)) return;
+    reply_from_worker(call, [reader, world = room.world(), hash = room.hash(), lease = *lease] {
         return reader({world, Report{}, Frame{}, hash});
     });
 }
@@ -66,30 +105,33 @@ Source Source::read(json::ObjectReader& params) {
     return source;
 }
 
-Answer read_source(const Call& call, const Source& source, Reading reading, Reader reader) {
-    if (const Outcome<void> params = check_params(call); !params) return params.error();
-    if (source.world.empty())
-        return use_stored(call, source.path, at_tick(source.tick, std::move(reader)));
-    return enter_room(
-        call, source.world,
+void read_source(const Call& call, const Source& source, Reading reading, Reader reader) {
+    if (refuses_params(call)) return;
+    if (source.world.empty()) {
+        return read_stored(
+            {call, source.path, 0, source.tick, at_tick(source.tick, std::move(reader))});
+    }
+    enter_room(
+        call, source.world, Access::read,
         [tick = source.tick, reading, reader = std::move(reader)](const Call& caller, Room& room) {
-            return read_room(caller, room, tick.value_or(room.tick()), reading, reader);
+            read_room(caller, room, tick.value_or(room.tick()), reading, reader);
         });
 }
 
-Answer read_past(const Call& call, const Room& room, Tick tick, Reader reader) {
+void read_past(const Call& call, const Room& room, Tick tick, Reader reader) {
     if (tick < room.first_tick() || tick > room.tick()) {
-        return refusal("unknown_tick", "world '{}' has no tick {}: it has {} to {}", room.name(),
-                       tick, room.first_tick(), room.tick());
+        return call->reply(refusal("unknown_tick", "world '{}' has no tick {}: it has {} to {}",
+                                   room.name(), tick, room.first_tick(), room.tick()));
     }
-    return use_archive(call, room.replay_path(), at_tick(tick, std::move(reader)));
+    if (const std::shared_ptr<Account> account = call->account())
+        account->set_world_bytes(room.world_bytes());
+    read_file(
+        {call, room.replay_path(), room.world_bytes(), tick, at_tick(tick, std::move(reader))});
 }
 
-Answer use_stored(const Call& call, const std::string& path, std::function<Answer(Archive&)> use) {
-    if (call->scratch().grant.role != Role::owner) {
-        return refusal("forbidden", "a ticket does not allow reading a path");
-    }
-    return use_archive(call, path, std::move(use));
+void use_stored(const Call& call, const std::string& path,
+                std::function<Answer(ReplayCursor&)> use) {
+    read_stored({.call = call, .path = path, .use = std::move(use)});
 }
 
 }  // namespace bitstep::host

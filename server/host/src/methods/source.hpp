@@ -11,7 +11,7 @@
 namespace bitstep::host {
 
 struct Source {
-    /// One of these two is empty.
+    /// Either the world or the path is empty.
     std::string world;
     std::string path;
     std::optional<Tick> tick;
@@ -21,7 +21,7 @@ struct Source {
     static Source read(json::ObjectReader& params);
 };
 
-/// What a reader needs, which decides where it runs when it is asked about the present.
+/// What a reader needs, which decides where a read of the current tick runs.
 enum class Reading : std::uint8_t {
     /// A little of the state: in the room.
     brief,
@@ -31,15 +31,16 @@ enum class Reading : std::uint8_t {
     recorded
 };
 
-using Reader = std::function<Answer(const Moment&)>;
+using Reader = std::function<Answer(const TickView&)>;
 
-/// Checks the parameters, which must all have been read, and answers with what `reader` returns.
-Answer read_source(const Call& call, const Source& source, Reading reading, Reader reader);
+/// Checks the parameters, which must all have been read, and replies with what `reader` returns.
+void read_source(const Call& call, const Source& source, Reading reading, Reader reader);
 
-/// The same for a tick of a room's replay. Call it on the room's executor.
-Answer read_past(const Call& call, const Room& room, Tick tick, Reader reader);
+/// The same for a tick of a room's replay. Call it on the room's strand.
+void read_past(const Call& call, const Room& room, Tick tick, Reader reader);
 
-/// Answers with what `use` returns, on a worker, for a file that a client has named.
-Answer use_stored(const Call& call, const std::string& path, std::function<Answer(Archive&)> use);
+/// Replies with what `use` returns, on a worker, for a file that a client has named.
+void use_stored(const Call& call, const std::string& path,
+                std::function<Answer(ReplayCursor&)> use);
 
 }  // namespace bitstep::host

@@ -7,113 +7,133 @@
 
 namespace bitstep::host {
 
-Outcome<void> Room::check_running() const {
+RpcResult<void> Room::check_running() const {
     if (is_running()) return {};
-    if (is_gone()) return refusal("unknown_world", "world '{}' has been closed", name());
-    const std::string_view cause = world().fault().view();
+    if (is_gone()) return refusal("unknown_world", "world '{}' has been closed", name_);
+    const std::string_view cause = has_world() ? world().fault().view() : resume_error_.view();
     if (phase_ == Phase::faulted) {
-        return refusal("world_faulted", "world '{}' has faulted: {}", name(), cause);
+        return refusal("world_faulted", "world '{}' has faulted: {}", name_, cause);
     }
-    return refusal("world_stopped", "world '{}' has stopped: {}", name(), cause);
+    return refusal("world_stopped", "world '{}' has stopped: {}", name_, cause);
 }
 
 void Room::publish_closing() {
     // A shutdown does not close the match.
     if (!recording_->match().closed()) return;
-    audience_.publish(moment());
-    touch();
-    show_standing();
+    publish();
+    reset_idle_timeout();
+    update_status();
     if (!is_gone()) set_alarm();
 }
 
 bool Room::end_match() {
     // Closing runs the game's handlers, so the watchdog covers it.
-    board_.begin_tick(context_.runtime.now());
-    const bool is_whole = recording_->close().ok();
-    board_.end_tick(tick(), hash());
-    phase_ = is_whole ? Phase::faulted : Phase::stopped;
+    shared_status_.begin_tick(context_.runtime.now());
+    const bool has_end_mark = [this] {
+        const CurrentWorld current{name_};
+        return recording_->close().ok();
+    }();
+    shared_status_.end_tick(tick_, hash());
+    phase_ = has_end_mark ? Phase::faulted : Phase::stopped;
+    if (!has_end_mark) schedule_resume();
 
-    const std::string notice = Object{}
-                                   .field("world", name())
-                                   .field("tick", tick())
-                                   .unless_empty("fault", world().fault().view())
-                                   .text();
-    for (const Tenant& tenant : std::exchange(seats_.tenants(), {})) {
-        if (tenant.session && audience_.find(*tenant.session) == nullptr) {
-            tenant.session->notify("world_closed", notice);
+    const std::string notice =
+        Object{}
+            .field("world", name_)
+            .field("tick", tick_)
+            .unless_empty("fault", world().fault().view())
+            .field("stopped", has_end_mark ? std::nullopt : std::optional{true})
+            .text();
+    for (const SeatedPlayer& player : std::exchange(seats_->players(), {})) {
+        if (player.session && subscribers_.find(*player.session) == nullptr) {
+            player.session->notify("world_closed", notice);
         }
     }
     commands_.clear();
-    if (!is_whole) {
+    command_bytes_ = 0;
+    if (!has_end_mark) {
         context_.counters.disk_failures.add();
         context_.log.error(
-            "world '{}' stopped at tick {}, from where the next start resumes it: {}", name(),
-            tick(), world().fault().view());
+            "world '{}' stopped at tick {}, and will go on from there when it can: {}", name_,
+            tick_, world().fault().view());
     }
-    return is_whole;
+    return has_end_mark;
 }
 
 void Room::halt() {
-    const bool is_whole = end_match();
+    const bool has_end_mark = end_match();
     publish_closing();
-    if (is_whole) {
+    if (has_end_mark) {
         context_.counters.faults.add();
-        context_.log.error("world '{}' faulted after tick {}: {}", name(), tick(),
+        context_.log.error("world '{}' faulted after tick {}: {}", name_, tick_,
                            world().fault().view());
     }
-    post_to_disk([self = shared_from_this(), is_whole] {
+    post_to_disk([self = shared_from_this(), has_end_mark] {
         // If either fails, `world_close` or the shutdown tries again.
-        (void)(is_whole ? self->retire_files(true) : self->recording_->sync());
+        (void)(has_end_mark ? self->retire_files(true) : self->recording_->sync());
     });
 }
 
-Status Room::retire_files(bool is_whole) {
+Status Room::retire_files(bool has_end_mark) {
     Status status = recording_->sync();
     // A world that its disk stopped is given up, however little that disk can still do.
-    if ((status || !is_whole) && has_world_file_) {
-        status = context_.folder.remove(DataFolder::world_path(name()));
+    if ((status || !has_end_mark) && has_world_file_) {
+        status = context_.folder.remove(DataFolder::world_path(name_));
         has_world_file_ = !status;
     }
     if (!status) {
         context_.counters.disk_failures.add();
-        context_.log.error("cannot close world '{}': {}", name(), status.error().text());
+        context_.log.error("cannot close world '{}': {}", name_, status.error().text());
     }
     return status;
 }
 
+void Room::mark_gone() {
+    phase_ = Phase::gone;
+    expected_wake_ = Instant::max();
+    update_status();
+    // Each read finds the room gone, and says so.
+    while (const std::optional<Job> read = reads_.pop()) read->task();
+    for (const auto& [session, grant] : context_.sessions.guests_of(name_)) session->end_ticket();
+}
+
 void Room::close(const Completion& done) {
+    if (!has_world()) return abandon_files(true, done);
     if (is_running() && !end_match()) {
         publish_closing();
         return done(Error{check_running().error().message});
     }
-    const bool is_whole = phase_ != Phase::stopped;
-    phase_ = Phase::gone;
+    const bool has_end_mark = phase_ != Phase::stopped;
+    mark_gone();
     publish_closing();
-    context_.log.info("closed world '{}' at tick {}: {}", name(), tick(), replay_path());
+    context_.log.info("closed world '{}' at tick {}: {}", name_, tick_, replay_path());
 
-    post_to_disk([self = shared_from_this(), is_whole, done] {
+    post_to_disk([self = shared_from_this(), has_end_mark, done] {
         Context& context = self->context_;
-        const Status status = self->retire_files(is_whole);
-        // Pruned while it is still in use, so that its closer finds the path that it is given.
-        context.folder.prune_replays();
-        context.folder.mark_in_use(self->replay_path(), false);
-        context.rooms.release(self->name());
+        const Status status = self->retire_files(has_end_mark);
+        context.replays.close(self->replay_path());
+        context.replays.prune();
+        context.rooms.release(self->name_);
         done(status);
     });
 }
 
 void Room::post_suspension() {
-    post([self = shared_from_this()] {
-        if (self->is_gone()) return;
-        const Status written = self->is_running() ? self->recording_->keyframe() : Status{};
-        self->phase_ = Phase::gone;
-        self->post_to_disk([self, written] {
-            for (const Status& status : {written, self->recording_->sync()}) {
-                if (status) continue;
-                self->context_.log.error("world '{}': {}", self->name(), status.error().text());
-            }
-            self->context_.rooms.release(self->name());
-        });
+    post(
+        [self = shared_from_this()] { self->after_resuming([&room = *self] { room.suspend(); }); });
+}
+
+void Room::suspend() {
+    if (is_gone()) return;
+    const Status written = is_running() ? recording_->keyframe() : Status{};
+    phase_ = Phase::gone;
+    post_to_disk([self = shared_from_this(), written] {
+        const Status synced = self->has_world() ? self->recording_->sync() : Status{};
+        for (const Status& status : {written, synced}) {
+            if (status) continue;
+            self->context_.log.error("world '{}': {}", self->name_, status.error().text());
+        }
+        self->context_.rooms.release(self->name_);
     });
 }
 

@@ -11,7 +11,7 @@ namespace bitstep::host {
 namespace {
 
 /// Enough for all the inputs that can wait, and as many that have applied.
-constexpr std::size_t receipts_max = 2 * input_ticks_ahead_max;
+constexpr std::size_t history_max = 2 * input_ticks_ahead_max;
 
 std::uint64_t input_digest(const Input& input) {
     // Most inputs have no actions, and are digested without being encoded.
@@ -23,27 +23,51 @@ std::uint64_t input_digest(const Input& input) {
     return internal::checksum(bytes.view());
 }
 
+std::size_t recorded_bytes(const Input& input) {
+    internal::ByteWriter bytes;
+    internal::write_frame(bytes, {.inputs = {input}});
+    return bytes.size();
+}
+
 }  // namespace
 
-Outcome<Tick> InputQueue::add(Offer offer, const InputWindow& window) {
-    const std::optional<Tick> stamp = offer.stamp;
-    const std::uint64_t digest = stamp ? input_digest(offer.input) : 0;
+RpcResult<Tick> InputQueue::add(SubmittedInput submitted, const InputWindow& window) {
+    RpcResult<Tick> tick = try_add(std::move(submitted), window);
+    has_refused_ = has_refused_ || (!tick && tick.error().reason == "limit");
+    return tick;
+}
+
+void InputQueue::discard_if_ambiguous() {
+    if (!std::exchange(has_refused_, false) || waiting_.empty()) return;
+    const Tick first = waiting_.front().tick;
+    std::erase_if(history_,
+                  [first](const AcceptedInput& accepted) { return accepted.tick >= first; });
+    waiting_.clear();
+    waiting_bytes_ = 0;
+}
+
+RpcResult<Tick> InputQueue::try_add(SubmittedInput submitted, const InputWindow& window) {
+    const std::optional<Tick> stamp = submitted.stamp;
+    const std::uint64_t digest = stamp ? input_digest(submitted.input) : 0;
     if (stamp) {
         if (const std::optional<Tick> first = find_repeat(*stamp, digest)) return *first;
     }
-    const bool has_actions = !offer.input.actions.empty();
-    Outcome<Tick> tick = landing_tick(offer, window);
+    const bool has_actions = !submitted.input.actions.empty();
+    RpcResult<Tick> tick = target_tick(submitted, window);
     if (!tick) return tick;
-    if (const Outcome<void> inserted = insert(std::move(offer), *tick); !inserted) {
+    if (const RpcResult<void> inserted = insert(std::move(submitted), *tick, window.is_over_quota);
+        !inserted) {
         return inserted.error();
     }
     if (stamp) remember({*stamp, digest, *tick, has_actions});
     return tick;
 }
 
-Outcome<Tick> InputQueue::landing_tick(const Offer& offer, const InputWindow& window) const {
-    const Tick unstamped = window.lockstep && !offer.stamp ? first_gap(window.first) : window.first;
-    const Tick tick = offer.stamp.value_or(unstamped);
+RpcResult<Tick> InputQueue::target_tick(const SubmittedInput& submitted,
+                                        const InputWindow& window) const {
+    const Tick unstamped =
+        window.lockstep && !submitted.stamp ? first_gap(window.first) : window.first;
+    const Tick tick = submitted.stamp.value_or(unstamped);
     if (tick > window.last) {
         return refusal("too_early", "tick {} is past the limit of {} ticks ahead, which is tick {}",
                        tick, input_ticks_ahead_max, window.last);
@@ -55,11 +79,11 @@ Outcome<Tick> InputQueue::landing_tick(const Offer& offer, const InputWindow& wi
     return std::max(tick, window.first);
 }
 
-Outcome<void> InputQueue::insert(Offer offer, Tick tick) {
+RpcResult<void> InputQueue::insert(SubmittedInput submitted, Tick tick, bool is_over_quota) {
     Waiting entry{.tick = tick,
-                  .bytes = offer.bytes,
-                  .tick_bytes = offer.bytes,
-                  .tick_actions = offer.input.actions.size()};
+                  .bytes = submitted.bytes,
+                  .tick_bytes = submitted.bytes,
+                  .tick_actions = submitted.input.actions.size()};
     const auto place = std::ranges::upper_bound(waiting_, tick, {}, &Waiting::tick);
     const bool follows_another = place != waiting_.begin() && std::prev(place)->tick == tick;
     if (follows_another) {
@@ -69,17 +93,23 @@ Outcome<void> InputQueue::insert(Offer offer, Tick tick) {
     if (entry.tick_actions > actions_max) {
         return refusal("limit", "a seat has a limit of {} actions a tick", actions_max);
     }
-    if (entry.tick_bytes > tick_input_bytes_max ||
+    const bool is_extra = follows_another || !submitted.input.actions.empty();
+    if ((is_extra && is_over_quota) || entry.tick_bytes > tick_input_bytes_max ||
         waiting_bytes_ + entry.bytes > queued_input_bytes_max) {
         // Refusing it would leave a stale input held.
-        if (follows_another && offer.input.actions.empty()) {
-            std::prev(place)->absorb(std::move(offer.input));
+        if (follows_another && submitted.input.actions.empty()) {
+            std::prev(place)->absorb(std::move(submitted.input));
             return {};
+        }
+        if (is_over_quota) {
+            return refusal(
+                "limit", "this seat is past its quota of recorded bytes: send actions more slowly");
         }
         return refusal("limit", "a seat's input has a limit of {} bytes a tick and {} in all",
                        tick_input_bytes_max, queued_input_bytes_max);
     }
-    entry.input = std::move(offer.input);
+    if (is_extra) extra_bytes_ += recorded_bytes(submitted.input);
+    entry.input = std::move(submitted.input);
     waiting_bytes_ += entry.bytes;
     // Inserting into an empty deque would grow it at the front, which allocates every time.
     if (place == waiting_.end()) {
@@ -125,22 +155,22 @@ void InputQueue::fill(Frame& frame) {
 
 std::optional<Tick> InputQueue::find_repeat(Tick stamp, std::uint64_t digest) const {
     if (stamp > highest_stamp_) return std::nullopt;
-    for (const Receipt& receipt : receipts_) {
-        if (receipt.stamp == stamp && receipt.digest == digest) return receipt.tick;
+    for (const AcceptedInput& accepted : history_) {
+        if (accepted.stamp == stamp && accepted.digest == digest) return accepted.tick;
     }
     return std::nullopt;
 }
 
-void InputQueue::remember(const Receipt& receipt) {
+void InputQueue::remember(const AcceptedInput& accepted) {
     // A player may go back to what it held before, so such an input is news again.
-    if (receipt.stamp <= highest_stamp_) {
-        std::erase_if(receipts_, [&receipt](const Receipt& earlier) {
-            return earlier.stamp == receipt.stamp && !earlier.has_actions;
+    if (accepted.stamp <= highest_stamp_) {
+        std::erase_if(history_, [&accepted](const AcceptedInput& earlier) {
+            return earlier.stamp == accepted.stamp && !earlier.has_actions;
         });
     }
-    if (receipts_.size() == receipts_max) receipts_.pop_front();
-    receipts_.push_back(receipt);
-    highest_stamp_ = std::max(highest_stamp_, receipt.stamp);
+    if (history_.size() == history_max) history_.pop_front();
+    history_.push_back(accepted);
+    highest_stamp_ = std::max(highest_stamp_, accepted.stamp);
 }
 
 }  // namespace bitstep::host

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <deque>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "answer.hpp"
@@ -12,27 +13,34 @@
 namespace bitstep::host {
 
 /// An input as a player sent it.
-struct Offer {
+struct SubmittedInput {
     Input input;
-    /// The tick that it was sent for.
+    /// The tick that the player sent it for.
     std::optional<Tick> stamp;
     /// The length of its message.
     std::size_t bytes = 0;
 };
 
-/// The ticks that an input can land on.
+/// The ticks that an input can apply at.
 struct InputWindow {
     Tick first = 0;
     Tick last = 0;
     /// In lockstep each tick has an input of its own, so a late one cannot move to another.
     bool lockstep = false;
+    /// The seat may record no more than one input without actions for each tick.
+    bool is_over_quota = false;
 };
 
 /// One seat's inputs that wait for their ticks.
 class InputQueue {
 public:
-    /// Returns the tick at which it will apply, or for a repeat at which the first did.
-    Outcome<Tick> add(Offer offer, const InputWindow& window);
+    /// Returns the tick at which the input will apply. A repeat gets the first one's tick.
+    RpcResult<Tick> add(SubmittedInput submitted, const InputWindow& window);
+    /// What the inputs since the last call will add to the replay, beyond one plain input a tick.
+    std::size_t take_extra_bytes() { return std::exchange(extra_bytes_, 0); }
+    /// For a player who reconnects. If it may have missed a refusal, it cannot tell which of its
+    /// inputs wait here. They are then discarded, and the player sends them again.
+    void discard_if_ambiguous();
 
     /// Whether there is an input for `tick`, which is the next to close.
     [[nodiscard]] bool covers(Tick tick) const {
@@ -46,7 +54,7 @@ public:
     void fill(Frame& frame);
 
 private:
-    /// What is kept of inputs without actions that came past a limit of bytes.
+    /// The merged inputs, without actions, that came past a limit of bytes.
     struct Overflow {
         Input latest;
         /// The buttons that went down in any of them.
@@ -60,7 +68,7 @@ private:
         /// The sums over this input and those before it in the same tick.
         std::size_t tick_bytes = 0;
         std::size_t tick_actions = 0;
-        /// It follows `input`.
+        /// Applies after `input`.
         std::optional<Overflow> overflow;
 
         void absorb(Input later);
@@ -68,22 +76,26 @@ private:
     };
 
     /// A stamped input that was accepted, and must not apply again if it is resent.
-    struct Receipt {
+    struct AcceptedInput {
         Tick stamp = 0;
         std::uint64_t digest = 0;
         Tick tick = 0;
         bool has_actions = false;
     };
 
-    [[nodiscard]] Outcome<Tick> landing_tick(const Offer& offer, const InputWindow& window) const;
-    Outcome<void> insert(Offer offer, Tick tick);
+    [[nodiscard]] RpcResult<Tick> target_tick(const SubmittedInput& submitted,
+                                              const InputWindow& window) const;
+    RpcResult<Tick> try_add(SubmittedInput submitted, const InputWindow& window);
+    RpcResult<void> insert(SubmittedInput submitted, Tick tick, bool is_over_quota);
     [[nodiscard]] std::optional<Tick> find_repeat(Tick stamp, std::uint64_t digest) const;
-    void remember(const Receipt& receipt);
+    void remember(const AcceptedInput& accepted);
 
     std::deque<Waiting> waiting_;
     std::size_t waiting_bytes_ = 0;
-    std::deque<Receipt> receipts_;
+    std::deque<AcceptedInput> history_;
     Tick highest_stamp_ = 0;
+    std::size_t extra_bytes_ = 0;
+    bool has_refused_ = false;
 };
 
 }  // namespace bitstep::host

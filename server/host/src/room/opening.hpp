@@ -1,4 +1,4 @@
-// How a room comes to be. Both ways wait for the disk.
+// Creating rooms, for a new world or for the worlds that an earlier server left.
 #pragma once
 
 #include <string>
@@ -14,7 +14,11 @@ struct Context;
 /// Makes a new world durable and lists it. Its name is reserved, and a failure leaves no file.
 Status open_room(Context& context, const RoomSetup& setup, World world);
 
-/// Resumes each world that an earlier server left, or else sets it aside and logs why.
-void resume_rooms(Context& context, const std::vector<std::string>& names);
+/// Lists each world as resuming, and starts its recovery. A world that crashed the last server is
+/// set aside instead.
+void resume_rooms(Context& context, std::vector<std::string> names);
+
+/// Moves a world's file to where no start looks, and logs the outcome.
+Status set_world_aside(Context& context, const std::string& name);
 
 }  // namespace bitstep::host

@@ -1,3 +1,4 @@
+// A room's status, and its queues of commands and of guests' reads.
 #include "room/room.hpp"
 
 #include <algorithm>
@@ -5,88 +6,124 @@
 #include <utility>
 
 #include "context.hpp"
+#include "room/catch_up.hpp"
 #include "session/session.hpp"
 
 namespace bitstep::host {
 
-Room::Room(Context& context, RoomSetup setup, const std::vector<Tenancy>& tenancies,
-           Recording::Owner recording)
+Room::Room(Context& context, std::string name)
     : context_(context),
-      setup_(std::move(setup)),
-      recording_(std::move(recording)),
-      game_(world().game()),
-      tick_rate_(world().tick_rate()),
-      executor_(context.runtime.make_executor(Lane::ticks)),
-      disk_executor_(context.runtime.make_executor(Lane::disk)),
-      alarm_(executor_->make_alarm()),
-      tick_(world().tick()),
-      seats_(setup_.seats, tenancies, world(), context.runtime.now()),
-      audience_(setup_.name),
-      recent_hashes_{hash()},
-      clock_(tick_rate_, context.runtime.now()),
-      last_used_(context.runtime.now()) {
-    board_.end_tick(tick(), hash());
-    show_standing();
+      name_(std::move(name)),
+      strand_(context.runtime, Pool::ticks),
+      disk_strand_(context.runtime, Pool::disk),
+      alarm_(context.runtime.make_alarm()),
+      quotas_(context.settings, context.guest_totals->recorded_bytes),
+      subscribers_(name_, context.runtime, context.guest_totals->report_time),
+      last_used_(context.runtime.now()),
+      read_budget_(context.guest_totals->read_time, std::chrono::milliseconds{50}) {}
+
+void Room::open(const WorldFile& file, Recording::Owner recording) {
+    const Instant now = context_.runtime.now();
+    // What can run out of memory comes first, so that a failure changes nothing.
+    const World& start = recording->match().world();
+    SeatTable seats{file.setup, file.records, start, now};
+    std::deque<std::uint64_t> hashes{recording->match().hash()};
+    RoomSetup setup = file.setup;
+    KickCounts kicks = file.kicks;
+
+    recording_ = std::move(recording);
+    seats_.emplace(std::move(seats));
+    recent_hashes_.swap(hashes);
+    setup_ = std::move(setup);
+    kicks_ = std::move(kicks);
+    tick_ = world().tick();
+    frame_ = {};
+    clock_.emplace(world().tick_rate(), now);
+    is_waiting_ = is_inconsistent_ = false;
+    waiting_for_input_since_.reset();
+    last_used_ = now;
+    phase_ = Phase::running;
+    // A large world must show that its ticks are quick before it shares the tick threads.
+    if (world().actor_count() > small_world_actors) strand_.move_to(Pool::slow_ticks);
+    update_status();
 }
 
 std::optional<std::uint64_t> Room::recent_hash(Tick tick) const {
-    if (tick > this->tick() || this->tick() - tick >= recent_hashes_.size()) return std::nullopt;
-    return recent_hashes_[recent_hashes_.size() - 1 - (this->tick() - tick)];
+    if (tick > tick_ || tick_ - tick >= recent_hashes_.size()) return std::nullopt;
+    return recent_hashes_[recent_hashes_.size() - 1 - (tick_ - tick)];
 }
 
-void Room::touch() {
+std::size_t Room::world_bytes() const {
+    // Measured: an actor with one collider takes under 1 KiB, and its snapshot about 40 bytes.
+    return 64 * kibibyte + world().actor_count() * kibibyte + 4 * recording_->snapshot_bytes() +
+           2 * sizeof(Event) * recording_->match().report().events.size();
+}
+
+std::size_t Room::snapshot_bytes() const {
+    // Actors may have spawned since the last keyframe.
+    constexpr std::size_t actor_bytes = 128;
+    return std::max(recording_->snapshot_bytes(), world().actor_count() * actor_bytes);
+}
+
+void Room::reset_idle_timeout() {
     last_used_ = context_.runtime.now();
 }
 
-void Room::post_departure(std::shared_ptr<Session> session) {
-    post([self = shared_from_this(), session = std::move(session)] {
-        self->audience_.remove(*session);
-        if (Tenant* tenant = self->seats_.held_by(*session)) {
-            tenant->session.reset();
-            tenant->away_since = self->context_.runtime.now();
-        }
-        self->people_changed();
-    });
-}
-
-void Room::people_changed() {
-    touch();
-    show_standing();
+void Room::clients_changed() {
+    subscriber_added();
     wake();
 }
 
-void Room::subscriber_came() {
-    touch();
-    show_standing();
+void Room::subscriber_added() {
+    reset_idle_timeout();
+    update_status();
 }
 
-void Room::show_standing() {
-    Standing standing{.status = is_gathering() ? "waiting" : "running",
-                      .fault = world().fault(),
-                      .result = result(),
-                      .subscribers = audience_.size()};
-    if (phase_ == Phase::faulted) standing.status = "faulted";
-    if (phase_ == Phase::stopped) standing.status = "stopped";
-    if (phase_ == Phase::gone) standing.status = "closing";
-    for (const Tenant& tenant : seats_.tenants()) {
-        standing.players.push_back({tenant.seat(), tenant.session
-                                                       ? std::optional{tenant.session->address()}
-                                                       : std::nullopt});
+WorldStatus Room::status() const {
+    if (phase_ == Phase::loading) return WorldStatus::resuming;
+    if (phase_ == Phase::faulted) return WorldStatus::faulted;
+    if (phase_ == Phase::stopped) return WorldStatus::stopped;
+    if (phase_ == Phase::gone) return WorldStatus::closing;
+    return is_waiting_for_seats() ? WorldStatus::waiting : WorldStatus::running;
+}
+
+void Room::update_status() {
+    if (!has_world()) return shared_status_.update({status(), resume_error_});
+    RoomStatus shown{.status = status(),
+                     .fault = world().fault(),
+                     .tick = tick_,
+                     .hash = hash(),
+                     .is_overloaded = is_running() && overload_.is_overloaded(),
+                     .setup = setup_,
+                     .replay = replay_path(),
+                     .first_tick = first_tick(),
+                     .game = game().name(),
+                     .tick_rate = world().tick_rate(),
+                     .result = result(),
+                     .subscribers = subscribers_.size(),
+                     .kicks = kicks_};
+    for (const SeatedPlayer& player : seats_->players()) {
+        shown.occupants.push_back({player.seat()});
+        if (player.session) shown.occupants.back().address = player.session->address();
     }
-    board_.show(std::move(standing));
+    shared_status_.update(std::move(shown));
 }
 
 void Room::announce(std::string_view method, std::string_view params) {
-    audience_.notify(method, params);
-    for (const Tenant& tenant : seats_.tenants()) {
-        if (tenant.session && audience_.find(*tenant.session) == nullptr) {
-            tenant.session->notify(method, params);
+    subscribers_.notify(method, params);
+    for (const SeatedPlayer& player : seats_->players()) {
+        if (player.session && subscribers_.find(*player.session) == nullptr) {
+            player.session->notify(method, params);
         }
     }
 }
 
-Outcome<Tick> Room::queue_commands(std::vector<Command> commands, std::size_t bytes) {
-    if (commands.empty()) return tick() + 1;
+void Room::publish() {
+    for (const auto& behind : subscribers_.publish(view())) catch_up(shared_from_this(), behind);
+}
+
+RpcResult<Tick> Room::queue_commands(std::vector<Command> commands, std::size_t bytes) {
+    if (commands.empty()) return tick_ + 1;
     const std::size_t count_max = std::min(context_.settings.tick_commands_max, commands_max);
     if (commands_.size() + commands.size() > count_max) {
         return refusal("limit", "one tick has a limit of {} commands", count_max);
@@ -103,54 +140,23 @@ Outcome<Tick> Room::queue_commands(std::vector<Command> commands, std::size_t by
                          std::move_iterator{commands.end()});
     }
     command_bytes_ += bytes;
-    return tick() + 1;
+    return tick_ + 1;
 }
 
-Outcome<Tick> Room::queue_input(Tenant& tenant, Offer offer) {
-    const bool lockstep = setup_.pacing == Pacing::lockstep;
-    const Tick first = std::max(tick() + 1, tenant.tenancy.join_tick);
-    return tenant.inputs.add(std::move(offer), {first, tick() + input_ticks_ahead_max, lockstep});
+void Room::queue_read(Job job) {
+    const bool is_alone = reads_.empty();
+    reads_.push(std::move(job));
+    if (is_alone) run_next_read(context_.runtime.now());
+    if (!is_gone()) set_alarm();
 }
 
-Tick Room::next_input_tick(const Tenant& tenant) const {
-    const Tick first = std::max(tick() + 1, tenant.awaited_from);
-    return setup_.pacing == Pacing::lockstep ? tenant.inputs.first_gap(first) : first;
-}
-
-void Room::unseat(Seat seat, const Text& reason) {
-    seats_.give_up(seat, reason);
-    // So that all who finally fill the seats start at the same tick.
-    if (is_gathering()) seats_.forget_visits();
-}
-
-void Room::store_seats(Completion done) {
-    awaiting_store_.push_back(std::move(done));
-    if (!is_storing_) write_seats();
-}
-
-void Room::write_seats() {
-    auto waiting = std::exchange(awaiting_store_, {});
-    if (const Outcome<void> running = check_running(); !running) {
-        for (const Completion& done : waiting) done(Error{running.error().message});
-        return;
-    }
-    WorldFile file{setup_, replay_path()};
-    for (const Tenant& tenant : seats_.tenants()) file.tenancies.push_back(tenant.tenancy);
-
-    // Changes that come during this write share the next one.
-    is_storing_ = true;
-    post_to_disk([self = shared_from_this(), file = std::move(file), waiting = std::move(waiting)] {
-        const Status status = write_world_file(self->context_.folder, file);
-        if (!status) {
-            self->context_.counters.disk_failures.add();
-            self->context_.log.error("cannot store the seats: {}", status.error().text());
-        }
-        self->post([self, waiting, status] {
-            for (const Completion& done : waiting) done(status);
-            self->is_storing_ = false;
-            if (!self->awaiting_store_.empty()) self->write_seats();
-        });
-    });
+void Room::run_next_read(Instant now) {
+    if (reads_.empty() || is_resuming_ || read_budget_.is_exhausted(now)) return;
+    const std::optional<Job> job = reads_.pop();
+    job->task();
+    const Instant end = context_.runtime.now();
+    read_budget_.charge(now, end);
+    job->account->charge_cpu(end, end - now);
 }
 
 }  // namespace bitstep::host

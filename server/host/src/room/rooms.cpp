@@ -6,7 +6,7 @@
 
 namespace bitstep::host {
 
-Outcome<void> Rooms::reserve(const std::string& name) {
+RpcResult<void> Rooms::reserve(const std::string& name) {
     const std::scoped_lock lock{mutex_};
     if (stopping_) return shutdown_refusal();
     if (rooms_.contains(name)) return refusal("world_exists", "world '{}' already exists", name);
@@ -21,7 +21,43 @@ void Rooms::add(const std::shared_ptr<Room>& room) {
     const std::scoped_lock lock{mutex_};
     rooms_[room->name()] = room;
     if (stopping_) return room->post_suspension();
-    room->post([room] { room->people_changed(); });
+    room->post([room] { room->clients_changed(); });
+}
+
+void Rooms::resume(const std::vector<std::shared_ptr<Room>>& rooms) {
+    if (rooms.empty()) return;
+    const std::scoped_lock lock{mutex_};
+    resuming_count_ = rooms.size();
+    is_starting_ = true;
+    start_alarm_ = runtime_.make_alarm();
+    start_alarm_->set(runtime_.now() + std::chrono::seconds{1}, [this] { end_start(); });
+    for (const std::shared_ptr<Room>& room : rooms) {
+        rooms_[room->name()] = room;
+        room->post_resume();
+    }
+}
+
+void Rooms::count_resumed() {
+    if (const std::scoped_lock lock{mutex_}; --resuming_count_ > 0) return;
+    end_start();
+}
+
+void Rooms::end_start() {
+    const std::scoped_lock lock{mutex_};
+    is_starting_ = false;
+    for (Task& task : std::exchange(after_start_, {})) runtime_.post(Pool::ticks, std::move(task));
+}
+
+void Rooms::after_start(Task task) {
+    if (const std::scoped_lock lock{mutex_}; is_starting_) {
+        return after_start_.push_back(std::move(task));
+    }
+    task();
+}
+
+bool Rooms::is_stopping() const {
+    const std::scoped_lock lock{mutex_};
+    return stopping_;
 }
 
 void Rooms::release(const std::string& name) {

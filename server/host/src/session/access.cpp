@@ -9,7 +9,8 @@
 namespace bitstep::host {
 namespace {
 
-// A ticket is "bt1.WORLD.WORLD_ID.SEAT.EXPIRES.SIGNATURE", with the seat -1 for a watcher.
+// A ticket is "bt1.WORLD.WORLD_ID.SEAT.EXPIRES.KICKS.NONCE.SIGNATURE", with the seat -1 for a
+// watcher. A ticket that 1.0.0 issued ends after EXPIRES, and so has no kicks.
 constexpr std::string_view ticket_mark = "bt1.";
 
 std::string sign_claims(std::string_view claims, std::string_view token) {
@@ -18,13 +19,13 @@ std::string sign_claims(std::string_view claims, std::string_view token) {
 }
 
 /// Only for claims whose signature is right.
-Outcome<Grant> read_claims(std::string claims, std::int64_t now) {
+RpcResult<Grant> read_claims(std::string claims, std::int64_t now) {
+    Grant grant{.role = Role::watcher, .ticket_id = digest_of(claims)};
     std::ranges::replace(claims, '.', ' ');
     std::istringstream words{claims.substr(ticket_mark.size())};
-    Grant grant{.role = Role::watcher};
     std::int64_t seat = -1;
     std::int64_t expires = 0;
-    words >> grant.world >> grant.world_id >> seat >> expires;
+    words >> grant.world >> grant.world_id >> seat >> expires >> grant.kicks;
     if (now >= expires) return refusal("ticket_expired", "the ticket has expired");
     if (seat >= 0) {
         grant.role = Role::player;
@@ -35,14 +36,15 @@ Outcome<Grant> read_claims(std::string claims, std::int64_t now) {
 
 }  // namespace
 
-std::string make_ticket(const Grant& grant, std::int64_t expires, std::string_view token) {
+std::string make_ticket(const Grant& grant, std::int64_t expires, std::string_view nonce,
+                        std::string_view token) {
     const std::string claims =
-        fmt::format("{}{}.{}.{}.{}", ticket_mark, grant.world, grant.world_id,
-                    grant.seat ? std::int64_t{*grant.seat} : -1, expires);
+        fmt::format("{}{}.{}.{}.{}.{}.{}", ticket_mark, grant.world, grant.world_id,
+                    grant.seat ? std::int64_t{*grant.seat} : -1, expires, grant.kicks, nonce);
     return claims + '.' + sign_claims(claims, token);
 }
 
-Outcome<Grant> authenticate(std::string_view offered, std::string_view token, std::int64_t now) {
+RpcResult<Grant> authenticate(std::string_view offered, std::string_view token, std::int64_t now) {
     offered = internal::trimmed(offered);
     const bool is_ticket = offered.starts_with(ticket_mark);
     if (token.empty() ? !is_ticket : same_secret(offered, token)) return Grant{.role = Role::owner};

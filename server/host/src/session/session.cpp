@@ -1,4 +1,4 @@
-// A session's life, and what it sends. turns.cpp has the order of its requests.
+// A session's lifetime, its sign-in and its output.
 #include "session/session.hpp"
 
 #include <algorithm>
@@ -9,64 +9,159 @@
 
 namespace bitstep::host {
 
+namespace {
+
+/// After its world has closed, a connection stays open until no report has come for this long.
+constexpr std::chrono::seconds ticket_end_grace{3};
+
+Refusal ended_ticket() {
+    return refusal("unauthorized",
+                   "the ticket has ended: its world has closed, or its seat was kicked");
+}
+
+bool is_admitted(const Context& context, const Grant& grant) {
+    if (grant.role == Role::owner) return true;
+    const std::shared_ptr<Room> room = context.rooms.find(grant.world);
+    return room && room->shared_status().admits(grant);
+}
+
+}  // namespace
+
 Session::Session(Context& context, std::shared_ptr<Connection> connection,
                  const ConnectionInfo& info)
     : context_(context),
       connection_(std::move(connection)),
       address_(info.address),
       one_shot_(info.one_shot),
-      executor_(context.runtime.make_executor(Lane::ticks)),
-      work_executor_(context.runtime.make_executor(Lane::work)),
-      role_(context.settings.token.empty() ? Role::owner : Role::stranger) {
-    scratch_.grant.role = role_;
-}
+      account_(context.sessions.strangers_account()) {}
 
 void Session::open(std::string_view token) {
-    const Outcome<std::uint64_t> number = context_.sessions.add(shared_from_this());
-    if (!number) return close(number.error());
-    number_ = *number;
-
-    // A wrong one leaves a stranger, whose first request is refused.
-    if (!token.empty()) (void)authenticate(token);
-    if (role_ == Role::stranger) {
-        executor_->post([self = shared_from_this()] { self->await_hello(); });
+    const auto admission = context_.sessions.add(shared_from_this());
+    if (!admission) {
+        context_.log.incident(Incident::connection_refused, "refused {}: {}", address_,
+                              admission.error().message);
+        return close(admission.error());
     }
+    number_ = admission->number;
+    if (const std::shared_ptr<Session>& evicted = admission->evicted) {
+        context_.log.incident(Incident::stranger_cut,
+                              "closed {}, which had not signed in, to make room",
+                              evicted->address_);
+        evicted->close(refusal("evicted", "the server is full, and no hello had come"));
+    }
+
+    if (context_.settings.token.empty()) (void)sign_in({.role = Role::owner});
+    if (!token.empty()) {
+        // A wrong token leaves a stranger, whose first request is refused.
+        const RpcResult<void> known = authenticate(token);
+        if (!known && known.error().reason == "limit") return close(known.error());
+    }
+    if (role_ == Role::stranger)
+        set_deadline(context_.settings.hello_timeout, &Session::expire_hello);
 }
 
-void Session::await_hello() {
-    hello_alarm_ = executor_->make_alarm();
-    const Instant deadline = context_.runtime.now() + context_.settings.hello_timeout;
-    hello_alarm_->set(deadline, [weak = weak_from_this()] {
-        const auto self = weak.lock();
-        if (self && self->role_ == Role::stranger) {
-            self->close(refusal("hello_timeout", "no hello with a token or ticket came in time"));
-        }
+RpcResult<void> Session::authenticate(std::string_view token) {
+    auto grant = host::authenticate(token, context_.settings.token, context_.runtime.unix_time());
+    if (grant && !is_admitted(context_, *grant)) grant = ended_ticket();
+    if (!grant) {
+        context_.log.incident(Incident::wrong_token, "refused {}: {}", address_,
+                              grant.error().message);
+        return grant.error();
+    }
+    if (const RpcResult<void> signed_in = sign_in(*std::move(grant)); !signed_in) {
+        context_.log.incident(Incident::connection_refused, "refused {}: {}", address_,
+                              signed_in.error().message);
+        return signed_in;
+    }
+    // A world that closed meanwhile did not yet find this session among its guests.
+    if (!is_admitted(context_, state_.grant)) end_ticket();
+    return {};
+}
+
+RpcResult<void> Session::sign_in(Grant grant) {
+    auto account = context_.sessions.sign_in(number_, grant);
+    if (!account) return account.error();
+    if (grant.ticket_id != state_.grant.ticket_id) state_ = {};
+    state_.grant = std::move(grant);
+    role_ = state_.grant.role;
+    ticket_ended_ = false;
+    connection_->set_signed_in(true);
+    const std::scoped_lock lock{mutex_};
+    account_ = *std::move(account);
+    return {};
+}
+
+void Session::set_deadline(Duration delay, void (Session::*expire)()) {
+    const std::scoped_lock lock{mutex_};
+    if (!deadline_alarm_) deadline_alarm_ = context_.runtime.make_alarm();
+    deadline_alarm_->set(context_.runtime.now() + delay, [weak = weak_from_this(), expire] {
+        if (const auto self = weak.lock()) (*self.*expire)();
     });
 }
 
-Outcome<void> Session::authenticate(std::string_view token) {
-    auto grant = host::authenticate(token, context_.settings.token, context_.runtime.unix_time());
-    if (!grant) return grant.error();
-    scratch_.grant = *std::move(grant);
-    role_ = scratch_.grant.role;
-    return {};
+void Session::expire_hello() {
+    if (role_ != Role::stranger) return;
+    close(refusal("hello_timeout", "no hello with a token or ticket came in time"));
+}
+
+void Session::end_ticket() {
+    ticket_ended_ = true;
+    has_streamed_ = false;
+    set_deadline(ticket_end_grace, &Session::expire_ticket);
+}
+
+void Session::expire_ticket() {
+    if (!ticket_ended_) return;
+    if (has_streamed_.exchange(false))
+        return set_deadline(ticket_end_grace, &Session::expire_ticket);
+    close(refusal("ticket_ended", "the ticket's world has closed"));
 }
 
 std::size_t Session::message_bytes_max() const {
     const Settings& settings = context_.settings;
-    return role_ == Role::owner ? settings.owner_message_bytes_max
-                                : settings.guest_message_bytes_max;
+    if (is_owner()) return settings.owner_message_bytes_max;
+    // A POST may carry its hello at the start of its only message.
+    if (role_ != Role::stranger || one_shot_) return settings.guest_message_bytes_max;
+    return std::min(settings.guest_message_bytes_max, stranger_message_bytes_max);
 }
 
-void Session::send(Message message) {
+std::shared_ptr<Account> Session::account() const {
+    const std::scoped_lock lock{mutex_};
+    return account_;
+}
+
+RpcResult<MemoryLease> Session::reserve(std::size_t bytes) const {
+    const std::shared_ptr<Account> payer = account();
+    if (!payer) return MemoryLease{};
+    RpcResult<MemoryLease> lease = payer->reserve(bytes);
+    if (!lease) {
+        context_.log.incident(Incident::memory_quota, "{} is past a quota: {}", address_,
+                              lease.error().message);
+    }
+    return lease;
+}
+
+void Session::post_work(Task task) const {
+    std::shared_ptr<Account> payer = account();
+    if (!payer) return context_.runtime.post(Pool::work, std::move(task));
+    context_.guest_workers.post({std::move(payer), std::move(task)});
+}
+
+void Session::send(Message message, MemoryLease lease) {
     context_.counters.bytes_sent.add(message->size());
+    if (lease) {
+        // The lease then ends when the transport has written the message.
+        const auto both =
+            std::make_shared<std::pair<Message, MemoryLease>>(message, std::move(lease));
+        message = Message{both, message.get()};
+    }
     connection_->send(std::move(message));
 }
 
-void Session::send_answer(std::string text) {
+void Session::send_answer(std::string text, MemoryLease lease) {
     answer_bytes_ = text.size();
     bytes_after_answer_ = 0;
-    send(std::make_shared<const std::string>(std::move(text)));
+    send(std::make_shared<const std::string>(std::move(text)), std::move(lease));
     flush();
 }
 
@@ -78,15 +173,32 @@ std::size_t Session::unsent_stream_bytes() const {
 
 void Session::stream(const Message& report) {
     if (gone_) return;
-    const std::size_t limit = context_.settings.unsent_bytes_max;
-    if (unsent_stream_bytes() <= limit) {
-        bytes_after_answer_ += report->size();
-        return send(report);
+    const std::size_t unsent = unsent_stream_bytes();
+    RpcResult<MemoryLease> lease = MemoryLease{};
+    if (const std::size_t limit = context_.settings.unsent_bytes_max; unsent > limit) {
+        lease = refusal("too_slow", "over {} bytes are unread", limit);
+    } else if (unsent + report->size() > uncounted_output_bytes) {
+        lease = reserve(report->size());
     }
+    if (!lease) {
+        const std::string& cause = lease.error().message;
+        context_.log.incident(Incident::slow_reader, "cut off {}: {}", address_, cause);
+        return close(refusal("too_slow", "{}: subscribe again with from_tick", cause));
+    }
+    has_streamed_.store(true, std::memory_order_relaxed);
+    bytes_after_answer_ += report->size();
+    send(report, *std::move(lease));
+}
 
-    context_.counters.slow_readers_cut.add();
-    context_.log.warning("cut off {}, which left over {} bytes unread", address_, limit);
-    close(refusal("too_slow", "over {} bytes are unread: subscribe again with from_tick", limit));
+void Session::flush_later() {
+    if (is_flush_posted_.exchange(true)) return;
+    const RpcResult<void> posted = within_memory([this] {
+        context_.runtime.post(Pool::guests, [self = shared_from_this()] {
+            self->is_flush_posted_ = false;
+            self->flush();
+        });
+    });
+    if (!posted) is_flush_posted_ = false;
 }
 
 void Session::notify(std::string_view method, std::string_view params) {
@@ -118,7 +230,7 @@ void Session::probe() {
 
 void Session::attach(const std::shared_ptr<Room>& room) {
     const std::scoped_lock lock{mutex_};
-    if (gone_) return room->post_departure(shared_from_this());
+    if (gone_) return room->post_disconnect(shared_from_this());
     std::erase_if(rooms_, [&room](const std::weak_ptr<Room>& known) {
         return known.expired() || (!known.owner_before(room) && !room.owner_before(known));
     });
@@ -126,7 +238,7 @@ void Session::attach(const std::shared_ptr<Room>& room) {
 }
 
 void Session::close(const Refusal& cause) {
-    if (!let_go()) return;
+    if (!mark_gone()) return;
     std::string text;
     if (one_shot_) {
         json::write_error(text, "null", cause);
@@ -140,11 +252,11 @@ void Session::close(const Refusal& cause) {
 }
 
 void Session::disconnected() {
-    let_go();
+    mark_gone();
     context_.sessions.remove(number_);
 }
 
-bool Session::let_go() {
+bool Session::mark_gone() {
     std::vector<std::weak_ptr<Room>> rooms;
     {
         const std::scoped_lock lock{mutex_};
@@ -153,7 +265,7 @@ bool Session::let_go() {
         rooms.swap(rooms_);
     }
     for (const std::weak_ptr<Room>& known : rooms) {
-        if (const auto room = known.lock()) room->post_departure(shared_from_this());
+        if (const auto room = known.lock()) room->post_disconnect(shared_from_this());
     }
     return true;
 }

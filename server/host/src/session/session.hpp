@@ -15,9 +15,9 @@
 #include "answer.hpp"
 #include "bitstep/host/connection.hpp"
 #include "bitstep/internal/json_reader.hpp"
-#include "session/access.hpp"
-#include "session/exchange.hpp"
-#include "store/archive.hpp"
+#include "quota/account.hpp"
+#include "session/rpc_message.hpp"
+#include "store/replay_cursor.hpp"
 
 namespace bitstep::host {
 
@@ -25,34 +25,40 @@ struct Context;
 class Room;
 
 /// What one request of a connection leaves for a later one.
-struct Scratch {
-    Grant grant;
-    Bytes upload;
-    /// The file that was last read at some tick, which is likely to be read at the next.
-    std::unique_ptr<Archive> archive;
-
+struct SessionState {
+    struct Upload {
+        Bytes bytes;
+        MemoryLease lease;
+    };
     struct Download {
-        /// The world or the path that it is a snapshot of.
+        /// The world or the path that this is a snapshot of.
         std::string source;
         Tick tick = 0;
         std::uint64_t hash = 0;
         Bytes bytes;
+        MemoryLease lease;
     };
-    std::optional<Download> download;
-
+    /// A wrong hash that the client has not yet sent its state for.
     struct Desync {
         std::string world_id;
         Tick tick = 0;
+        /// The largest snapshot that a peer of that world may send.
+        std::size_t upload_bytes_max = 0;
     };
-    /// A wrong hash that the client has not yet sent its state for.
+
+    Grant grant;
+    Upload upload;
+    std::optional<Download> download;
     std::optional<Desync> desync;
+    /// The file that was read last. The next request is likely to read its next tick.
+    std::unique_ptr<ReplayCursor> cursor;
 };
 
-/// One connection, and the order of its requests.
+/// One connection. session.cpp has its lifetime and output, and requests.cpp its input.
 ///
-/// A session runs one request at a time. That request has the session's turn: it may move from
-/// thread to thread, alone uses `params` and `scratch`, and ends with `finish`, which starts the
-/// next. So requests take effect in the order sent, wherever they run.
+/// A session has one request in flight at a time, so requests take effect in the order sent. The
+/// request may move from thread to thread, and only it uses `params` and `state`. It ends with
+/// `reply`, which starts the next request.
 class Session final : public Receiver, public std::enable_shared_from_this<Session> {
 public:
     Session(Context& context, std::shared_ptr<Connection> connection, const ConnectionInfo& info);
@@ -65,15 +71,15 @@ public:
     void end_of_input() override;
     void disconnected() override;
 
-    // For the request that has the turn.
+    // For the request in flight.
 
-    [[nodiscard]] json::ObjectReader& params() { return exchange_.params(); }
-    [[nodiscard]] const Exchange& exchange() const { return exchange_; }
-    [[nodiscard]] Scratch& scratch() { return scratch_; }
-    Outcome<void> authenticate(std::string_view token);
-    /// Answers, and gives up the turn.
-    void finish(const Answer& answer);
-    /// Finds out, by writing to it, whether a client that is not being read has gone.
+    [[nodiscard]] json::ObjectReader& params() { return message_.params(); }
+    [[nodiscard]] const RpcMessage& message() const { return message_; }
+    [[nodiscard]] SessionState& state() { return state_; }
+    RpcResult<void> authenticate(std::string_view token);
+    /// Ends the request, which must not use the session's request or state afterwards.
+    void reply(const Answer& answer);
+    /// Writes a heartbeat to a client that is not being read, to learn whether it has gone.
     void probe();
 
     // From any thread.
@@ -82,84 +88,109 @@ public:
     [[nodiscard]] const std::string& address() const { return address_; }
     [[nodiscard]] bool is_one_shot() const { return one_shot_; }
     [[nodiscard]] bool is_gone() const { return gone_; }
-    /// How many requests have been finished.
-    [[nodiscard]] std::uint64_t finished_count() const { return finished_count_; }
+    [[nodiscard]] bool is_owner() const { return role_ == Role::owner; }
+    [[nodiscard]] std::uint64_t reply_count() const { return reply_count_; }
 
-    /// Queues a report, or cuts the client off if it is too far behind.
+    /// Null for the owner.
+    [[nodiscard]] std::shared_ptr<Account> account() const;
+    /// Counts memory toward a guest's quota. The owner gets an empty lease.
+    [[nodiscard]] RpcResult<MemoryLease> reserve(std::size_t bytes) const;
+    /// Runs a long computation off the tick threads. Guests share their workers fairly.
+    void post_work(Task task) const;
+
+    /// Queues a report, or closes the connection if too much is unsent.
     void stream(const Message& report);
     void flush() { connection_->flush(); }
+    /// Flushes on a low-priority thread.
+    void flush_later();
     void notify(std::string_view method, std::string_view params);
     /// Whether so much is unsent that whatever can wait should.
     [[nodiscard]] bool is_congested() const;
     /// Runs `task` on any thread once all is sent, or the client has gone.
     void when_drained(Task task);
 
-    /// For work that no request waits for. It takes at most one worker at a time.
-    void post_to_worker(Task task) { work_executor_->post(std::move(task)); }
-
-    /// Has the room told when this connection goes.
+    /// Tells the room when this connection ends.
     void attach(const std::shared_ptr<Room>& room);
     /// Tells the client why, and closes the connection.
     void close(const Refusal& cause);
+    /// Closes the connection once its reports have ended, unless it signs in again.
+    void end_ticket();
 
 private:
-    /// A message, or nothing in place of one that was too long.
+    /// A message, or nothing in place of a message that was too long.
     using Incoming = std::optional<std::string>;
 
+    // requests.cpp
     void enqueue(Incoming message);
-    void schedule_turn();
-    void take_turn();
+    void post_next_request();
+    void start_next_request();
     [[nodiscard]] Incoming pop_backlog();
-    void begin(std::string_view message);
+    void parse_on_worker(std::string message);
+    void begin_message(std::string_view message);
+    void refuse_message(const Refusal& cause);
     void run_request();
-    void pass_turn();
-    /// The earliest time at which the next request may start, if that is not yet.
+    [[nodiscard]] RpcResult<void> reserve_for_answer(const Answer& answer);
+    void end_message();
+    [[nodiscard]] std::size_t inline_parse_bytes_max() const;
+    /// When the ticket's rate limit allows the next request, if that is not yet.
     [[nodiscard]] std::optional<Instant> throttled_until() const;
-    void count_request();
+    void count_request(std::size_t bytes);
 
-    void send(Message message);
-    void send_answer(std::string text);
-    /// The unsent bytes, less those of the last answer. No other can be large, since requests wait
-    /// while the connection is congested.
+    // session.cpp
+    RpcResult<void> sign_in(Grant grant);
+    void set_deadline(Duration delay, void (Session::*expire)());
+    void expire_hello();
+    void expire_ticket();
+    void send(Message message, MemoryLease lease = {});
+    void send_answer(std::string text, MemoryLease lease);
+    /// The unsent bytes, less those of the last answer. No other answer can be large, since
+    /// requests wait while the connection is congested.
     [[nodiscard]] std::size_t unsent_stream_bytes() const;
-    void await_hello();
-    /// Whether this call was the one that did it.
-    bool let_go();
+    /// Leaves all rooms. Returns false if an earlier call did that.
+    bool mark_gone();
 
     Context& context_;
     const std::shared_ptr<Connection> connection_;
     const std::string address_;
     const bool one_shot_;
-    const std::unique_ptr<Executor> executor_;
-    const std::unique_ptr<Executor> work_executor_;
     std::uint64_t number_ = 0;
-    std::atomic<Role> role_;
+    std::atomic<Role> role_{Role::stranger};
     std::atomic<bool> gone_{false};
-    std::atomic<std::uint64_t> finished_count_{0};
+    std::atomic<bool> ticket_ended_{false};
+    std::atomic<bool> has_streamed_{false};
+    std::atomic<bool> is_flush_posted_{false};
+    std::atomic<std::uint64_t> reply_count_{0};
     std::atomic<std::size_t> answer_bytes_{0};
     std::atomic<std::size_t> bytes_after_answer_{0};
 
-    // Used on `executor_`.
-    std::unique_ptr<Alarm> hello_alarm_;
-    std::unique_ptr<Alarm> throttle_alarm_;
-
-    // Used by whoever has the turn.
-    Exchange exchange_;
-    Scratch scratch_;
-    /// When a guest's requests so far would have been made at the highest steady rate.
-    Instant paid_until_{};
+    // Used by the request in flight.
+    RpcMessage message_;
+    /// For the parsed message and its answers.
+    std::vector<MemoryLease> message_leases_;
+    SessionState state_;
+    std::size_t stranger_requests_ = 0;
     std::optional<Instant> next_probe_;
 
-    std::mutex mutex_;
+    mutable std::mutex mutex_;
+    /// Only the request in flight changes it, and so may read it without the lock.
+    std::shared_ptr<Account> account_;
+    std::unique_ptr<Alarm> deadline_alarm_;
+    std::unique_ptr<Alarm> throttle_alarm_;
     std::deque<Incoming> backlog_;
     std::size_t backlog_bytes_ = 0;
     std::vector<std::weak_ptr<Room>> rooms_;
-    bool turn_is_taken_ = false;
+    bool has_request_in_flight_ = false;
     bool reading_ = true;
     bool input_ended_ = false;
 };
 
-/// A request under way, which keeps its session alive.
+/// A request in flight, which keeps its session alive.
 using Call = std::shared_ptr<Session>;
+
+/// Runs the request in flight, which sooner or later calls `reply`. It is in methods/dispatch.cpp.
+void dispatch(const Call& call);
+
+/// Output up to this size is not counted toward a guest's memory.
+inline constexpr std::size_t uncounted_output_bytes = 16 * kibibyte;
 
 }  // namespace bitstep::host

@@ -2,7 +2,10 @@
 #include "store/data_folder.hpp"
 
 #include <algorithm>
+#include <map>
 
+#include "bitstep/host/host.hpp"
+#include "store/file_source.hpp"
 #include "store/paths.hpp"
 
 namespace bitstep::host {
@@ -17,40 +20,71 @@ Status write_and_sync(File& file, std::span<const std::byte> bytes) {
     return file.sync();
 }
 
+/// The NAME of each file called NAME.json or NAME.N.json.
+std::vector<std::string> world_names(const std::vector<FileEntry>& files) {
+    std::vector<std::string> names;
+    for (const FileEntry& file : files) {
+        if (file.name.ends_with(world_ending)) names.emplace_back(name_in(file.name));
+    }
+    return names;
+}
+
 }  // namespace
 
 Result<std::vector<std::string>> DataFolder::open() {
     if (const Status locked = disk_.lock(); !locked) return locked.error();
+    std::map<std::string_view, std::vector<FileEntry>> files;
     for (const std::string_view folder : {worlds_folder, set_aside_folder, desync_files.folder,
                                           replay_files.folder, save_files.folder}) {
-        if (const Status ready = prepare(std::string{folder}); !ready) return ready.error();
+        auto left = prepare(std::string{folder});
+        if (!left) return left.error();
+        files[folder] = *std::move(left);
     }
     if (const Status synced = at_path(".", disk_.sync_folder(".")); !synced) return synced.error();
 
-    const auto files = entries(std::string{worlds_folder});
-    if (!files) return files.error();
-    std::vector<std::string> worlds;
-    for (const FileEntry& file : *files) {
-        const std::string name{name_in(file.name)};
-        if (is_valid_name(name) && file.name.substr(name.size()) == world_ending) {
-            worlds.push_back(name);
-        }
+    std::erase_if(files[worlds_folder], [](const FileEntry& file) {
+        const std::string_view name = name_in(file.name);
+        return !is_valid_name(name) || file.name.substr(name.size()) != world_ending;
+    });
+    std::map<std::string_view, std::uint64_t> replay_bytes;
+    for (const FileEntry& file : files[replay_files.folder]) {
+        replay_bytes[name_in(file.name)] += file.size;
     }
+    std::vector<std::string> worlds = world_names(files[worlds_folder]);
+    std::ranges::sort(worlds, {}, [&](const std::string& name) {
+        const auto found = replay_bytes.find(name);
+        return std::pair{found == replay_bytes.end() ? 0 : found->second, std::string_view{name}};
+    });
     return worlds;
 }
 
-Status DataFolder::prepare(const std::string& folder) {
-    if (Status made = at_path(folder, disk_.make_folder(folder)); !made) return made;
+Result<std::vector<FileEntry>> DataFolder::prepare(const std::string& folder) {
+    if (const Status made = at_path(folder, disk_.make_folder(folder)); !made) return made.error();
     const auto files = entries(folder);
     if (!files) return files.error();
+    std::vector<FileEntry> left;
     for (const FileEntry& file : *files) {
-        if (!file.name.ends_with(temporary_ending)) {
-            last_number_ = std::max(last_number_.load(), number_in(file.name));
-        } else if (Status removed = remove(folder + '/' + file.name); !removed) {
-            return removed;
+        last_number_ = std::max(last_number_.load(), number_in(file.name));
+        const bool is_empty_replay = file.size == 0 && is_replay_path(folder + '/' + file.name);
+        if (!file.name.ends_with(temporary_ending) && !is_empty_replay) {
+            left.push_back(file);
+        } else if (const Status removed = remove(folder + '/' + file.name); !removed) {
+            return removed.error();
         }
     }
-    return {};
+    return left;
+}
+
+std::string DataFolder::crashed_world() {
+    const auto file = disk_.open(crash_file, OpenMode::read);
+    const Result<Bytes> name = file ? read_all(FileSource{**file}) : file.error();
+    return name ? std::string{reinterpret_cast<const char*>(name->data()), name->size()} : "";
+}
+
+Result<std::vector<std::string>> DataFolder::set_aside_worlds() {
+    const auto files = entries(std::string{set_aside_folder});
+    if (!files) return files.error();
+    return world_names(*files);
 }
 
 Result<std::vector<FileEntry>> DataFolder::entries(const std::string& folder) {
@@ -91,6 +125,15 @@ Result<std::unique_ptr<File>> DataFolder::open_file(const std::string& path, Ope
     return file;
 }
 
+bool DataFolder::is_missing(const std::string& path) {
+    const auto files = disk_.list(std::string{folder_of(path)});
+    return files && std::ranges::count(*files, file_of(path), &FileEntry::name) == 0;
+}
+
+Status DataFolder::rename(const std::string& from, const std::string& to) {
+    return at_path(to, disk_.rename(from, to));
+}
+
 Status DataFolder::replace(const std::string& path, std::span<const std::byte> bytes,
                            OpenMode mode) {
     const std::string temporary = fmt::format("{}.{}{}", path, ++last_temporary_, temporary_ending);
@@ -127,20 +170,6 @@ Result<std::string> DataFolder::set_aside(std::string_view world) {
     if (status) status = sync_name(from);
     if (!status) return status.error();
     return to;
-}
-
-void DataFolder::mark_in_use(const std::string& replay, bool in_use) {
-    const std::scoped_lock lock{in_use_mutex_};
-    if (in_use) {
-        in_use_.insert(replay);
-    } else {
-        in_use_.erase(replay);
-    }
-}
-
-bool DataFolder::is_in_use(const std::string& replay) const {
-    const std::scoped_lock lock{in_use_mutex_};
-    return in_use_.contains(replay);
 }
 
 }  // namespace bitstep::host

@@ -4,25 +4,15 @@
 #include <utility>
 
 #include "context.hpp"
-#include "store/file_source.hpp"
+#include "store/paths.hpp"
 
 namespace bitstep::host {
 namespace {
 
-/// Copies what follows the replay's last whole record to where an operator can look at it.
-Status keep_junk(Context& context, std::string_view world_name, File& replay,
-                 const ReplayMark& end) {
-    const Result<std::uint64_t> size = replay.size();
-    if (!size) return size.error();
-    Bytes junk(static_cast<std::size_t>(*size - end.offset));
-    if (const auto read = replay.read(end.offset, junk); !read) return read.error();
-    const std::string path = context.folder.new_tail_path(world_name);
-    if (Status kept = context.folder.replace(path, junk); !kept) return kept;
-    context.log.warning(
-        "the replay of world '{}' has {} bytes of junk after tick {}, which are moved to {}",
-        world_name, junk.size(), end.tick, path);
-    return {};
-}
+/// The most simulation that crash recovery or a seek should need.
+constexpr std::chrono::seconds keyframe_tick_time{1};
+/// Keyframes take at most this part of a world's time.
+constexpr int keyframe_time_divisor = 10;
 
 template <class Work>
 Status stopping_without_memory(Match& match, const Work& work) {
@@ -44,55 +34,67 @@ Recording::Recording(Context& context, std::string path, std::unique_ptr<File> f
 Result<Recording::Owner> Recording::start(Context& context, std::string_view world_name,
                                           World world) {
     const std::string path = context.folder.new_replay_path(world_name);
-    context.folder.mark_in_use(path, true);
-    auto file = context.folder.open_file(path, OpenMode::create);
-    if (!file) {
-        context.folder.mark_in_use(path, false);
-        return file.error();
-    }
+    const std::string temporary = path + std::string{temporary_ending};
+    auto file = context.folder.open_file(temporary, OpenMode::create);
+    if (!file) return file.error();
     auto recording = std::make_unique<Recording>(context, path, *std::move(file), world.tick());
+    recording->size_ = std::make_shared<std::atomic<std::uint64_t>>(0);
     auto match = Match::record(std::move(world), *recording);
     Status status = match ? recording->sync() : match.error();
-    if (status) status = context.folder.sync_name(path);
+    if (status) {
+        recording->size_ = context.replays.open(path, *recording->size_);
+        status = context.folder.rename(temporary, path);
+    }
     if (!status) {
-        recording->discard();
+        context.replays.forget(path);
+        // If this fails too, the next start removes the file.
+        (void)context.folder.remove(temporary);
         return status.error();
+    }
+    if (const Status named = context.folder.sync_name(path); !named) {
+        recording->discard();
+        return named.error();
     }
     recording->match_ = *std::move(match);
     return recording;
 }
 
-Result<Recording::Owner> Recording::resume(Context& context, std::string_view world_name,
-                                           const std::string& path) {
-    auto file = context.folder.open_file(path, OpenMode::append);
-    if (!file) return file.error();
-    auto recovery = recover(FileSource{**file}, context.games);
-    if (!recovery) return Error{recovery.error().message, path};
-    // The last server may have been killed before its last sync.
-    if (const Status synced = (*file)->sync(); !synced) return Error{synced.error().message, path};
-    if (recovery->closed) return Owner{};
-    if (recovery->needs_new_replay) return start(context, world_name, std::move(recovery->world));
-
-    if (recovery->ends_in_junk) {
-        const Status kept = keep_junk(context, world_name, **file, recovery->end);
-        if (!kept) return Error{"cannot keep its torn tail: " + kept.error().text(), path};
-    }
-    if (const Status cut = (*file)->truncate(recovery->end.offset); !cut) {
-        return Error{cut.error().message, path};
-    }
-    auto recording =
-        std::make_unique<Recording>(context, path, *std::move(file), recovery->info.start_tick);
-    recording->match_ = Match::resume(*std::move(recovery), *recording);
-    context.folder.mark_in_use(path, true);
+Recording::Owner Recording::resume(Context& context, std::string path, std::unique_ptr<File> file,
+                                   Recovery recovery) {
+    auto recording = std::make_unique<Recording>(context, std::move(path), std::move(file),
+                                                 recovery.info.start_tick);
+    const std::uint64_t size = recovery.end.offset;
+    // What the ticks since the last keyframe cost is unknown, so a large world soon gets another.
+    const bool is_large = recovery.world.actor_count() > small_world_actors;
+    if (is_large) recording->tick_time_ = keyframe_tick_time;
+    recording->match_ = Match::resume(std::move(recovery), *recording);
+    recording->size_ = context.replays.open(recording->path_, size);
     return recording;
 }
 
+bool Recording::is_keyframe_due() const {
+    return tick_time_ >=
+           std::max<Duration>(keyframe_tick_time, keyframe_time_ * keyframe_time_divisor);
+}
+
 Status Recording::step(const Frame& frame) {
-    return stopping_without_memory(*match_, [&] { return match_->step(frame); });
+    if (is_keyframe_due()) {
+        if (Status written = keyframe(); !written) return written;
+    }
+    const Instant start = context_.runtime.now();
+    Status stepped = stopping_without_memory(*match_, [&] { return match_->step(frame); });
+    // The match writes keyframes of its own, just before a tick.
+    if (match_->keyframe_tick() + 1 == frame.tick) tick_time_ = {};
+    tick_time_ += context_.runtime.now() - start;
+    return stepped;
 }
 
 Status Recording::keyframe() {
-    return stopping_without_memory(*match_, [this] { return match_->keyframe(); });
+    const Instant start = context_.runtime.now();
+    Status written = stopping_without_memory(*match_, [this] { return match_->keyframe(); });
+    keyframe_time_ = context_.runtime.now() - start;
+    tick_time_ = {};
+    return written;
 }
 
 Status Recording::close() {
@@ -106,6 +108,7 @@ Status Recording::write(std::span<const std::byte> bytes) {
     if (const Status written = file_->append(bytes); !written) {
         return Error{"the disk failed a write: " + written.error().message, path_};
     }
+    size_->fetch_add(bytes.size(), std::memory_order_relaxed);
     context_.counters.bytes_recorded.add(bytes.size());
     return {};
 }
@@ -119,7 +122,7 @@ void Recording::discard() {
     if (const Status removed = context_.folder.remove(path_); !removed) {
         context_.log.warning("cannot remove {}", removed.error().text());
     }
-    context_.folder.mark_in_use(path_, false);
+    context_.replays.forget(path_);
 }
 
 }  // namespace bitstep::host

@@ -1,35 +1,44 @@
 #pragma once
 
+#include <cstddef>
 #include <memory>
 #include <optional>
 #include <string>
 
 #include "bitstep/host/disk.hpp"
 #include "bitstep/replays/match.hpp"
+#include "store/replay_index.hpp"
 
 namespace bitstep::host {
 
 struct Context;
 
-/// A match and the replay file that it is written to. Making one waits for the disk.
+/// Copying or writing out a world with more actors than this can delay other ticks.
+inline constexpr std::size_t small_world_actors = 256;
+
+/// A match and the replay file that it is written to. Making a recording waits for the disk.
 class Recording final : private ByteSink {
 public:
     using Owner = std::unique_ptr<Recording>;
 
-    /// Starts a replay of a name that no file has had. A failure leaves none behind.
+    /// Starts a replay under a name that no file has had. The name appears only once the first
+    /// keyframe is on the disk, and a failure leaves no file.
     static Result<Owner> start(Context& context, std::string_view world_name, World world);
-    /// Goes on from the last whole tick of a replay: in that file, with any torn tail cut off, or
-    /// under another version of the game in a new one. Null if the replay was closed.
-    static Result<Owner> resume(Context& context, std::string_view world_name,
-                                const std::string& path);
+    /// Appends to a replay whose torn tail has been cut off.
+    static Owner resume(Context& context, std::string path, std::unique_ptr<File> file,
+                        Recovery recovery);
 
     Recording(Context& context, std::string path, std::unique_ptr<File> file, Tick first_tick);
 
     [[nodiscard]] Match& match() { return *match_; }
     [[nodiscard]] const std::string& path() const { return path_; }
     [[nodiscard]] Tick first_tick() const { return first_tick_; }
+    /// The size of a recent snapshot of the world.
+    [[nodiscard]] std::size_t snapshot_bytes() const { return match_->keyframe_bytes(); }
 
-    /// As the match does them. Running out of memory stops it, as a failing disk would.
+    /// These call the match. Running out of memory stops the match, as a failing disk would.
+    /// `step` adds keyframes to a world whose ticks are slow, which bounds crash recovery and
+    /// seeks.
     Status step(const Frame& frame);
     Status keyframe();
     Status close();
@@ -41,12 +50,17 @@ public:
 
 private:
     Status write(std::span<const std::byte> bytes) override;
+    [[nodiscard]] bool is_keyframe_due() const;
 
     Context& context_;
     const std::string path_;
     const std::unique_ptr<File> file_;
     const Tick first_tick_;
+    ReplayIndex::LiveSize size_;
     std::optional<Match> match_;
+    /// How long the ticks since the last keyframe took, and how long `keyframe` last took.
+    Duration tick_time_{};
+    Duration keyframe_time_{};
 };
 
 }  // namespace bitstep::host

@@ -1,7 +1,6 @@
 // The files that clients can list, read and delete, and that budgets prune.
 #include <algorithm>
 #include <set>
-#include <tuple>
 
 #include "store/data_folder.hpp"
 #include "store/file_source.hpp"
@@ -35,8 +34,8 @@ Result<std::vector<StoredFile>> DataFolder::list_kind(const FileKind& kind) {
     for (const FileEntry& file : *files) {
         if (!is_of_kind(file.name, kind)) continue;
         const std::string path = fmt::format("{}/{}", kind.folder, file.name);
-        stored.push_back({path, kind.name, std::string{name_in(file.name)}, file.size,
-                          file.modified, is_in_use(path)});
+        stored.push_back(
+            {path, kind.name, std::string{name_in(file.name)}, file.size, file.modified});
     }
     return stored;
 }
@@ -54,7 +53,7 @@ Result<std::vector<StoredFile>> DataFolder::list_viewed() {
     return std::vector<StoredFile>{{path, kind.name, path, entry->size, entry->modified}};
 }
 
-Outcome<void> DataFolder::check_stored(const std::string& path) const {
+RpcResult<void> DataFolder::check_stored(const std::string& path) const {
     const auto holds_it = [&path](const FileKind& kind) {
         return folder_of(path) == kind.folder && path.size() > kind.folder.size() &&
                is_of_kind(file_of(path), kind);
@@ -73,47 +72,45 @@ Refusal DataFolder::explain_failure(const std::string& path, const Error& error)
     return disk_refusal(error);
 }
 
-Outcome<std::unique_ptr<File>> DataFolder::open_stored(const std::string& path) {
-    if (const Outcome<void> checked = check_stored(path); !checked) return checked.error();
+RpcResult<std::unique_ptr<File>> DataFolder::open_stored(const std::string& path) {
+    if (const RpcResult<void> checked = check_stored(path); !checked) return checked.error();
     auto file = open_file(path, OpenMode::read);
     if (!file) return explain_failure(path, file.error());
     return *std::move(file);
 }
 
-Outcome<void> DataFolder::delete_stored(const std::string& path) {
-    if (Outcome<void> checked = check_stored(path); !checked) return checked;
-    if (is_in_use(path)) {
-        return refusal("file_in_use", "'{}' is in use: close its world first", path);
-    }
+RpcResult<void> DataFolder::delete_stored(const std::string& path) {
+    if (RpcResult<void> checked = check_stored(path); !checked) return checked;
     if (const Status removed = remove(path); !removed)
         return explain_failure(path, removed.error());
     return {};
 }
 
-void DataFolder::prune_replays() {
-    if (settings_.replay_bytes_max == 0) return;
-    const std::scoped_lock lock{pruning_mutex_};
-    auto replays = list_kind(replay_files);
-    const auto set_aside = entries(std::string{set_aside_folder});
-    if (!replays || !set_aside) {
-        return log_.warning("cannot prune replays: {}",
-                            (replays ? set_aside.error() : replays.error()).text());
+RpcResult<void> DataFolder::replace_save(const std::string& path,
+                                         std::span<const std::byte> snapshot,
+                                         std::string_view game) {
+    // Two worlds may be saved under one name at once.
+    const std::scoped_lock lock{saving_mutex_};
+    if (!game.empty()) {
+        if (RpcResult<void> same = check_same_game(path, game); !same) return same;
     }
-    // A world that was set aside may yet be brought back, from a replay that was never closed.
-    std::set<std::string_view> spared;
-    for (const FileEntry& file : *set_aside) {
-        if (file.name.ends_with(world_ending)) spared.insert(name_in(file.name));
-    }
+    if (const Status saved = replace(path, snapshot); !saved) return disk_refusal(saved.error());
+    return {};
+}
 
-    std::uint64_t total = 0;
-    for (const StoredFile& replay : *replays) total += replay.size;
-    std::ranges::sort(*replays, {}, [](const StoredFile& replay) {
-        return std::tuple{replay.modified, number_in(file_of(replay.path)), replay.path};
-    });
-    for (const StoredFile& replay : *replays) {
-        if (total <= settings_.replay_bytes_max) break;
-        if (!replay.in_use && !spared.contains(replay.name) && prune(replay)) total -= replay.size;
-    }
+RpcResult<void> DataFolder::check_same_game(const std::string& path, std::string_view game) {
+    const auto file = open_file(path, OpenMode::read);
+    if (!file) return is_missing(path) ? RpcResult<void>{} : disk_refusal(file.error());
+    const Result<Bytes> bytes = read_all(FileSource{**file});
+    if (!bytes) return disk_refusal({bytes.error().message, path});
+    const Result<SnapshotInfo> info = read_snapshot_info(*bytes);
+    if (info && info->game.view() == game) return {};
+    const std::string held = info && !info->game.empty()
+                                 ? fmt::format("a save of the game '{}'", info->game.view())
+                                 : "no save that this server can read";
+    return refusal("save_exists",
+                   "{} holds {}: give `replace: true` to replace it with one of '{}'", path, held,
+                   game);
 }
 
 void DataFolder::prune_bundles() {
@@ -125,18 +122,16 @@ void DataFolder::prune_bundles() {
     for (const StoredFile& file : *files) kept.insert(number_in(file_of(file.path)));
     while (kept.size() > settings_.desync_bundles_max) kept.erase(kept.begin());
     for (const StoredFile& file : *files) {
-        if (!kept.contains(number_in(file_of(file.path)))) prune(file);
+        if (!kept.contains(number_in(file_of(file.path)))) prune(file.path);
     }
 }
 
-bool DataFolder::prune(const StoredFile& file) {
-    const Status removed = remove(file.path);
-    if (removed) {
-        log_.info("pruned {}", file.path);
+void DataFolder::prune(const std::string& path) {
+    if (const Status removed = remove(path)) {
+        log_.info("pruned {}", path);
     } else {
         log_.warning("cannot prune {}", removed.error().text());
     }
-    return removed.ok();
 }
 
 }  // namespace bitstep::host

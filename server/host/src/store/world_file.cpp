@@ -7,7 +7,6 @@
 
 #include "answer.hpp"
 #include "store/data_folder.hpp"
-#include "store/file_source.hpp"
 
 namespace bitstep::host {
 namespace {
@@ -15,31 +14,48 @@ namespace {
 constexpr std::array<std::string_view, 3> pacing_names{"realtime", "lockstep", "manual"};
 constexpr std::int64_t world_file_format = 1;
 
-std::string tenancy_text(const Tenancy& tenancy) {
+std::string record_text(const SeatRecord& record) {
     return Object{}
-        .field("seat", tenancy.seat)
-        .field("secret_digest", tenancy.secret_digest)
-        .field("join_tick", tenancy.join_tick)
-        .field("join", tenancy.join)
+        .field("seat", record.seat)
+        .field("secret_digest", record.secret_digest)
+        .field("join_tick", record.join_tick)
+        .field("join", record.join)
         .text();
 }
 
-Status read_tenancies(const json::Tree& list, std::vector<Tenancy>& tenancies) {
+Status read_records(const json::Tree& list, std::vector<SeatRecord>& records) {
     const auto items = json::items(list);
     if (!items) return Error{"expected a list"};
     for (const json::Tree* item : *items) {
-        Tenancy& tenancy = tenancies.emplace_back();
+        SeatRecord& record = records.emplace_back();
         json::ObjectReader object{*item};
-        object.required("seat", tenancy.seat, {0, seats_max - 1});
-        object.required("secret_digest", tenancy.secret_digest);
-        object.required("join_tick", tenancy.join_tick);
-        object.required("join", tenancy.join);
+        object.required("seat", record.seat, {0, seats_max - 1});
+        object.required("secret_digest", record.secret_digest);
+        object.required("join_tick", record.join_tick);
+        object.required("join", record.join);
         if (Status status = object.finish(); !status) return status;
     }
     return {};
 }
 
-Status parse_world_file(std::string_view text, WorldFile& file) {
+std::string kick_text(const KickCounts::value_type& kick) {
+    return Object{}.field("seat", kick.first).field("count", kick.second).text();
+}
+
+Status read_kicks(const json::Tree& list, KickCounts& kicks) {
+    const auto items = json::items(list);
+    if (!items) return Error{"expected a list"};
+    for (const json::Tree* item : *items) {
+        Seat seat = 0;
+        json::ObjectReader object{*item};
+        object.required("seat", seat, {0, seats_max - 1});
+        object.required("count", kicks[seat]);
+        if (Status status = object.finish(); !status) return status;
+    }
+    return {};
+}
+
+Status read_fields(std::string_view text, WorldFile& file) {
     const auto document = json::parse(text);
     if (!document) return document.error();
     json::ObjectReader object{**document};
@@ -52,8 +68,12 @@ Status parse_world_file(std::string_view text, WorldFile& file) {
     object.optional("awaits_seats", file.setup.awaits_seats);
     object.required("replay", file.replay);
     if (const json::Tree* list = object.take_required("players")) {
-        object.note("players", read_tenancies(*list, file.tenancies));
+        object.note("players", read_records(*list, file.records));
     }
+    if (const json::Tree* list = object.take("kicks")) {
+        object.note("kicks", read_kicks(*list, file.kicks));
+    }
+    object.optional("build_id", file.build_id);
     if (Status status = object.finish(); !status) return status;
     if (!DataFolder::is_replay_path(file.replay)) return Error{"is no replay's path", "/replay"};
     return {};
@@ -83,24 +103,18 @@ Status write_world_file(DataFolder& folder, const WorldFile& file) {
                                  .field("start_tick", file.setup.start_tick)
                                  .field("awaits_seats", file.setup.awaits_seats)
                                  .field("replay", file.replay)
-                                 .list("players", file.tenancies, tenancy_text)
+                                 .list("players", file.records, record_text)
+                                 .list("kicks", file.kicks, kick_text)
+                                 .field("build_id", file.build_id)
                                  .text();
     return folder.replace(DataFolder::world_path(file.setup.name), std::as_bytes(std::span{text}),
                           OpenMode::create_private);
 }
 
-Result<WorldFile> read_world_file(DataFolder& folder, const std::string& world) {
-    const std::string path = DataFolder::world_path(world);
-    const auto opened = folder.open_file(path, OpenMode::read);
-    if (!opened) return opened.error();
-    const Result<Bytes> bytes = read_all(FileSource{**opened});
-    if (!bytes) return Error{bytes.error().message, path};
-
+Result<WorldFile> parse_world_file(const std::string& world, std::span<const std::byte> bytes) {
     WorldFile file{.setup = {.name = world}};
-    const std::string_view text{reinterpret_cast<const char*>(bytes->data()), bytes->size()};
-    if (const Status read = parse_world_file(text, file); !read) {
-        return Error{read.error().text(), path};
-    }
+    const std::string_view text{reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+    if (const Status read = read_fields(text, file); !read) return read.error();
     return file;
 }
 

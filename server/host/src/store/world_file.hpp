@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -22,7 +24,7 @@ Pacing read_pacing(json::ObjectReader& object);
 /// What never changes about a hosted world.
 struct RoomSetup {
     std::string name;
-    /// Random, to tell it from other worlds that have had the name.
+    /// Random, to tell this world from others that have had its name.
     std::string id;
     Pacing pacing = Pacing::realtime;
     std::uint32_t seats = 0;
@@ -32,10 +34,10 @@ struct RoomSetup {
     bool awaits_seats = true;
 };
 
-/// A seat that someone holds.
-struct Tenancy {
+/// What is stored of an occupied seat.
+struct SeatRecord {
     Seat seat = 0;
-    /// Of the resume secret. Empty in a restored world until the seat is claimed.
+    /// The SHA-256 of the resume secret. Empty in a restored world until the seat is claimed.
     std::string secret_digest;
     /// The tick whose frame has the join.
     Tick join_tick = 0;
@@ -43,13 +45,19 @@ struct Tenancy {
     std::string join;
 };
 
+/// How often each seat has been kicked. A ticket is good only for the count that it was issued at.
+using KickCounts = std::map<Seat, std::uint32_t>;
+
 struct WorldFile {
     RoomSetup setup;
     std::string replay;
-    std::vector<Tenancy> tenancies;
+    std::vector<SeatRecord> records;
+    KickCounts kicks;
+    /// The build that last wrote to the replay. Empty if it is not known.
+    std::string build_id;
 };
 
 Status write_world_file(DataFolder& folder, const WorldFile& file);
-Result<WorldFile> read_world_file(DataFolder& folder, const std::string& world);
+Result<WorldFile> parse_world_file(const std::string& world, std::span<const std::byte> bytes);
 
 }  // namespace bitstep::host

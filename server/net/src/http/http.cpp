@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "http/access.hpp"
-#include "http/call.hpp"
+#include "http/post_connection.hpp"
 #include "http/routes.hpp"
 #include "http/websocket.hpp"
 
@@ -14,7 +14,7 @@ namespace {
 // Each such part of a body earns the client a new time-out.
 constexpr std::size_t body_bytes_per_timeout = std::size_t{64} * 1024;
 // A caller that has stopped sending may be waiting for its answer, or may have gone.
-constexpr std::chrono::seconds half_closed_patience{5};
+constexpr std::chrono::seconds half_closed_timeout{5};
 
 // Takes one request at a time: the next is not parsed until this one's answer has been written.
 //
@@ -35,7 +35,7 @@ public:
     void on_end_of_input() override {
         input_ended_ = true;
         if (phase_ == Phase::reading) stream_->close_with({});
-        if (phase_ == Phase::calling) stream_->set_patience(half_closed_patience);
+        if (phase_ == Phase::calling) stream_->set_timeout(half_closed_timeout);
     }
 
     void on_disconnected() override { end_call(); }
@@ -45,7 +45,7 @@ private:
     using Event = RequestParser::Event;
 
     Request& request() { return parser_.request(); }
-    void restart_timeout() { stream_->set_patience(site_.options.settings.hello_timeout); }
+    void restart_timeout() { stream_->set_timeout(site_.options.settings.hello_timeout); }
 
     void parse() {
         std::string_view input = unparsed_;
@@ -81,7 +81,7 @@ private:
         if (const Status allowed = check_access(request(), site_.options); !allowed) {
             return refuse(HTTP_STATUS_FORBIDDEN, allowed.error().message);
         }
-        welcome_origin_ = request().header("origin");
+        allowed_origin_ = request().header("origin");
         if (is_call(request())) {
             begin_call();
             if (call_->is_closed()) return on_call_closed();
@@ -106,8 +106,8 @@ private:
     void on_request() {
         if (call_) {
             phase_ = Phase::calling;
-            stream_->set_patience(input_ended_ ? std::optional<host::Duration>{half_closed_patience}
-                                               : std::nullopt);
+            stream_->set_timeout(input_ended_ ? std::optional<host::Duration>{half_closed_timeout}
+                                              : std::nullopt);
             receiver_->receive(std::exchange(request().body, {}));
             return receiver_->end_of_input();
         }
@@ -119,7 +119,7 @@ private:
     }
 
     void begin_call() {
-        call_ = std::make_shared<Call>(stream_, [this] { on_call_closed(); });
+        call_ = std::make_shared<PostConnection>(stream_, [this] { on_call_closed(); });
         receiver_ = site_.host.connect(
             call_,
             {.address = stream_->address(), .one_shot = true, .token = bearer_token(request())});
@@ -151,8 +151,8 @@ private:
         phase_ = Phase::answering;
         end_call();
         const Request answered = std::exchange(request(), {});
-        if (!welcome_origin_.empty()) {
-            response.with("Access-Control-Allow-Origin", std::exchange(welcome_origin_, {}));
+        if (!allowed_origin_.empty()) {
+            response.with("Access-Control-Allow-Origin", std::exchange(allowed_origin_, {}));
         }
         response.with("Connection", answered.keeps_alive ? "keep-alive" : "close");
         if (!answered.keeps_alive) return stream_->close_with(to_packet(response, answered));
@@ -162,6 +162,7 @@ private:
     }
 
     void read_next() {
+        stream_->set_signed_in(false);
         phase_ = Phase::reading;
         parse();
     }
@@ -172,7 +173,7 @@ private:
         const bool input_ended = input_ended_;
         const auto websocket =
             make_websocket_protocol(stream_, site_.host, bearer_token(request()));
-        stream_->set_patience(std::nullopt);
+        stream_->set_timeout(std::nullopt);
         stream_->hand_to(websocket);
         websocket->on_bytes(first_frames);
         if (input_ended) websocket->on_end_of_input();
@@ -184,8 +185,8 @@ private:
     std::string unparsed_;
     Phase phase_ = Phase::reading;
     bool input_ended_ = false;
-    std::string welcome_origin_;
-    std::shared_ptr<Call> call_;
+    std::string allowed_origin_;
+    std::shared_ptr<PostConnection> call_;
     std::shared_ptr<host::Receiver> receiver_;
 };
 

@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "http/request.hpp"
-#include "outbox.hpp"
+#include "send_queue.hpp"
 
 namespace bitstep::net {
 

@@ -25,8 +25,17 @@ Response route_rpc(const Request& request) {
         .with("Access-Control-Max-Age", "600");
 }
 
+Response readiness(const host::Statistics& statistics) {
+    const std::uint64_t stopped = statistics.count(host::WorldStatus::stopped);
+    if (stopped == 0) return text_response(HTTP_STATUS_OK, "ok");
+    return text_response(
+        HTTP_STATUS_SERVICE_UNAVAILABLE,
+        "worlds stopped by a failing disk or a shortage: " + std::to_string(stopped));
+}
+
 Response page(std::string_view path, const Site& site) {
     if (path == "/healthz") return text_response(HTTP_STATUS_OK, "ok");
+    if (path == "/readyz") return readiness(site.host.statistics());
     if (path == "/metrics") {
         return {HTTP_STATUS_OK, "text/plain; version=0.0.4; charset=utf-8",
                 std::make_shared<const std::string>(to_prometheus(site.host.statistics()))};
@@ -49,7 +58,7 @@ Response route(const Request& request, const Site& site) {
     if (request.path() == rpc_path) return route_rpc(request);
     Response found = page(request.path(), site);
     const bool reads = request.method == HTTP_GET || request.method == HTTP_HEAD;
-    return reads || found.status != HTTP_STATUS_OK ? found : wrong_method("GET, HEAD");
+    return reads || found.status == HTTP_STATUS_NOT_FOUND ? found : wrong_method("GET, HEAD");
 }
 
 }  // namespace bitstep::net

@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <array>
-#include <mutex>
 #include <utility>
 
 namespace bitstep::net {
@@ -21,6 +20,7 @@ constexpr std::string_view broken_close_frame = "\x88\x02\x03\xea";
 
 // A client that pings and never reads is cut off after this many bytes of answers.
 constexpr std::size_t unread_pong_bytes_max = std::size_t{64} * 1024;
+constexpr std::size_t small_fragment_bytes = 256;
 
 std::string accept_key(std::string_view key) {
     const std::string text = std::string{key}.append(handshake_suffix);
@@ -47,34 +47,6 @@ Packet as_text_frame(host::Message message) {
     return {std::move(head), std::move(message)};
 }
 
-// The stream as the host sees it. The reply to a client's close frame waits here until the host has
-// handled the messages before that frame.
-class WebSocketConnection final : public host::Connection {
-public:
-    explicit WebSocketConnection(std::shared_ptr<Stream> stream) : stream_(std::move(stream)) {}
-
-    void set_close_reply(std::string frame) {
-        const std::lock_guard lock{mutex_};
-        close_reply_ = std::move(frame);
-    }
-
-    void close() override {
-        const std::lock_guard lock{mutex_};
-        close_reply_.empty() ? stream_->close() : stream_->close_with({close_reply_});
-    }
-
-    void send(host::Message message) override { stream_->send(std::move(message)); }
-    void flush() override { stream_->flush(); }
-    [[nodiscard]] std::size_t unsent_bytes() const override { return stream_->unsent_bytes(); }
-    void when_drained(host::Task task) override { stream_->when_drained(std::move(task)); }
-    void set_reading(bool reading) override { stream_->set_reading(reading); }
-
-private:
-    std::shared_ptr<Stream> stream_;
-    std::mutex mutex_;
-    std::string close_reply_;
-};
-
 // wslay reads the frames. It answers pings and closes, and closes on what is broken or too long.
 class WebSocketProtocol final : public Protocol {
 public:
@@ -82,6 +54,7 @@ public:
         : stream_(std::move(stream)), host_(host), token_(std::move(token)) {
         const wslay_event_callbacks callbacks{.recv_callback = give_input,
                                               .send_callback = take_output,
+                                              .on_frame_recv_start_callback = on_frame,
                                               .on_msg_recv_callback = on_message};
         if (wslay_event_context_server_init(&frames_, &callbacks, this) != 0)
             throw std::bad_alloc{};
@@ -91,8 +64,9 @@ public:
     ~WebSocketProtocol() override { wslay_event_context_free(frames_); }
 
     void on_start() override {
-        stream_->set_framing({as_text_frame, normal_close_frame});
-        receiver_ = host_.connect(connection_, {.address = stream_->address(), .token = token_});
+        stream_->set_framing(as_text_frame);
+        stream_->set_close_packet({.tail = normal_close_frame});
+        receiver_ = host_.connect(stream_, {.address = stream_->address(), .token = token_});
     }
 
     void on_bytes(std::string_view bytes) override {
@@ -104,7 +78,8 @@ public:
         }
         Packet control_frames{std::exchange(output_, {})};
         if (wslay_event_get_close_received(frames_) != 0) {
-            connection_->set_close_reply(std::move(control_frames.head));
+            // The reply waits until the host has handled the messages before the close frame.
+            stream_->set_close_packet(std::move(control_frames));
             on_end_of_input();
         } else if (wslay_event_get_close_sent(frames_) != 0) {
             stream_->close_with(std::move(control_frames));
@@ -142,6 +117,15 @@ private:
         return static_cast<ssize_t>(size);
     }
 
+    // Pings and tiny fragments never reach the host, but must count toward its rate limit.
+    static void on_frame(wslay_event_context_ptr /*frames*/,
+                         const wslay_event_on_frame_recv_start_arg* frame, void* context) {
+        const bool is_control = frame->opcode == WSLAY_PING || frame->opcode == WSLAY_PONG;
+        if (is_control || (frame->fin == 0 && frame->payload_length < small_fragment_bytes)) {
+            self(context).receiver_->receive({});
+        }
+    }
+
     static void on_message(wslay_event_context_ptr frames,
                            const wslay_event_on_msg_recv_arg* message, void* context) {
         if (message->opcode == WSLAY_TEXT_FRAME) {
@@ -167,8 +151,6 @@ private:
     }
 
     std::shared_ptr<Stream> stream_;
-    std::shared_ptr<WebSocketConnection> connection_ =
-        std::make_shared<WebSocketConnection>(stream_);
     host::Host& host_;
     std::string token_;
     std::shared_ptr<host::Receiver> receiver_;

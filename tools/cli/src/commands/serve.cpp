@@ -37,9 +37,17 @@ Exit serve(const ServeOptions& given, const Context& context) {
 
     net::ServerOptions options = given.server;
     options.files = viewer::files(*game_module);
-    if (const char* const token = std::getenv("BITSTEP_TOKEN")) options.settings.token = token;
+    if (const char* const token = std::getenv("BITSTEP_TOKEN")) {
+        // An unset secret in CI gives this, and must not start a server that is open to all.
+        if (*token == '\0') {
+            return context.fail(
+                "BITSTEP_TOKEN is empty: set it to a secret, or unset it to serve without a token");
+        }
+        options.settings.token = token;
+    }
 
     net::prepare_process();
+    net::record_crashes(options.data_folder);
     const Result<net::Server> server = net::Server::start(options, context.games);
     if (!server) return context.fail(server.error().text());
 
@@ -102,13 +110,19 @@ void add_size_limits(Subcommand& command, host::Settings& settings) {
     };
     command.option("--max-connections", settings.connections_max, "Connections at one time", 1,
                    serve_count_max);
+    command.option("--max-ticket-connections", settings.ticket_connections_max,
+                   "Connections of one ticket", 1, serve_count_max);
     command.option("--max-worlds", settings.worlds_max, "Worlds at one time", 1, serve_count_max);
     command.option("--max-guest-rate", settings.guest_requests_per_second,
-                   "Requests a second from a connection without the token", 1, serve_count_max);
+                   "Requests a second from all connections of one ticket", 1, serve_count_max);
     bytes("--max-message", settings.owner_message_bytes_max,
           "A message from the token's holder, or from anyone if there is no token", host::kibibyte);
     bytes("--max-guest-message", settings.guest_message_bytes_max, "Any other message",
           host::kibibyte);
+    bytes("--max-guest-memory", settings.guest_memory_bytes_max,
+          "Memory held for all tickets together", host::mebibyte);
+    bytes("--max-seat-bytes", settings.seat_bytes_per_second,
+          "What a ticket's joins and actions may add to a replay each second", host::kibibyte);
     bytes("--max-unsent", settings.unsent_bytes_max, "Output that may wait for a slow reader",
           host::kibibyte);
     bytes("--max-upload", settings.upload_bytes_max, "An uploaded snapshot", host::kibibyte);
@@ -124,7 +138,7 @@ void add_time_limits(Subcommand& command, host::Settings& settings) {
     seconds_option(command, "--hello-timeout", settings.hello_timeout,
                    "Time to give the token, or to send an HTTP request");
     seconds_option(command, "--seat-timeout", settings.seat_timeout,
-                   "Drop a player who is silent or disconnected for this long");
+                   "Drop a player who is silent, disconnected or stalling for this long");
     seconds_option(command, "--abandon-timeout", settings.abandon_timeout,
                    "Close a world that nobody uses for this long; 0 for never", 0);
     seconds_option(command, "--max-catch-up", settings.catch_up_max,

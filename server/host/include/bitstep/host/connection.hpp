@@ -29,6 +29,8 @@ public:
     /// connection has gone. Several tasks may wait.
     virtual void when_drained(Task task) = 0;
 
+    /// A transport that is short of sockets may drop a connection that has not signed in.
+    virtual void set_signed_in(bool is_signed_in) = 0;
     /// Stops or restarts reading. Messages that were already read may still be delivered.
     virtual void set_reading(bool reading) = 0;
     /// Writes what is queued, giving up after a few seconds, and then disconnects.
@@ -42,7 +44,8 @@ public:
 
     /// The longest message that may come next. It grows when `hello` gives the token.
     [[nodiscard]] virtual std::size_t message_bytes_max() const = 0;
-    /// One message, without its framing. The bytes need not be valid JSON or UTF-8.
+    /// One message, without its framing. The bytes need not be valid JSON or UTF-8. A blank message
+    /// only counts toward the rate limit, so a transport passes one for input that is no message.
     virtual void receive(std::string_view message) = 0;
     /// In place of a message that has grown too long, whose rest the transport discards. The host
     /// answers with an error.

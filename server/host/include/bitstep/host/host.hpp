@@ -3,6 +3,7 @@
 #pragma once
 
 #include <memory>
+#include <string_view>
 
 #include "bitstep/host/connection.hpp"
 #include "bitstep/host/disk.hpp"
@@ -19,6 +20,12 @@ struct Context;
 /// Refuses settings with which no host would start.
 Status check(const Settings& settings);
 
+/// The world whose game this thread is running, or empty. A signal handler may call this.
+[[nodiscard]] std::string_view current_world();
+/// A crash handler writes `current_world` to this file of the data folder. The next start sets that
+/// world aside.
+inline constexpr const char* crash_file = "worlds/crashed.txt";
+
 /// Serves the wire protocol. Every call may come from any thread.
 ///
 /// Destroy it only when no task or receiver will be called again; they may be destroyed later.
@@ -26,7 +33,7 @@ Status check(const Settings& settings);
 /// disk must outlive it.
 class Host {
 public:
-    /// Locks the data folder and resumes the worlds in it.
+    /// Locks the data folder, and starts to resume the worlds in it.
     static Result<std::unique_ptr<Host>> start(Settings settings, Games games, Runtime& runtime,
                                                Disk& disk);
     explicit Host(std::unique_ptr<Context> context);
@@ -43,9 +50,9 @@ public:
 
     [[nodiscard]] Statistics statistics() const;
 
-    /// Logs each world whose tick has newly run for too long. Call it about once a second from a
-    /// thread that runs no ticks.
-    void check_for_stuck_worlds();
+    /// Logs each world whose tick is stuck, and wakes each world whose alarm was lost. Call it
+    /// about once a second from a thread that runs no ticks.
+    void run_watchdog();
 
 private:
     std::unique_ptr<Context> context_;

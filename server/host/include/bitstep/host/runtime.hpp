@@ -1,4 +1,4 @@
-// Threads, time, chance and the log, as the host is handed them.
+// The threads, clocks, random numbers and log that the host is given.
 #pragma once
 
 #include <chrono>
@@ -15,34 +15,27 @@ using Instant = std::chrono::steady_clock::time_point;
 using Duration = std::chrono::steady_clock::duration;
 using Task = std::function<void()>;
 
-/// A reusable timer of one executor. It is set only from that executor's tasks, and may be
-/// destroyed on any thread, also by its own task.
+/// A reusable timer. One thread at a time may set it. Any thread may destroy it, and so may its
+/// own task.
 class Alarm {
 public:
     virtual ~Alarm() = default;
 
-    /// Runs `task` on the executor at `when`, or at once if that has passed, but never within this
-    /// call. Setting it again or destroying it drops the earlier task, unless that was already due.
+    /// Runs `task` on `Pool::ticks` at `when`, and never within this call. Setting the alarm again
+    /// or destroying it cancels the earlier task, unless that task was already due.
     virtual void set(Instant when, Task task) = 0;
 };
 
-/// Runs tasks one at a time, in the order posted. Tasks outlive the executor, and still run.
-class Executor {
-public:
-    virtual ~Executor() = default;
-
-    /// From any thread. The task never runs within this call, and one that a task posts waits its
-    /// turn behind other executors, due alarms and sockets: that is how long work yields.
-    virtual void post(Task task) = 0;
-    [[nodiscard]] virtual std::unique_ptr<Alarm> make_alarm() = 0;
-};
-
-/// Which threads an executor shares.
-enum class Lane : std::uint8_t {
-    /// Ticks and requests, which are brief. These threads may also serve the sockets.
+/// The thread pools. Work in one pool never waits for a thread of another.
+enum class Pool : std::uint8_t {
+    /// Ticks, sockets and brief requests.
     ticks,
-    /// Long computation, such as loading a large scene or seeking in a replay.
+    /// Worlds whose ticks take too long for `ticks`. Its threads have a low priority.
+    slow_ticks,
+    /// The owner's long computations, such as loading a scene, and crash recovery.
     work,
+    /// Guests' long computations, such as seeking in a replay. Its threads have a low priority.
+    guests,
     /// Waiting for the disk: syncs and saves.
     disk,
 };
@@ -54,7 +47,11 @@ class Runtime {
 public:
     virtual ~Runtime() = default;
 
-    [[nodiscard]] virtual std::unique_ptr<Executor> make_executor(Lane lane) = 0;
+    /// Queues `task` behind the pool's other tasks, due alarms and ready sockets, so long work
+    /// yields by posting its next part. The task never runs within this call.
+    virtual void post(Pool pool, Task task) = 0;
+    [[nodiscard]] virtual std::size_t thread_count(Pool pool) const = 0;
+    [[nodiscard]] virtual std::unique_ptr<Alarm> make_alarm() = 0;
 
     [[nodiscard]] virtual Instant now() const = 0;
     /// Seconds since 1970, for the expiry of tickets.

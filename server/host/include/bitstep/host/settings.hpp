@@ -21,14 +21,21 @@ struct Settings {
     /// If not empty, the host only shows this replay or snapshot of its disk: it has no worlds,
     /// takes no lock and writes nothing.
     std::string viewed_file;
+    /// Identifies the program's code, games included. Empty if it is not known.
+    std::string build_id;
 
     std::size_t connections_max = 4096;
+    std::size_t ticket_connections_max = 64;
     std::size_t worlds_max = 1024;
 
     std::size_t owner_message_bytes_max = 64 * mebibyte;
     std::size_t guest_message_bytes_max = 64 * kibibyte;
-    /// A guest that sends more requests a second than this is read more slowly.
+    /// The rate limit of one ticket. Its connections are read more slowly beyond it.
     std::uint32_t guest_requests_per_second = 2500;
+    /// For the uploads, downloads, copies of worlds and unsent output of all guests together.
+    std::size_t guest_memory_bytes_max = 1024 * mebibyte;
+    /// What a guest's joins and actions may add to a replay, for each seat.
+    std::size_t seat_bytes_per_second = 16 * kibibyte;
     /// How long a connection may take to give a token or a ticket, if there is a token.
     Duration hello_timeout = std::chrono::seconds{10};
     /// A subscriber with more than this unsent is cut off.
@@ -61,6 +68,15 @@ struct Settings {
 
 inline constexpr std::size_t name_length_max = 64;
 inline constexpr std::size_t batch_requests_max = 1024;
+/// What a connection may send before it has signed in.
+inline constexpr std::size_t stranger_requests_max = 16;
+inline constexpr std::size_t stranger_message_bytes_max = 4 * kibibyte;
+/// The rate limit of all guests together, for each tick thread.
+inline constexpr std::uint32_t guest_requests_per_thread = 25'000;
+/// A ticket's memory, besides its unsent output and its copies of the world.
+inline constexpr std::size_t ticket_memory_bytes = 8 * mebibyte;
+/// As JSON.
+inline constexpr std::size_t join_bytes_max = 4 * kibibyte;
 inline constexpr std::uint64_t input_ticks_ahead_max = 600;
 /// The messages that brought one seat's inputs for one tick, and for all that wait.
 inline constexpr std::size_t tick_input_bytes_max = 64 * kibibyte;

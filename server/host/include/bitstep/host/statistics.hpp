@@ -3,6 +3,9 @@
 #include <array>
 #include <chrono>
 #include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
 
 #include "bitstep/host/runtime.hpp"
 
@@ -19,9 +22,38 @@ struct Histogram {
     Duration sum{};
 };
 
+enum class WorldStatus : std::uint8_t { resuming, waiting, running, faulted, stopped, closing };
+inline constexpr std::array<std::string_view, 6> world_status_names{
+    "resuming", "waiting", "running", "faulted", "stopped", "closing"};
+
+/// What a client or a shortage can repeat without end. Each kind is counted, and logged at a
+/// limited rate.
+enum class Incident : std::uint8_t {
+    wrong_token,
+    stranger_cut,
+    connection_refused,
+    flood,
+    memory_quota,
+    recording_quota,
+    slow_reader,
+    read_failed,
+    wrong_hash,
+    player_dropped,
+    overload,
+    resume_failed,
+    disk_failure,
+};
+inline constexpr std::array<std::string_view, 13> incident_names{
+    "wrong_token",     "stranger_cut",  "connection_refused", "flood",      "memory_quota",
+    "recording_quota", "slow_reader",   "read_failed",        "wrong_hash", "player_dropped",
+    "overload",        "resume_failed", "disk_failure"};
+
 struct Statistics {
-    // As they stand.
+    // Current values.
     std::uint64_t worlds = 0;
+    std::array<std::uint64_t, world_status_names.size()> worlds_by_status{};
+    std::vector<std::string> overloaded_worlds;
+    std::uint64_t guest_memory_bytes = 0;
     std::uint64_t connections = 0;
     /// The worlds whose tick has run for longer than the watchdog allows.
     std::uint64_t stuck_worlds = 0;
@@ -32,19 +64,24 @@ struct Statistics {
     std::uint64_t ticks_lost = 0;
     std::uint64_t requests = 0;
     std::uint64_t errors = 0;
-    std::uint64_t desyncs = 0;
     std::uint64_t faults = 0;
     std::uint64_t disk_failures = 0;
-    std::uint64_t players_dropped = 0;
-    std::uint64_t slow_readers_cut = 0;
     std::uint64_t bytes_received = 0;
     std::uint64_t bytes_sent = 0;
     std::uint64_t bytes_recorded = 0;
+    std::array<std::uint64_t, incident_names.size()> incidents{};
 
     /// From a tick's start until it is recorded and its reports are queued.
     Histogram tick_time;
     /// From when a realtime or lockstep tick could close until it started.
     Histogram tick_lateness;
+
+    [[nodiscard]] std::uint64_t count(Incident kind) const {
+        return incidents[static_cast<std::size_t>(kind)];
+    }
+    [[nodiscard]] std::uint64_t count(WorldStatus status) const {
+        return worlds_by_status[static_cast<std::size_t>(status)];
+    }
 };
 
 }  // namespace bitstep::host

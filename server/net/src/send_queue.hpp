@@ -20,7 +20,7 @@ struct Packet {
 };
 
 /// What waits to be written to one socket.
-class Outbox {
+class SendQueue {
 public:
     void push(Packet packet);
 

@@ -9,10 +9,10 @@
 namespace bitstep::net {
 
 /// One POST as the host sees it: a connection that takes one answer at most.
-class Call final : public host::Connection {
+class PostConnection final : public host::Connection {
 public:
     /// `on_closed` is posted to the stream when the host is done.
-    Call(std::shared_ptr<Stream> stream, host::Task on_closed)
+    PostConnection(std::shared_ptr<Stream> stream, host::Task on_closed)
         : stream_(std::move(stream)), on_closed_(std::move(on_closed)) {}
 
     [[nodiscard]] bool is_closed() const {
@@ -33,6 +33,8 @@ public:
         const std::lock_guard lock{mutex_};
         if (on_closed_) stream_->post(std::exchange(on_closed_, nullptr));
     }
+
+    void set_signed_in(bool is_signed_in) override { stream_->set_signed_in(is_signed_in); }
 
     // The next request waits until this one's answer is written, so nothing here can pile up.
     void flush() override {}

@@ -1,4 +1,4 @@
-#include "outbox.hpp"
+#include "send_queue.hpp"
 
 #include <algorithm>
 #include <array>
@@ -17,12 +17,12 @@ std::size_t size_of(const Packet& packet) {
 
 }  // namespace
 
-void Outbox::push(Packet packet) {
+void SendQueue::push(Packet packet) {
     bytes_ += size_of(packet);
     packets_.push_back(std::move(packet));
 }
 
-std::size_t Outbox::gather(std::span<std::string_view> pieces) const {
+std::size_t SendQueue::gather(std::span<std::string_view> pieces) const {
     std::size_t filled = 0;
     std::size_t to_skip = written_of_first_;
     for (const Packet& packet : packets_) {
@@ -35,7 +35,7 @@ std::size_t Outbox::gather(std::span<std::string_view> pieces) const {
     return filled;
 }
 
-void Outbox::drop_written(std::size_t count) {
+void SendQueue::drop_written(std::size_t count) {
     bytes_ -= count;
     written_of_first_ += count;
     while (!packets_.empty() && written_of_first_ >= size_of(packets_.front())) {

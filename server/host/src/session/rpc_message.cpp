@@ -1,4 +1,4 @@
-#include "session/exchange.hpp"
+#include "session/rpc_message.hpp"
 
 #include <utility>
 
@@ -7,19 +7,19 @@
 
 namespace bitstep::host {
 
-void Exchange::begin(std::string_view message) {
+void RpcMessage::begin(std::string_view message) {
     plain_input_ = json::read_plain_input(message);
     if (plain_input_ && !is_valid_name(plain_input_->world)) plain_input_.reset();
     if (!plain_input_) {
-        const Outcome<void> parsed = within_memory([&] { return parse(message); });
-        if (!parsed) return refuse_message(parsed.error());
+        const RpcResult<void> parsed = within_memory([&] { return parse(message); });
+        if (!parsed) return refuse(parsed.error());
     }
     message_bytes_ = message.size();
     count_ = batch_.empty() ? 1 : batch_.size();
     answered_ = 0;
 }
 
-Outcome<void> Exchange::parse(std::string_view message) {
+RpcResult<void> RpcMessage::parse(std::string_view message) {
     auto parsed = json::parse(message);
     if (!parsed) return json::parse_error(parsed.error());
 
@@ -36,11 +36,11 @@ Outcome<void> Exchange::parse(std::string_view message) {
     return {};
 }
 
-void Exchange::refuse_message(const Refusal& cause) {
+void RpcMessage::refuse(const Refusal& cause) {
     json::write_error(reply_, "null", cause);
 }
 
-Outcome<void> Exchange::next_request() {
+RpcResult<void> RpcMessage::next_request() {
     if (plain_input_) {
         request_ = {.method = "input"};
         return {};
@@ -55,7 +55,7 @@ Outcome<void> Exchange::next_request() {
     return {};
 }
 
-void Exchange::answer(const Answer& answer) {
+void RpcMessage::add_answer(const Answer& answer) {
     ++answered_;
     if (is_notification()) return;
     if (!batch_.empty()) reply_ += reply_.empty() ? '[' : ',';
@@ -66,11 +66,11 @@ void Exchange::answer(const Answer& answer) {
     }
 }
 
-std::size_t Exchange::request_bytes() const {
+std::size_t RpcMessage::request_bytes() const {
     return batch_.empty() ? message_bytes_ : json::dump(*batch_[answered_]).size();
 }
 
-std::string Exchange::take_reply() {
+std::string RpcMessage::take_reply() {
     if (!batch_.empty() && !reply_.empty()) reply_ += ']';
     batch_.clear();
     params_.reset();

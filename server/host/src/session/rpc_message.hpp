@@ -13,36 +13,37 @@
 namespace bitstep::host {
 
 /// One incoming message, which is a request or a batch of them, and the reply that it builds up.
-class Exchange {
+class RpcMessage {
 public:
     /// A message that holds no request is done at once, with its error as the reply.
     void begin(std::string_view message);
     /// The same for a message that could not be read.
-    void refuse_message(const Refusal& cause);
+    void refuse(const Refusal& cause);
     [[nodiscard]] bool is_done() const { return answered_ == count_; }
+    [[nodiscard]] bool is_at_first_request() const { return answered_ == 0; }
 
     /// Moves to the next request, which must then be answered, also if it is refused here.
-    Outcome<void> next_request();
-    void answer(const Answer& answer);
+    RpcResult<void> next_request();
+    void add_answer(const Answer& answer);
 
     [[nodiscard]] const std::string& method() const { return request_.method; }
-    /// If the request is one of these, it has no `params`.
+    /// Set for an input that was read without the JSON parser, and so has no `params`.
     [[nodiscard]] const std::optional<json::PlainInput>& plain_input() const {
         return plain_input_;
     }
     [[nodiscard]] json::ObjectReader& params() { return *params_; }
     [[nodiscard]] bool is_notification() const { return request_.id.empty(); }
-    /// The request's length as text, by which queues count what they hold of it.
+    /// The request's length as text, which is what the limits of queues count.
     [[nodiscard]] std::size_t request_bytes() const;
 
     [[nodiscard]] std::size_t reply_bytes() const { return reply_.size(); }
-    /// Once it is done. It is empty if only notifications came.
+    /// Call it once all requests are answered. The reply is empty if all were notifications.
     std::string take_reply();
 
 private:
-    Outcome<void> parse(std::string_view message);
+    RpcResult<void> parse(std::string_view message);
 
-    /// The message is one of these two.
+    /// One of these two holds the message.
     std::optional<json::PlainInput> plain_input_;
     json::Document message_;
     std::size_t message_bytes_ = 0;

@@ -1,0 +1,225 @@
+// A session's input: the backlog, rate limiting, and running one request at a time.
+#include <algorithm>
+#include <utility>
+
+#include "bitstep/internal/plain_text.hpp"
+#include "context.hpp"
+#include "session/session.hpp"
+
+namespace bitstep::host {
+namespace {
+
+/// A parsed message takes up to this many times its length in memory.
+constexpr std::size_t parsed_size_factor = 48;
+
+/// Reading pauses while more than this waits.
+std::size_t backlog_bytes_max(bool is_owner) {
+    return is_owner ? 256 * kibibyte : 16 * kibibyte;
+}
+
+std::size_t backlog_cost(const std::optional<std::string>& message) {
+    return sizeof(message) + (message ? message->size() : 0);
+}
+
+}  // namespace
+
+// A longer message is parsed on a worker, where it delays no tick.
+std::size_t Session::inline_parse_bytes_max() const {
+    return is_owner() ? 4 * kibibyte : kibibyte;
+}
+
+void Session::receive(std::string_view message) {
+    context_.counters.bytes_received.add(message.size());
+    if (!one_shot_ && internal::trimmed(message).empty()) {
+        if (is_owner()) return;
+        message = {};
+    }
+
+    // The common case runs on the transport's thread, with no copy.
+    std::unique_lock lock{mutex_};
+    const bool can_start = !has_request_in_flight_ && !gone_ &&
+                           message.size() <= inline_parse_bytes_max() && !is_congested() &&
+                           !throttled_until();
+    if (can_start) has_request_in_flight_ = true;
+    lock.unlock();
+    if (can_start) return begin_message(message);
+    enqueue(std::string{message});
+}
+
+void Session::receive_oversized() {
+    enqueue(std::nullopt);
+}
+
+void Session::enqueue(Incoming message) {
+    const std::scoped_lock lock{mutex_};
+    if (gone_) return;
+    backlog_bytes_ += backlog_cost(message);
+    backlog_.push_back(std::move(message));
+    if (reading_ && backlog_bytes_ > backlog_bytes_max(is_owner())) {
+        reading_ = false;
+        connection_->set_reading(false);
+    }
+    if (!std::exchange(has_request_in_flight_, true)) post_next_request();
+}
+
+void Session::end_of_input() {
+    std::unique_lock lock{mutex_};
+    input_ended_ = true;
+    if (std::exchange(has_request_in_flight_, true)) return;
+    lock.unlock();
+    end_message();
+}
+
+void Session::post_next_request() {
+    context_.runtime.post(Pool::ticks, [self = shared_from_this()] { self->start_next_request(); });
+}
+
+void Session::start_next_request() {
+    if (gone_) return;
+    if (is_congested()) {
+        return when_drained([self = shared_from_this()] { self->post_next_request(); });
+    }
+    if (const std::optional<Instant> until = throttled_until()) {
+        context_.log.incident(Incident::flood, "slowed {}, whose ticket is past its rate limit",
+                              address_);
+        // The lock keeps the alarm's task from setting it again before this call has returned.
+        const std::scoped_lock lock{mutex_};
+        if (!throttle_alarm_) throttle_alarm_ = context_.runtime.make_alarm();
+        // A ticket's connections all wake for the same request, so they must not wake often.
+        constexpr std::chrono::milliseconds wait_min{20};
+        const Instant wake_time = std::max(*until, context_.runtime.now() + wait_min);
+        return throttle_alarm_->set(wake_time, [weak = weak_from_this()] {
+            if (const auto self = weak.lock()) self->start_next_request();
+        });
+    }
+    if (!message_.is_done()) return run_request();
+
+    Incoming message = pop_backlog();
+    if (!message) {
+        const std::size_t limit = message_bytes_max();
+        refuse_message({.code = json::rpc_code::invalid_request,
+                        .reason = "message_too_large",
+                        .message = fmt::format("the message is over the limit of {} bytes{}", limit,
+                                               role_ == Role::stranger ? " before hello" : "")});
+    } else if (message->size() <= inline_parse_bytes_max()) {
+        begin_message(*message);
+    } else {
+        parse_on_worker(*std::move(message));
+    }
+}
+
+Session::Incoming Session::pop_backlog() {
+    const std::scoped_lock lock{mutex_};
+    // Another thread has just closed the connection, so no one gets the answer.
+    if (backlog_.empty()) return std::nullopt;
+    Incoming message = std::move(backlog_.front());
+    backlog_.pop_front();
+    backlog_bytes_ -= backlog_cost(message);
+    if (!reading_ && backlog_bytes_ <= backlog_bytes_max(is_owner()) / 2) {
+        reading_ = true;
+        connection_->set_reading(true);
+    }
+    return message;
+}
+
+void Session::parse_on_worker(std::string message) {
+    post_work([self = shared_from_this(), text = std::move(message)] {
+        if (self->gone_) return;
+        RpcResult<MemoryLease> lease = self->reserve(text.size() * parsed_size_factor);
+        if (!lease) return self->refuse_message(lease.error());
+        if (*lease) self->message_leases_.push_back(*std::move(lease));
+        self->begin_message(text);
+    });
+}
+
+void Session::begin_message(std::string_view message) {
+    if (message.empty() && !one_shot_) {
+        count_request(0);
+        return end_message();
+    }
+    message_.begin(message);
+    // Each request is charged by itself, and the length of their message once.
+    count_request(message.size());
+    if (!message_.is_done()) return run_request();
+    context_.counters.errors.add();
+    end_message();
+}
+
+void Session::refuse_message(const Refusal& cause) {
+    count_request(0);
+    message_.refuse(cause);
+    end_message();
+}
+
+void Session::run_request() {
+    if (!message_.is_at_first_request()) count_request(0);
+    if (gone_) return;
+    if (const RpcResult<void> request = message_.next_request(); !request) {
+        return reply(request.error());
+    }
+    if (const std::size_t limit = context_.settings.unsent_bytes_max;
+        message_.reply_bytes() > limit) {
+        return reply(refusal("limit", "the batch's answers are over the limit of {} bytes", limit));
+    }
+    dispatch(shared_from_this());
+}
+
+void Session::reply(const Answer& answer) {
+    ++reply_count_;
+    const RpcResult<void> added = within_memory([&] {
+        const RpcResult<void> reserved = reserve_for_answer(answer);
+        if (!answer || !reserved) context_.counters.errors.add();
+        reserved ? message_.add_answer(answer) : message_.add_answer(reserved.error());
+    });
+    // Half an answer cannot be sent.
+    if (!added) return close(added.error());
+    next_probe_.reset();
+    if (message_.is_done()) return end_message();
+    post_next_request();
+}
+
+RpcResult<void> Session::reserve_for_answer(const Answer& answer) {
+    if (!account_ || !answer) return {};
+    if (message_.reply_bytes() + answer->size() <= uncounted_output_bytes) return {};
+    RpcResult<MemoryLease> lease = reserve(answer->size());
+    if (!lease) return lease.error();
+    message_leases_.push_back(*std::move(lease));
+    return {};
+}
+
+void Session::end_message() {
+    MemoryLease lease;
+    if (!message_leases_.empty()) {
+        lease = std::make_shared<std::vector<MemoryLease>>(std::exchange(message_leases_, {}));
+    }
+    if (std::string text = message_.take_reply(); !text.empty()) {
+        send_answer(std::move(text), std::move(lease));
+    }
+    if (state_.cursor && account_ && !account_->may_cache()) state_.cursor.reset();
+
+    std::unique_lock lock{mutex_};
+    if (!backlog_.empty()) return post_next_request();
+    has_request_in_flight_ = false;
+    if (!input_ended_) return;
+    lock.unlock();
+    if (mark_gone()) connection_->close();
+}
+
+std::optional<Instant> Session::throttled_until() const {
+    if (role_ == Role::owner || role_ == Role::stranger) return std::nullopt;
+    const Instant allowed = account_->next_request_time();
+    return context_.runtime.now() < allowed ? std::optional{allowed} : std::nullopt;
+}
+
+void Session::count_request(std::size_t bytes) {
+    context_.counters.requests.add();
+    if (role_ == Role::owner) return;
+    if (role_ != Role::stranger) return account_->charge_request(context_.runtime.now(), bytes);
+    if (++stranger_requests_ <= stranger_requests_max) return;
+    context_.log.incident(Incident::stranger_cut,
+                          "closed {}, which kept sending without signing in", address_);
+    close(refusal("unauthorized", "over {} messages came before a hello with a token or ticket",
+                  stranger_requests_max));
+}
+
+}  // namespace bitstep::host
