@@ -7,6 +7,7 @@
 #include "drift.hpp"
 #include "scenes.hpp"
 #include "staged_world.hpp"
+#include "units.hpp"
 
 namespace bitstep::bench {
 namespace {
@@ -118,13 +119,38 @@ Outcome rollback(const Peers& /*peers*/) {
                                                  }});
 }
 
+Outcome list_read(const Peers& /*peers*/) {
+    const Units plain{Units::Use::none};
+    const Units reading{Units::Use::each_unit_reads};
+    World without = required(World::create(plain, plain.scene()));
+    World with = required(World::create(reading, reading.scene()));
+    return time_ratio({"plain", hashed_ticks(without, 50)}, {"reading", hashed_ticks(with, 50)});
+}
+
+// Each tick is hashed and copied, as a predicting peer does it.
+Round kept_ticks(const Units& units) {
+    const World start = required(World::create(units, units.scene()));
+    return repeated(50, [world = start, kept = start]() mutable {
+        required(world.step());
+        static_cast<void>(world.hash());
+        kept = world;
+    });
+}
+
+Outcome list_write(const Peers& /*peers*/) {
+    const Units plain{Units::Use::none};
+    const Units writing{Units::Use::one_cell_is_written};
+    return time_ratio({"plain", kept_ticks(plain)}, {"writing", kept_ticks(writing)});
+}
+
 }  // namespace
 
 std::vector<Benchmark> tick_benchmarks() {
     return {
-        {"full-tick", "ticks", 0.5, full_tick}, {"idle", "ticks", 0.85, idle},
-        {"move2d", "ticks", 1, move2d},         {"move2d-growth", "ticks", 0.7, move2d_growth},
-        {"rollback", "ticks", 0.7, rollback},
+        {"full-tick", "ticks", 0.5, full_tick},   {"idle", "ticks", 0.85, idle},
+        {"move2d", "ticks", 1, move2d},           {"move2d-growth", "ticks", 0.7, move2d_growth},
+        {"rollback", "ticks", 0.7, rollback},     {"list-read", "ticks", 0.9, list_read},
+        {"list-write", "ticks", 0.9, list_write},
     };
 }
 

@@ -116,9 +116,8 @@ private:
                 return owner_pointer() + "/vars" + pointer_to(var.name.view());
             };
             if (var.value.get_if<Quat>() != nullptr) check(written, pointer);
-            const auto* list = var.value.get_if<Value::List>();
-            for (std::size_t i = 0; list != nullptr && i < list->size(); ++i) {
-                if ((*list)[i].get_if<Quat>() == nullptr) continue;
+            for (std::size_t i = 0; i < var.value.list_size(); ++i) {
+                if (var.value.item(i).get_if<Quat>() == nullptr) continue;
                 check(written[i], [&] { return pointer() + internal::step_to(i); });
             }
         }

@@ -6,6 +6,7 @@
 
 #include "bitstep/internal/frame_fields.hpp"
 #include "bitstep/internal/json_writer.hpp"
+#include "bitstep/internal/list_items.hpp"
 #include "bitstep/internal/scene_fields.hpp"
 #include "bitstep/internal/utf8.hpp"
 #include "decimal.hpp"
@@ -69,6 +70,7 @@ void put_scalar(Writer& out, const Removed& /*removed*/) {
 }
 
 void put_scalar(Writer& out, const Value& value) {
+    if (value.is_list()) return static_cast<void>(out.value(internal::items_of(value)));
     std::visit([&out](const auto& content) { out.value(content); }, value.content());
 }
 

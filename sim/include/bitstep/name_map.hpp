@@ -32,6 +32,12 @@ public:
         return holds(at, name) ? &entries_[at].value : nullptr;
     }
 
+    /// The same, for changing the value in place.
+    [[nodiscard]] T* find_mutable(std::string_view name) {
+        const std::size_t at = place_of(name);
+        return holds(at, name) ? &entries_[at].value : nullptr;
+    }
+
     void set(Text name, T value) {
         const std::size_t at = place_of(name.view());
         if (holds(at, name.view())) {

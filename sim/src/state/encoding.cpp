@@ -68,9 +68,6 @@ void decode(ByteReader& in, Axes& axes) {
 }
 
 void decode(ByteReader& in, Value& value) {
-    constexpr std::uint64_t list_type = 8;
-    static_assert(
-        std::is_same_v<std::variant_alternative_t<list_type, Value::Content>, Value::List>);
     const std::uint64_t type = in.varint();
     if (type == list_type) {
         Value::List list;

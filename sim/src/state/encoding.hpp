@@ -7,6 +7,7 @@
 #include "bitstep/internal/bytes.hpp"
 #include "bitstep/internal/fields.hpp"
 #include "bitstep/world/frame.hpp"
+#include "state/chunked_list.hpp"
 
 namespace bitstep::internal {
 
@@ -81,8 +82,15 @@ void encode(ByteWriter& out, const T& value) {
     }
 }
 
+inline constexpr std::uint64_t list_type = 8;
+static_assert(std::is_same_v<std::variant_alternative_t<list_type, Value::Content>, Value::List>);
+
 inline void encode(ByteWriter& out, const Value& value) {
-    encode(out, value.content());
+    const ChunkedList* const chunks = ChunkedList::of(value);
+    if (chunks == nullptr) return encode(out, value.content());
+    out.varint(list_type);
+    out.varint(chunks->size());
+    chunks->encode_items(out);
 }
 
 // Decoding accepts only canonical bytes, and fails the reader on any others. It does not check

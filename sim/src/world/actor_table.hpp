@@ -86,6 +86,10 @@ public:
     /// Sets the actor variable with index `var`, or unsets it if `value` is empty. Returns whether
     /// anything changed.
     bool set_var(Slot slot, std::uint32_t var, Value value);
+    /// A variable that is set, for a change that leaves it set.
+    [[nodiscard]] Value& edit_var(Slot slot, const Text& name) {
+        return *records_[slot].vars.find_mutable(name.view());
+    }
 
     /// The living actors that have a variable, and those that tick, by ascending id.
     [[nodiscard]] std::span<const ActorId> holders(std::uint32_t var);

@@ -5,6 +5,7 @@
 #include "bitstep/internal/actor_fields.hpp"
 #include "bitstep/internal/declarations.hpp"
 #include "bitstep/internal/frame_fields.hpp"
+#include "bitstep/internal/list_items.hpp"
 #include "bitstep/version.hpp"
 #include "collision/geometry/scaling.hpp"
 #include "state/patch.hpp"
@@ -28,6 +29,12 @@ Status expect_choice(const Value& value, const std::vector<Text>& choices) {
     return Error{"expected one of " + joined_names(choices, std::identity{})};
 }
 
+Error undeclared(std::span<const Declaration> declared) {
+    return {"unknown name; the game declares " + joined_names(declared, &Declaration::name)};
+}
+
+}  // namespace
+
 Status check_item(const Value& value, const ValueType& type) {
     switch (type.kind) {
         case ValueKind::boolean:
@@ -50,17 +57,11 @@ Status check_item(const Value& value, const ValueType& type) {
     return expect_type<Text>(value, "text");
 }
 
-Error undeclared(std::span<const Declaration> declared) {
-    return {"unknown name; the game declares " + joined_names(declared, &Declaration::name)};
-}
-
-}  // namespace
-
 Status check_value(const Value& value, const ValueType& type) {
     if (!type.is_list) return check_item(value, type);
-    const auto* const list = value.get_if<Value::List>();
-    if (list == nullptr) return Error{"expected a list"};
-    return internal::check_each(*list, [&](const Value& item) { return check_item(item, type); });
+    if (!value.is_list()) return Error{"expected a list"};
+    return internal::check_each(internal::items_of(value),
+                                [&](const Value& item) { return check_item(item, type); });
 }
 
 Status check_values(const Values& values, std::span<const Declaration> declared,
@@ -77,10 +78,9 @@ Status check_values(const Values& values, std::span<const Declaration> declared,
 }
 
 Status check_storable(const Value& value) {
-    const auto* const list = value.get_if<Value::List>();
-    if (list == nullptr) return {};
-    return internal::check_each(*list, [](const Value& item) -> Status {
-        if (!item.empty() && item.get_if<Value::List>() == nullptr) return {};
+    if (!value.is_list()) return {};
+    return internal::check_each(internal::items_of(value), [](const Value& item) -> Status {
+        if (!item.empty() && !item.is_list()) return {};
         return Error{"a list can hold neither a list nor an empty value"};
     });
 }

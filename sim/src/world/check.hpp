@@ -11,6 +11,8 @@ namespace bitstep {
 enum class Unsetting : bool { refused, allowed };
 
 Status check_value(const Value& value, const ValueType& type);
+/// The same for one item of a list of that type.
+Status check_item(const Value& value, const ValueType& type);
 Status check_values(const Values& values, std::span<const Declaration> declared,
                     Unsetting unsetting);
 

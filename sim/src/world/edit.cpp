@@ -4,6 +4,7 @@
 
 #include "bitstep/internal/wording.hpp"
 #include "member_count.hpp"
+#include "state/chunked_list.hpp"
 #include "state/patch.hpp"
 
 namespace bitstep {
@@ -159,6 +160,19 @@ void write_counted_var(WorldState& state, Slot slot, std::uint32_t var, Value va
     const ResourceUsage old = usage_of_var(state, slot, state.game->schema().actor_vars[var].name);
     replace_within_limits(state, old, usage_of(value), [&] {
         write_var(state, slot, var, std::move(value));
+        return true;
+    });
+}
+
+void write_list_item(WorldState& state, Slot slot, const Text& name, std::size_t index,
+                     Value item) {
+    Value& list = state.actors.edit_var(slot, name);
+    const bool is_new = index == list.list_size();
+    const ResourceUsage old = is_new ? ResourceUsage{} : usage_of(list.item(index));
+    const ResourceUsage added = usage_of(item) + ResourceUsage{.variable_items = is_new ? 1U : 0U};
+    replace_within_limits(state, old, added, [&] {
+        ChunkedList::put(list, index, std::move(item));
+        state.hashes.mark(slot, bit_of(FieldGroup::variables));
         return true;
     });
 }

@@ -30,6 +30,8 @@ inline void write_var(WorldState& state, Slot slot, std::uint32_t var, Value&& v
 }
 /// The same for any type.
 void write_counted_var(WorldState& state, Slot slot, std::uint32_t var, Value value);
+/// Replaces an item of an actor's list that is set, or appends one if `index` is the list's size.
+void write_list_item(WorldState& state, Slot slot, const Text& name, std::size_t index, Value item);
 
 /// Replaces a collider, or adds one if `index` is the count.
 void write_collider(WorldState& state, Slot slot, std::uint32_t index, const Collider& collider);

@@ -4,6 +4,7 @@
 #include "bitstep/limits.hpp"
 #include "collision/space.hpp"
 #include "member_count.hpp"
+#include "state/chunked_list.hpp"
 #include "state/patch.hpp"
 
 namespace bitstep {
@@ -27,6 +28,8 @@ ResourceUsage usage_of(const std::vector<Collider>& colliders) {
 
 ResourceUsage usage_of(const Value& value) {
     if (const auto* text = value.get_if<Text>()) return {.variable_bytes = text->view().size()};
+    if (const ChunkedList* const chunks = ChunkedList::of(value))
+        return {.variable_bytes = chunks->text_bytes(), .variable_items = chunks->size()};
     const auto* const list = value.get_if<Value::List>();
     if (list == nullptr) return {};
     ResourceUsage usage{.variable_items = list->size()};

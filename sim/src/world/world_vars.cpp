@@ -1,4 +1,9 @@
 // The world's interface to a game's variables.
+#include <string>
+#include <utility>
+
+#include "bitstep/internal/wording.hpp"
+#include "state/chunked_list.hpp"
 #include "state/patch.hpp"
 #include "world/check.hpp"
 #include "world/edit.hpp"
@@ -13,6 +18,18 @@ const Declaration& declaration_of(const Game& game, Scope scope, detail::VarKey 
                                                : scope == Scope::seat ? schema.seat_vars
                                                                       : schema.world_vars;
     return declared[GameAccess::index_of(game, key)];
+}
+
+Status check_item_write(const Value& list, const ValueType& type, std::optional<std::int64_t> index,
+                        const Value& item) {
+    const std::size_t size = list.list_size();
+    if (index && (*index < 0 || std::cmp_greater_equal(*index, size))) {
+        return Error{"the index " + std::to_string(*index) + " is outside its " +
+                     std::to_string(size) + " items"};
+    }
+    if (!index && size >= variable_items_max)
+        return Error{internal::over_limit(variable_items_max, "items in a list")};
+    return type.kind == ValueKind::enumeration ? check_item(item, type) : Status{};
 }
 
 }  // namespace
@@ -50,6 +67,32 @@ void World::write(Scope scope, std::uint32_t owner, detail::VarKey key, Value va
         state.seats.edit(owner, [&](SeatState& seat) {
             store_value(seat.vars, declared.name, std::move(value));
         });
+    }
+}
+
+void World::write_item(Scope scope, std::uint32_t owner, detail::VarKey key,
+                       std::optional<std::int64_t> index, Value item) {
+    WorldState& state = *state_;
+    const Value* const list = read(scope, owner, key);
+    if (list == nullptr) return;
+    const Declaration& declared = declaration_of(*state.game, scope, key);
+    if (Status fits = check_item_write(*list, declared.type, index, item); !fits) {
+        return fail("the variable " + declared.name.str() + ": " + fits.error().text());
+    }
+    const std::size_t at = index ? static_cast<std::size_t>(*index) : list->list_size();
+    if (index && list->item(at) == item) return;
+
+    const auto put_in = [&](Values& vars) {
+        ChunkedList::put(*vars.find_mutable(declared.name.view()), at, std::move(item));
+    };
+    if (scope == Scope::actor) {
+        write_list_item(state, state.actors.find(ActorId{owner}), declared.name, at,
+                        std::move(item));
+    } else if (scope == Scope::world) {
+        put_in(state.match.vars);
+        state.hashes.mark_match();
+    } else {
+        state.seats.edit(owner, [&](SeatState& seat) { put_in(seat.vars); });
     }
 }
 

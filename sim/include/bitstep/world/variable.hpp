@@ -2,7 +2,9 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 #include "bitstep/world/value.hpp"
@@ -75,12 +77,12 @@ Value to_value(const T& typed, const std::vector<Text>& choices) {
 template <class T>
 T from_value(const Value& value, const std::vector<Text>& choices, const T& fallback = {}) {
     if constexpr (is_list<T>) {
-        const auto* list = value.get_if<Value::List>();
-        if (list == nullptr) return fallback;
+        if (!value.is_list()) return fallback;
+        const std::size_t size = value.list_size();
         T typed;
-        typed.reserve(list->size());
-        for (const Value& item : *list) {
-            typed.push_back(from_value<typename T::value_type>(item, choices));
+        typed.reserve(size);
+        for (std::size_t index = 0; index < size; ++index) {
+            typed.push_back(from_value<typename T::value_type>(value.item(index), choices));
         }
         return typed;
     } else if constexpr (is_game_enum<T>) {
@@ -133,6 +135,20 @@ private:
     [[nodiscard]] T unwrap(const Value* value) const {
         if (value == nullptr) return options_.fallback;
         return detail::from_value(*value, options_.choices, options_.fallback);
+    }
+
+    // For a list variable, whose `value` is null while it is unset.
+
+    [[nodiscard]] std::int64_t size_of(const Value* value) const {
+        return static_cast<std::int64_t>(value != nullptr ? value->list_size()
+                                                          : options_.fallback.size());
+    }
+    [[nodiscard]] auto item_of(const Value* value, std::int64_t index) const {
+        using Item = typename T::value_type;
+        if (index < 0 || index >= size_of(value)) return std::optional<Item>{};
+        const auto at = static_cast<std::size_t>(index);
+        if (value == nullptr) return std::optional<Item>{options_.fallback[at]};
+        return std::optional<Item>{detail::from_value<Item>(value->item(at), options_.choices)};
     }
 
     detail::VarKey key_;

@@ -174,6 +174,70 @@ public:
         write(Scope::actor, number(id), var.key_, {});
     }
 
+    // List variables, one item at a time. Unlike `get` and `set`, these never copy the list.
+
+    template <class T>
+    [[nodiscard]] std::int64_t list_size(const WorldVar<std::vector<T>>& list) const {
+        return list.size_of(read(Scope::world, 0, list.key_));
+    }
+    template <class T>
+    [[nodiscard]] std::int64_t list_size(Seat seat, const SeatVar<std::vector<T>>& list) const {
+        return list.size_of(read(Scope::seat, seat, list.key_));
+    }
+    template <class T>
+    [[nodiscard]] std::int64_t list_size(ActorId id, const ActorVar<std::vector<T>>& list) const {
+        return list.size_of(read(Scope::actor, number(id), list.key_));
+    }
+
+    /// Returns nothing if `index` is outside the list.
+    template <class T>
+    [[nodiscard]] std::optional<T> get_item(const WorldVar<std::vector<T>>& list,
+                                            std::int64_t index) const {
+        return list.item_of(read(Scope::world, 0, list.key_), index);
+    }
+    template <class T>
+    [[nodiscard]] std::optional<T> get_item(Seat seat, const SeatVar<std::vector<T>>& list,
+                                            std::int64_t index) const {
+        return list.item_of(read(Scope::seat, seat, list.key_), index);
+    }
+    template <class T>
+    [[nodiscard]] std::optional<T> get_item(ActorId id, const ActorVar<std::vector<T>>& list,
+                                            std::int64_t index) const {
+        return list.item_of(read(Scope::actor, number(id), list.key_), index);
+    }
+
+    /// Faults the world if `index` is outside the list.
+    template <class T>
+    void set_item(const WorldVar<std::vector<T>>& list, std::int64_t index,
+                  const std::type_identity_t<T>& item) {
+        put_item(0, list, index, item);
+    }
+    template <class T>
+    void set_item(Seat seat, const SeatVar<std::vector<T>>& list, std::int64_t index,
+                  const std::type_identity_t<T>& item) {
+        put_item(seat, list, index, item);
+    }
+    template <class T>
+    void set_item(ActorId id, const ActorVar<std::vector<T>>& list, std::int64_t index,
+                  const std::type_identity_t<T>& item) {
+        put_item(number(id), list, index, item);
+    }
+
+    template <class T>
+    void append(const WorldVar<std::vector<T>>& list, const std::type_identity_t<T>& item) {
+        put_item(0, list, std::nullopt, item);
+    }
+    template <class T>
+    void append(Seat seat, const SeatVar<std::vector<T>>& list,
+                const std::type_identity_t<T>& item) {
+        put_item(seat, list, std::nullopt, item);
+    }
+    template <class T>
+    void append(ActorId id, const ActorVar<std::vector<T>>& list,
+                const std::type_identity_t<T>& item) {
+        put_item(number(id), list, std::nullopt, item);
+    }
+
     /// The living actors that have the variable set, by ascending id.
     template <class T>
     [[nodiscard]] std::vector<ActorId> actors_with(const ActorVar<T>& var) const {
@@ -283,6 +347,16 @@ private:
 
     [[nodiscard]] const Value* read(Scope scope, std::uint32_t owner, detail::VarKey key) const;
     void write(Scope scope, std::uint32_t owner, detail::VarKey key, Value value);
+    /// Replaces the item at `index`, or appends if there is no index.
+    void write_item(Scope scope, std::uint32_t owner, detail::VarKey key,
+                    std::optional<std::int64_t> index, Value item);
+    template <Scope scope, class T>
+    void put_item(std::uint32_t owner, const Var<scope, std::vector<T>>& list,
+                  std::optional<std::int64_t> index, const T& item) {
+        if (read(scope, owner, list.key_) == nullptr)
+            write(scope, owner, list.key_, list.wrap(list.options_.fallback));
+        write_item(scope, owner, list.key_, index, detail::to_value(item, list.options_.choices));
+    }
     void visit_holders(detail::VarKey key, const std::function<void(ActorId)>& visit) const;
 
     std::unique_ptr<State> state_;
