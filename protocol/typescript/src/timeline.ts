@@ -28,7 +28,7 @@ export interface FlagExpectation extends Expectation {
   value?: boolean;
 }
 
-type BodyFlag = "on_ground" | "hit_wall" | "hit_ceiling";
+type BodyFlag = "on_ground" | "hit_wall" | "hit_ceiling" | "squashed";
 
 const WITHIN = 600;
 const END_REASONS = ["separated", "destroyed", "closed"];
@@ -151,6 +151,11 @@ export abstract class Timeline extends Cursor {
   /** The same for `hit_ceiling`. */
   expectHitCeiling(actor: ActorRef, wanted: FlagExpectation = {}): Promise<wire.Components> {
     return this.exclusively(() => this.expectFlag("hit_ceiling", actor, wanted));
+  }
+
+  /** The same for `squashed`. */
+  expectSquashed(actor: ActorRef, wanted: FlagExpectation = {}): Promise<wire.Components> {
+    return this.exclusively(() => this.expectFlag("squashed", actor, wanted));
   }
 
   private async expectFlag(flag: BodyFlag, actor: ActorRef, wanted: FlagExpectation) {

@@ -31,6 +31,16 @@ export interface Body {
   on_ground: boolean;
   hit_wall: boolean;
   hit_ceiling: boolean;
+  kinematic: boolean;
+  drop: boolean;
+  squashed: boolean;
+}
+
+export interface Solids {
+  tile: number;
+  wall: string;
+  oneway?: string;
+  open_edges?: ("left" | "right" | "top" | "bottom")[];
 }
 
 export interface Collider2d {
@@ -149,7 +159,7 @@ export interface WorldState {
   overlaps: Pair[];
   seats: (Input & { seat: number; joined: boolean; vars: Values })[];
   map?: string[];
-  solids?: { tile: number; wall: string; oneway?: string };
+  solids?: Solids;
   result?: Values;
   fault?: string;
 }

@@ -16,6 +16,7 @@ const COLOURS = {
   "one-way": "#4ddbe0",
   body: "#5fd68b",
   lift: "#c792ff",
+  kinematic: "#ff8ac2",
   trigger: "#ffc14d",
 };
 const LABELS_MAX = 200;
@@ -34,6 +35,7 @@ function rectangleOf({ position2d: at, collider2d: box }: Actor): Rectangle | un
 function kindOf({ body, collider2d }: Actor): keyof typeof COLOURS {
   if (collider2d?.is_trigger) return "trigger";
   if (collider2d?.one_way) return body ? "lift" : "one-way";
+  if (body?.kinematic) return "kinematic";
   return body ? "body" : "solid";
 }
 
@@ -150,7 +152,8 @@ export class View2d implements View {
     pen.strokeRect(x, y, w, h);
 
     const edges = (["entered", "exited"] as const).filter((flag) => actor.collider2d?.[flag]);
-    const label = [actor.name ?? actor.kind ?? `#${actor.id}`, ...edges].join(" ");
+    const flags = (["drop", "squashed"] as const).filter((flag) => actor.body?.[flag]);
+    const label = [actor.name ?? actor.kind ?? `#${actor.id}`, ...edges, ...flags].join(" ");
     if (labelled || isSelected) pen.fillText(label, x + w / 2, y - 5);
 
     // A blocked body has lost its velocity, so which wall it hit is not in its state.

@@ -36,7 +36,7 @@ struct Wireframe {
 
 /// One 2D collider.
 struct Outline {
-    enum class Kind : std::uint8_t { solid, one_way, body, lift, trigger };
+    enum class Kind : std::uint8_t { solid, one_way, body, lift, trigger, kinematic };
 
     ActorId actor = ActorId::none;
     Kind kind = Kind::solid;

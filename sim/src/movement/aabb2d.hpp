@@ -75,6 +75,7 @@ struct Aabb2d {
         return part;
     }
     [[nodiscard]] Aabb2d row_above() const { return {{low[0], low[1] - 1}, {high[0], low[1]}}; }
+    [[nodiscard]] Aabb2d row_below() const { return {{low[0], high[1]}, {high[0], high[1] + 1}}; }
     [[nodiscard]] Aabb2d shifted(const Offset& by) const {
         return {{low[0] + by[0], low[1] + by[1]}, {high[0] + by[0], high[1] + by[1]}};
     }

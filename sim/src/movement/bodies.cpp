@@ -5,6 +5,15 @@
 
 namespace bitstep::movement {
 
+std::span<const Slot> BodyTable::flagged() {
+    for (const Slot slot : flagged_) {
+        const PackedBody& body = bodies_[slot];
+        is_flagged_[slot] = body.moves() && (body.drop || body.squashed);
+    }
+    std::erase_if(flagged_, [this](Slot slot) { return !is_flagged_[slot]; });
+    return flagged_;
+}
+
 std::span<const MoveOrder::OrderEntry> MoveOrder::entries(const BodyTable& bodies) {
     if (changed_.empty()) return entries_;
     std::erase_if(entries_, [&](const OrderEntry& entry) {

@@ -27,6 +27,9 @@ struct PackedBody {
     bool on_ground = false;
     bool hit_wall = false;
     bool hit_ceiling = false;
+    bool kinematic = false;
+    bool drop = false;
+    bool squashed = false;
 
     bool alive = false;
     bool has_position = false;
@@ -45,6 +48,7 @@ public:
     void resize(std::size_t count) {
         bodies_.resize(count);
         colliders_.resize(count);
+        is_flagged_.resize(count);
     }
     [[nodiscard]] PackedBody& operator[](Slot slot) { return bodies_[slot]; }
     [[nodiscard]] const PackedBody& operator[](Slot slot) const { return bodies_[slot]; }
@@ -64,10 +68,22 @@ public:
         return changes_;
     }
 
+    /// Call it after setting a body's `drop` or `squashed`. The step resets those flags from a
+    /// list, so that other bodies pay nothing for them.
+    void mark_flagged(Slot slot) {
+        if (is_flagged_[slot]) return;
+        is_flagged_[slot] = true;
+        flagged_.push_back(slot);
+    }
+    /// The bodies that have `drop` or `squashed` set, in any order.
+    std::span<const Slot> flagged();
+
 private:
     std::vector<PackedBody> bodies_;
     std::vector<std::optional<Collider2d>> colliders_;
     std::vector<Slot> changes_;
+    std::vector<Slot> flagged_;
+    std::vector<bool> is_flagged_;
 };
 
 /// The vertical speed after gravity.
@@ -77,6 +93,18 @@ inline std::int32_t speed_after_gravity(const PackedBody& body) {
     const auto capped =
         static_cast<std::int32_t>(std::clamp<std::int64_t>(sum, -INT32_MAX, fastest));
     return body.policy == Policy::platformer ? capped : body.speed[y_axis];
+}
+
+/// The falling speed that keeps a body ahead of a sinking platform, which moves first in each step.
+/// It is the platform's speed, rounded up, plus one pixel. For any other collider it is 0.
+inline std::int64_t speed_to_outrun(const PackedBody& platform) {
+    const std::int64_t speed = platform.speed[y_axis];
+    return speed > 0 ? ((speed - 1) / Fixed::raw_one + 2) * Fixed::raw_one : 0;
+}
+
+inline bool can_outrun(const PackedBody& body, const PackedBody& platform) {
+    const bool is_capped = body.policy == Policy::platformer && body.max_fall > 0;
+    return speed_to_outrun(platform) <= (is_capped ? body.max_fall : INT32_MAX);
 }
 
 /// The move that a body would make if nothing were in its way.

@@ -31,6 +31,22 @@ bool is_short(const FreeMove& free_move, const PackedBody& body) {
            within(body.position[y_axis], pixel_max - short_move_max);
 }
 
+bool is_platform(const MovementState& state, Slot slot) {
+    return (state.colliders[slot].role & role::platform) != 0;
+}
+
+void reset_squashed(MovementState& state) {
+    for (const Slot slot : state.bodies.flagged()) {
+        if (std::exchange(state.bodies[slot].squashed, false)) state.bodies.mark_changed(slot);
+    }
+}
+
+void end_finished_drops(MovementState& state) {
+    for (const Slot slot : state.bodies.flagged()) {
+        if (state.bodies[slot].drop && !state.stands_on_one_way(slot)) state.end_drop(slot);
+    }
+}
+
 void set_ground(MovementState& state, Slot slot, bool supported) {
     PackedBody& body = state.bodies[slot];
     const bool on_ground = supported && body.speed[y_axis] >= 0;
@@ -55,8 +71,8 @@ void move_freely(MovementState& state, Slot slot, const FreeMove& free_move) {
 
 }  // namespace
 
-// What can be precomputed for a solid body's short move. Once the lifts have moved, no other body's
-// move changes it.
+// What can be precomputed for a solid body's short move. Once the platforms have moved, no other
+// body's move changes it.
 struct BodyMover::ShortMove {
     Slot slot = no_slot;
     FreeMove free_move;
@@ -66,9 +82,11 @@ struct BodyMover::ShortMove {
 };
 
 void BodyMover::step(MovementState& state, std::span<const MoveOrder::OrderEntry> order) {
-    if (state.colliders.has(role::lift)) {
+    reset_squashed(state);
+    end_finished_drops(state);
+    if (state.colliders.has(role::platform)) {
         for (const MoveOrder::OrderEntry& entry : order) {
-            if (state.colliders[entry.slot].role == role::lift) move_anywhere(state, entry.slot);
+            if (is_platform(state, entry.slot)) move_anywhere(state, entry.slot);
         }
     }
     std::array<ShortMove, batch_size> plans;
@@ -78,6 +96,7 @@ void BodyMover::step(MovementState& state, std::span<const MoveOrder::OrderEntry
             move_batch(state, order.subspan(first, count), plans);
         }
     });
+    end_finished_drops(state);
     for (const Slot slot : ground_checks_) {
         PackedBody& body = state.bodies[slot];
         set_ground(state, slot, body.speed[y_axis] >= 0 && state.gap(slot, downward, 1) == 0);
@@ -101,7 +120,7 @@ void BodyMover::move_batch(MovementState& state, std::span<const MoveOrder::Orde
         ShortMove& plan = plans[planned];
         plan.free_move = FreeMove::of(body);
         if (proxy.role != role::solid_body) continue;
-        if (!is_short(plan.free_move, body)) {
+        if (!is_short(plan.free_move, body) || body.drop) {
             prefetch_all(state.tiles.memory_for_gaps(proxy.box));
             state.colliders.prefetch_buckets(entry.slot, proxy.box);
             continue;
@@ -121,7 +140,7 @@ void BodyMover::move_batch(MovementState& state, std::span<const MoveOrder::Orde
     for (const MoveOrder::OrderEntry& entry : order) {
         if (next < planned && plans[next].slot == entry.slot) {
             move_nearby(state, plans[next++]);
-        } else if (state.colliders[entry.slot].role != role::lift) {
+        } else if (!is_platform(state, entry.slot)) {
             move_anywhere(state, entry.slot);
         }
     }
@@ -169,9 +188,13 @@ void BodyMover::move_among_neighbours(MovementState& state, Slot slot, bool near
 }
 
 void BodyMover::move_anywhere(MovementState& state, Slot slot) {
+    const PackedBody& body = state.bodies[slot];
+    const std::int32_t start_y = body.position[y_axis];
+    if (body.drop) state.outrun_platforms(slot);
     move_and_collide(state, slot, [&](Heading heading, Pixels limit) {
         return state.gap(slot, heading, limit);
     });
+    if (body.drop && body.position[y_axis] != start_y) state.end_drop(slot);
     defer_ground_check(state, slot);
     const Proxy2d& mover = state.colliders[slot];
     if (mover.role != role::solid_body) return;
@@ -190,8 +213,8 @@ void BodyMover::move_and_collide(MovementState& state, Slot slot, const Gap& gap
         const Pixels wanted = std::abs(free_move.pixels[axis]);
         const Pixels gap = gap_of(heading, wanted + 1);
         const Pixels distance = std::min({wanted, gap, state.distance_to_limit(slot, heading)});
-        if (state.colliders[slot].role == role::lift) {
-            platform_riders_.carry(state, slot, heading, distance);
+        if (is_platform(state, slot)) {
+            platform_mover_.move(state, slot, heading, distance);
         } else {
             state.shift(slot, heading, distance);
         }

@@ -5,7 +5,7 @@
 
 #include "movement/bodies.hpp"
 #include "movement/movement_state.hpp"
-#include "movement/platform_riders.hpp"
+#include "movement/platform_mover.hpp"
 
 namespace bitstep::movement {
 
@@ -26,7 +26,7 @@ private:
     void move_and_collide(MovementState& state, Slot slot, const Gap& gap_of);
     void defer_ground_check(MovementState& state, Slot slot);
 
-    PlatformRiders platform_riders_;
+    PlatformMover platform_mover_;
     /// The solids near the body that is moving.
     std::vector<Slot> neighbours_;
     /// The bodies that may stand on a collider. Their ground check waits until all bodies have

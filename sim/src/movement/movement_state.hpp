@@ -18,8 +18,17 @@ struct MovementState {
     TileMap tiles;
     Triggers triggers;
 
-    /// The gap between a body and the solids ahead of it, or `limit` if that is less.
-    [[nodiscard]] Pixels gap(Slot slot, Heading heading, Pixels limit) const;
+    /// The gap between a body and the solids ahead of it, or `limit` if that is less. A body with
+    /// `drop` ignores the one-way surfaces that it stands on and can outrun.
+    [[nodiscard]] Pixels gap(Slot slot, Heading heading, Pixels limit,
+                             Roles ignored = role::none) const;
+    /// Whether a body stands on a one-way cell, or on a one-way collider that can stop it. The
+    /// collider in slot `except` does not count.
+    [[nodiscard]] bool stands_on_one_way(Slot slot, Slot except = no_slot) const;
+    /// Speeds up a dropping body, so that the sinking platforms under it cannot catch it again.
+    void outrun_platforms(Slot slot);
+    void end_drop(Slot slot);
+    void squash(Slot slot);
     /// How far a body is from the end of the range of positions.
     [[nodiscard]] Pixels distance_to_limit(Slot slot, Heading heading) const;
     /// Moves a body, and records the triggers that it crosses. `distance` must not exceed

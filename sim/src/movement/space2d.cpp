@@ -18,6 +18,7 @@ bool is_trigger(const std::optional<Collider2d>& collider) {
 Roles role_of(const PackedBody& body, const Collider2d& collider) {
     if (collider.is_trigger) return role::trigger;
     if (!body.has_body) return role::static_solid;
+    if (body.kinematic) return role::kinematic;
     return collider.one_way ? role::lift : role::solid_body;
 }
 
@@ -32,7 +33,7 @@ Proxy2d proxy_of(const PackedBody& body, const std::optional<Collider2d>& collid
 }
 
 PackedBody pack(ActorId id, bool alive, const Components2d& components) {
-    static_assert(member_count<Body> == 10 && member_count<Point> == 2,
+    static_assert(member_count<Body> == 13 && member_count<Point> == 2,
                   "pack the new field here, and unpack it in body_of or Space2d::get");
     const auto raw = [](Fixed value) { return static_cast<std::int32_t>(value.raw()); };
     const Point position = components.position2d.value_or(Point{});
@@ -47,6 +48,9 @@ PackedBody pack(ActorId id, bool alive, const Components2d& components) {
             .on_ground = body.on_ground,
             .hit_wall = body.hit_wall,
             .hit_ceiling = body.hit_ceiling,
+            .kinematic = body.kinematic,
+            .drop = body.drop,
+            .squashed = body.squashed,
             .alive = alive,
             .has_position = components.position2d.has_value(),
             .has_body = components.body.has_value()};
@@ -62,7 +66,10 @@ Body body_of(const PackedBody& body) {
             .policy = body.policy,
             .on_ground = body.on_ground,
             .hit_wall = body.hit_wall,
-            .hit_ceiling = body.hit_ceiling};
+            .hit_ceiling = body.hit_ceiling,
+            .kinematic = body.kinematic,
+            .drop = body.drop,
+            .squashed = body.squashed};
 }
 
 }  // namespace
@@ -89,9 +96,11 @@ void Space2d::set(Slot slot, ActorId id, bool alive, const Components2d& compone
     movement::PackedBody& body = state_.bodies[slot];
     std::optional<Collider2d>& collider = state_.bodies.collider(slot);
     const movement::PackedBody old = std::exchange(body, movement::pack(id, alive, components));
+    if (body.drop || body.squashed) state_.bodies.mark_flagged(slot);
     const bool same_actor = old.id == id;
     if (same_actor && old.alive == alive && old.has_body == body.has_body &&
-        old.position == body.position && collider == components.collider2d) {
+        old.kinematic == body.kinematic && old.position == body.position &&
+        collider == components.collider2d) {
         return;
     }
     collider = components.collider2d;

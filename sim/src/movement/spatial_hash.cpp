@@ -90,7 +90,7 @@ void SpatialHash::remove(Slot slot) {
     for (const std::uint16_t index : occupied_) present_ |= grids_[index].key.role;
 }
 
-// 16 bits are enough: there are 4 roles, under 15 * 15 cell shapes and under 33 * 2 filter classes.
+// 16 bits are enough: there are 5 roles, 197 cell shapes and 65 filter classes.
 std::uint16_t SpatialHash::grid_for(const GridKey& key) {
     std::size_t index = 0;
     while (index < grids_.size() && grids_[index].key != key) ++index;

@@ -19,11 +19,15 @@ namespace role {
 inline constexpr Roles none = 0;
 /// A solid without a body.
 inline constexpr Roles static_solid = 1;
+/// A one-way solid with a body that is not kinematic.
 inline constexpr Roles lift = 2;
 /// Any other solid with a body.
 inline constexpr Roles solid_body = 4;
 inline constexpr Roles trigger = 8;
-inline constexpr Roles solid = static_solid | lift | solid_body;
+/// A solid with a kinematic body, one-way or not.
+inline constexpr Roles kinematic = 16;
+inline constexpr Roles platform = lift | kinematic;
+inline constexpr Roles solid = static_solid | platform | solid_body;
 }  // namespace role
 
 /// A layer and a mask, with 0 already turned into all bits.

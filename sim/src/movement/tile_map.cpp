@@ -52,6 +52,7 @@ TileMap::TileMap(std::span<const std::u32string> rows, const std::optional<Solid
         }
     };
     if (solids) {
+        for (const Edge edge : solids->open_edges) open(edge);
         const auto tile = static_cast<std::uint32_t>(solids->tile);
         if (std::has_single_bit(tile)) tile_shift_ = std::countr_zero(tile);
         for (auto& mask : masks_) {
@@ -68,6 +69,15 @@ TileMap::TileMap(std::span<const std::u32string> rows, const std::optional<Solid
     });
 }
 
+void TileMap::open(Edge edge) {
+    const std::size_t axis = edge == Edge::left || edge == Edge::right ? x_axis : y_axis;
+    if (edge == Edge::left || edge == Edge::top) {
+        walled_[axis].first = extent(axis).first;
+    } else {
+        walled_[axis].last = extent(axis).last;
+    }
+}
+
 Glyph TileMap::cell(std::int32_t x, std::int32_t y) const {
     return glyphs_[chunk_index(x / chunk_side, y / chunk_side)][y % chunk_side][x % chunk_side];
 }
@@ -79,12 +89,8 @@ void TileMap::set_cell(std::int32_t x, std::int32_t y, Glyph glyph) {
 
 std::vector<Cell> TileMap::cells_in(const Aabb2d& area) const {
     if (!solids_) return {};
-    const auto inside = [&](std::size_t axis) {
-        return CellSpan{std::max<std::int64_t>(cell_of(area.low[axis]), 0),
-                        std::min<std::int64_t>(cell_of(area.high[axis] - 1), size_[axis] - 1)};
-    };
-    const CellSpan columns = inside(x_axis);
-    const CellSpan rows = inside(y_axis);
+    const CellSpan columns = cells_of(area, x_axis).within(extent(x_axis));
+    const CellSpan rows = cells_of(area, y_axis).within(extent(y_axis));
     std::vector<Cell> cells;
     for (auto y = static_cast<std::int32_t>(rows.first); y <= rows.last; ++y) {
         for (auto x = static_cast<std::int32_t>(columns.first); x <= columns.last; ++x) {
@@ -94,29 +100,33 @@ std::vector<Cell> TileMap::cells_in(const Aabb2d& area) const {
     return cells;
 }
 
-// Cells ahead are numbered in the direction of travel: going left, column c is number -1 - c.
-Pixels TileMap::gap(const Aabb2d& mover, Heading heading, Pixels limit) const {
+// Cells ahead are numbered in the direction of travel.
+Pixels TileMap::gap(const Aabb2d& mover, Heading heading, Pixels limit, bool drops) const {
     if (!solids_) return limit;
     const Pixels tile = solids_->tile;
     const Pixels front = mover.front(heading);
     const CellSpan ahead{cell_of((mover.twice_centre(heading) + tile) >> 1),
                          cell_of(front + limit - 1)};
-    if (ahead.first > ahead.last) return limit;
-    const CellSpan lane{cell_of(mover.low[heading.across()]),
-                        cell_of(mover.high[heading.across()] - 1)};
+    if (ahead.empty()) return limit;
+    const CellSpan lane = cells_of(mover, heading.across());
     std::int64_t stop = first_wall(heading, ahead, lane);
     if (heading == downward && solids_->oneway != 0) {
-        // Any cell before the first wall is inside the map.
-        const CellSpan below_feet{cell_of(front + tile - 1), stop - 1};
-        stop = std::min(stop, first_set(one_ways_along_y, heading, below_feet, lane));
+        const Pixels highest_top = drops ? front + 1 : front;
+        stop = first_one_way({cell_of(highest_top + tile - 1), stop - 1}, lane);
     }
     return std::clamp<Pixels>(stop * tile - front, 0, limit);
 }
 
+bool TileMap::has_one_way_under(const Aabb2d& mover) const {
+    if (!solids_ || solids_->oneway == 0 || mover.high[y_axis] % solids_->tile != 0) return false;
+    const std::int64_t row = cell_of(mover.high[y_axis]);
+    return first_one_way({row, row}, cells_of(mover, x_axis)) == row;
+}
+
 bool TileMap::is_surely_open(const Aabb2d& area) const {
     if (!solids_) return true;
-    const CellSpan columns{cell_of(area.low[x_axis]), cell_of(area.high[x_axis] - 1)};
-    const CellSpan rows{cell_of(area.low[y_axis]), cell_of(area.high[y_axis] - 1)};
+    const CellSpan columns = cells_of(area, x_axis);
+    const CellSpan rows = cells_of(area, y_axis);
     const bool in_one_chunk =
         ((columns.first ^ columns.last) | (rows.first ^ rows.last)) >> chunk_bits == 0;
     if (!in_one_chunk || (columns.first | rows.first) < 0 || columns.last >= width() ||
@@ -182,16 +192,28 @@ void TileMap::write(std::int32_t x, std::int32_t y, std::u32string_view glyphs) 
 }
 
 // The first cell of `ahead` that has a wall in `lane`, or `ahead.last + 1`. Cells outside the map
-// are walls.
+// are walls, unless they are beyond an open edge.
 std::int64_t TileMap::first_wall(Heading heading, CellSpan ahead, CellSpan lane) const {
-    const std::int64_t length = size_[heading.axis];
-    const CellSpan map = heading.sign > 0 ? CellSpan{0, length - 1} : CellSpan{-length, -1};
+    const std::int64_t none = ahead.last + 1;
+    ahead = ahead.within(walled_[heading.axis].along(heading));
+    lane = lane.within(walled_[heading.across()]);
+    if (ahead.empty() || lane.empty()) return none;
+    const CellSpan map = extent(heading.axis).along(heading);
     if (lane.first < 0 || lane.last >= size_[heading.across()] || ahead.first < map.first ||
         ahead.first > map.last) {
         return ahead.first;
     }
     const Mask mask = heading.axis == x_axis ? walls_along_x : walls_along_y;
-    return first_set(mask, heading, {ahead.first, std::min(ahead.last, map.last)}, lane);
+    const std::int64_t wall = first_set(mask, heading, ahead.within(map), lane);
+    return wall <= ahead.last ? wall : none;
+}
+
+// The same for the one-way cells on the way down.
+std::int64_t TileMap::first_one_way(CellSpan ahead, CellSpan lane) const {
+    const CellSpan rows = ahead.within(extent(y_axis));
+    const std::int64_t row =
+        first_set(one_ways_along_y, downward, rows, lane.within(extent(x_axis)));
+    return row <= rows.last ? row : ahead.last + 1;
 }
 
 // The same for any mask. The cells must be inside the map.

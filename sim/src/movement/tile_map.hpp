@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -11,6 +12,7 @@
 #include <vector>
 
 #include "bitstep/movement/components.hpp"
+#include "copy_on_write.hpp"
 #include "movement/aabb2d.hpp"
 
 namespace bitstep::movement {
@@ -31,15 +33,6 @@ public:
 private:
     using Table = std::vector<std::shared_ptr<Chunk>>;
 
-    template <class T>
-    static T& unshared(std::shared_ptr<T>& pointer) {
-        // `use_count` alone is a relaxed read. Releasing a temporary copy orders our writes after
-        // the reads of a former owner on another core.
-        const bool shared = std::shared_ptr<T>(pointer).use_count() > 2;
-        if (shared) pointer = std::make_shared<T>(*pointer);
-        return *pointer;
-    }
-
     std::shared_ptr<Table> table_;
 };
 
@@ -57,8 +50,11 @@ public:
     void set_cell(std::int32_t x, std::int32_t y, Glyph glyph);
     [[nodiscard]] std::vector<Cell> cells_in(const Aabb2d& area) const;
 
-    /// The gap to the solid cells ahead of `mover`, or `limit` if that is less.
-    [[nodiscard]] Pixels gap(const Aabb2d& mover, Heading heading, Pixels limit) const;
+    /// The gap to the solid cells ahead of `mover`, or `limit` if that is less. If it `drops`, the
+    /// mover ignores the one-way cells that it stands on.
+    [[nodiscard]] Pixels gap(const Aabb2d& mover, Heading heading, Pixels limit,
+                             bool drops = false) const;
+    [[nodiscard]] bool has_one_way_under(const Aabb2d& mover) const;
 
     /// A fast, conservative test: true only if `area` has no solid cell.
     [[nodiscard]] bool is_surely_open(const Aabb2d& area) const;
@@ -92,13 +88,29 @@ private:
     struct CellSpan {
         std::int64_t first;
         std::int64_t last;
+
+        [[nodiscard]] bool empty() const { return first > last; }
+        [[nodiscard]] CellSpan within(CellSpan bounds) const {
+            return {std::max(first, bounds.first), std::min(last, bounds.last)};
+        }
+        /// The same cells, numbered in a direction of travel: going left, column c is -1 - c.
+        [[nodiscard]] CellSpan along(Heading heading) const {
+            return heading.sign > 0 ? *this : CellSpan{-1 - last, -1 - first};
+        }
     };
+    static constexpr CellSpan unbounded{INT64_MIN, INT64_MAX};
 
     [[nodiscard]] std::int64_t cell_of(Pixels pixel) const;
+    [[nodiscard]] CellSpan cells_of(const Aabb2d& area, std::size_t axis) const {
+        return {cell_of(area.low[axis]), cell_of(area.high[axis] - 1)};
+    }
+    [[nodiscard]] CellSpan extent(std::size_t axis) const { return {0, size_[axis] - 1}; }
+    void open(Edge edge);
     [[nodiscard]] std::size_t chunk_index(std::int64_t chunk_x, std::int64_t chunk_y) const;
     [[nodiscard]] const void* line_at(Mask mask, const Offset& pixel) const;
     void write(std::int32_t x, std::int32_t y, std::u32string_view glyphs);
     [[nodiscard]] std::int64_t first_wall(Heading heading, CellSpan ahead, CellSpan lane) const;
+    [[nodiscard]] std::int64_t first_one_way(CellSpan ahead, CellSpan lane) const;
     [[nodiscard]] std::int64_t first_set(Mask mask, Heading heading, CellSpan ahead,
                                          CellSpan lane) const;
     [[nodiscard]] std::uint64_t union_of_lane(Mask mask, std::int64_t chunk_along,
@@ -106,6 +118,8 @@ private:
 
     std::optional<Solids> solids_;
     std::array<std::int32_t, 2> size_{};
+    /// The columns and the rows that are not beyond an open edge. Only they have walls.
+    std::array<CellSpan, 2> walled_{unbounded, unbounded};
     std::int32_t chunks_wide_ = 0;
     /// The base 2 logarithm of the tile size, or -1 if the size is not a power of two.
     int tile_shift_ = -1;

@@ -63,10 +63,11 @@ void add_local(std::vector<Segment>& out, const Capsule& capsule) {
     for (const Vec3& side : {x, z, -x, -z}) out.push_back({side - top, side + top});
 }
 
-Outline::Kind kind_of(const Collider2d& collider, bool has_body) {
+Outline::Kind kind_of(const Collider2d& collider, const std::optional<Body>& body) {
     if (collider.is_trigger) return Outline::Kind::trigger;
-    if (has_body) return collider.one_way ? Outline::Kind::lift : Outline::Kind::body;
-    return collider.one_way ? Outline::Kind::one_way : Outline::Kind::solid;
+    if (!body) return collider.one_way ? Outline::Kind::one_way : Outline::Kind::solid;
+    if (collider.one_way) return Outline::Kind::lift;
+    return body->kinematic ? Outline::Kind::kinematic : Outline::Kind::body;
 }
 
 std::array<Segment, 4> edges_of(const Point& position, const Collider2d& collider) {
@@ -111,7 +112,7 @@ std::vector<Outline> outlines(const World& world) {
     for (const ActorId id : world.actors()) {
         const std::optional<Collider2d> collider = world.collider2d(id);
         if (!collider || !world.alive(id)) continue;
-        all.push_back({id, overlay::kind_of(*collider, world.body(id).has_value()),
+        all.push_back({id, overlay::kind_of(*collider, world.body(id)),
                        overlay::edges_of(*world.position2d(id), *collider)});
     }
     return all;

@@ -27,6 +27,12 @@ Status check_solids(const Solids& solids) {
     return {};
 }
 
+// The edges are a set, so their order in a scene must not change the hash.
+void sort_edges(std::vector<Edge>& edges) {
+    std::ranges::sort(edges);
+    edges.erase(std::unique(edges.begin(), edges.end()), edges.end());
+}
+
 Status check_templates(const NameMap<ActorPatch>& templates, const Game& game) {
     if (templates.size() > templates_max) {
         return Error{internal::over_limit(templates_max, "templates")};
@@ -74,6 +80,7 @@ Status load_setup(WorldState& state, Setup setup, std::span<const Text> map) {
     if (status) status = at("templates", check_templates(setup.templates, *state.game));
     if (status && setup.solids) status = at("solids", check_solids(*setup.solids));
     if (!status) return status;
+    if (setup.solids) sort_edges(setup.solids->open_edges);
     state.setup = std::make_shared<const Setup>(std::move(setup));
     return at("map", load_map(state, map));
 }

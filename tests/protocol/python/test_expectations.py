@@ -297,6 +297,13 @@ def test_a_2d_overlap_ends_with_its_actor(bitstep_client):
     world.expect_overlap_end("gate", "hero", reason="destroyed", within=1)
 
 
+def test_squashed(play):
+    press = tile("press", 0, 0, {"vx": 4, "kinematic": True})
+    world = play(scene(press, tile("hero", 12, 0, {"policy": 1}), tile("wall", 24, 0)))
+    assert world.expect_squashed("hero")["position2d"]["x"] == 16
+    assert world.tick == 3
+
+
 def test_body_flags(play):
     room = {"map": ["...."] * 4, "solids": {"tile": 16, "wall": "#"}}
     world = play(scene(tile("hero", 40, 8, {"vx": 4, "vy": -6, "gravity": 1}), {}, **room))

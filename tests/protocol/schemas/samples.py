@@ -4,6 +4,7 @@ from bitstep import Json
 
 BODY: Json = {"vx": 1, "vy": 0, "gravity": 0.25, "max_fall": 4, "rx": 0.5, "ry": 0, "policy": 0}
 BODY |= {"on_ground": False, "hit_wall": False, "hit_ceiling": False}
+BODY |= {"kinematic": False, "drop": False, "squashed": False}
 TRIGGER: Json = {"w": 8, "h": 8, "offx": 1, "offy": 1, "is_trigger": True, "one_way": False}
 TRIGGER |= {"layer": 1, "mask": 1, "hit": 0, "entered": False, "exited": False}
 FLOOR: Json = {
@@ -29,7 +30,7 @@ SCENE: Json = {
     "vars": {},
     "templates": {"ball": {"colliders": [{"shape": {"type": "sphere", "radius": 0.5}}]}},
     "map": ["....", "#--#"],
-    "solids": {"tile": 16, "wall": "#", "oneway": "-"},
+    "solids": {"tile": 16, "wall": "#", "oneway": "-", "open_edges": ["bottom"]},
     "actors": [
         {"id": 1, "name": "floor", "rotation": [0, 0, 0, 1], "colliders": [FLOOR]},
         {"kind": "ball", "position": [0, 0.25, 0], "scale": [2, 2, 2], "vars": {"speed": 1e9}},

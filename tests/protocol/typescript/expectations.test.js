@@ -297,6 +297,15 @@ describe("expectations", () => {
     await world.expectOverlapEnd("gate", "hero", { reason: "destroyed", within: 1 });
   });
 
+  test("squashed", async () => {
+    const press = tile("press", 0, 0, { vx: 4, kinematic: true });
+    const actors = [press, tile("hero", 12, 0, { policy: 1 }), tile("wall", 24, 0)];
+    await onBoth(scene(...actors), [], async (world) => {
+      assert.equal((await world.expectSquashed("hero")).position2d.x, 16);
+      assert.equal(world.tick, 3);
+    });
+  });
+
   test("body flags", async () => {
     const room = { map: Array(4).fill("...."), solids: { tile: 16, wall: "#" } };
     const hero = tile("hero", 40, 8, { vx: 4, vy: -6, gravity: 1 });

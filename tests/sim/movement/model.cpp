@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <cstdlib>
 #include <map>
+#include <optional>
 #include <set>
 #include <tuple>
 
@@ -20,6 +21,13 @@ struct Way {
 
 constexpr Way down{0, 1};
 
+/// A cell or a collider that is in the way of a body's next pixel.
+struct Obstacle {
+    /// Null for a cell.
+    Actor* actor = nullptr;
+    bool one_way = false;
+};
+
 Rect rect_of(const Actor& actor) {
     const Collider2d& collider = *actor.collider2d;
     return {actor.position2d->x + collider.offx, actor.position2d->y + collider.offy, collider.w,
@@ -30,8 +38,12 @@ bool is_solid(const Actor& actor) {
     return actor.collider2d && !actor.collider2d->is_trigger;
 }
 
-bool is_lift(const Actor& actor) {
-    return actor.body && is_solid(actor) && actor.collider2d->one_way;
+bool is_platform(const Actor& actor) {
+    return actor.body && is_solid(actor) && (actor.collider2d->one_way || actor.body->kinematic);
+}
+
+bool is_plain_body(const Actor& actor) {
+    return actor.body && is_solid(actor) && !is_platform(actor);
 }
 
 bool interact(const Actor& a, const Actor& b) {
@@ -60,12 +72,17 @@ public:
 
     std::vector<Actor> step() && {
         for (const Actor& actor : actors_) note_touches(actor);
-        for (const bool lifts : {true, false}) {
+        for (Actor& actor : actors_) {
+            if (actor.body) actor.body->squashed = false;
+            if (actor.body && !stands_on_one_way(actor)) actor.body->drop = false;
+        }
+        for (const bool platforms : {true, false}) {
             for (Actor& actor : actors_) {
-                if (actor.body && is_lift(actor) == lifts) move(actor);
+                if (actor.body && is_platform(actor) == platforms) move(actor);
             }
         }
         for (Actor& actor : actors_) {
+            if (actor.body && !stands_on_one_way(actor)) actor.body->drop = false;
             if (actor.body) actor.body->on_ground = actor.body->vy >= 0 && is_blocked(actor, down);
             if (actor.collider2d) report(actor);
         }
@@ -73,35 +90,74 @@ public:
     }
 
 private:
-    [[nodiscard]] bool cell_blocks(const Rect& mover, Way way) const {
-        if (!world_.solids()) return false;
-        const Solids solids = *world_.solids();
-        const int tile = solids.tile;
-        for (int y = mover.y / tile - 2; y <= (mover.y + mover.h) / tile + 1; ++y) {
-            for (int x = mover.x / tile - 2; x <= (mover.x + mover.w) / tile + 1; ++x) {
-                const Glyph glyph = world_.cell(x, y).value_or(solids.wall);
-                if (glyph != solids.wall && glyph != solids.oneway) continue;
-                if (blocks({x * tile, y * tile, tile, tile}, glyph != solids.wall, mover, way))
-                    return true;
-            }
+    [[nodiscard]] Glyph glyph_at(int x, int y) const {
+        for (const Edge edge : solids_->open_edges) {
+            if ((edge == Edge::left && x < 0) || (edge == Edge::right && x >= world_.map_width()) ||
+                (edge == Edge::top && y < 0) || (edge == Edge::bottom && y >= world_.map_height()))
+                return empty_glyph;
         }
-        return false;
+        return world_.cell(x, y).value_or(solids_->wall);
     }
 
-    [[nodiscard]] bool is_blocked(const Actor& mover, Way way) const {
-        if (!is_solid(mover)) return false;
-        const Rect rect = rect_of(mover);
-        for (const Actor& other : actors_) {
-            if (&other == &mover || !is_solid(other) || (is_lift(mover) && other.body)) continue;
-            if (blocks(rect_of(other), other.collider2d->one_way, rect, way) &&
-                interact(mover, other))
-                return true;
+    void add_cells(const Rect& mover, Way way, std::vector<Obstacle>& found) const {
+        const int tile = solids_->tile;
+        for (int y = mover.y / tile - 2; y <= (mover.y + mover.h) / tile + 1; ++y) {
+            for (int x = mover.x / tile - 2; x <= (mover.x + mover.w) / tile + 1; ++x) {
+                const Glyph glyph = glyph_at(x, y);
+                const bool one_way = glyph == solids_->oneway;
+                if (glyph != solids_->wall && !one_way) continue;
+                if (blocks({x * tile, y * tile, tile, tile}, one_way, mover, way))
+                    found.push_back({nullptr, one_way});
+            }
         }
-        return cell_blocks(rect, way);
+    }
+
+    std::vector<Obstacle> obstacles(const Actor& mover, Way way) {
+        if (!is_solid(mover) || mover.body->kinematic) return {};
+        const Rect rect = rect_of(mover);
+        std::vector<Obstacle> found;
+        for (Actor& other : actors_) {
+            if (&other == &mover || !is_solid(other) || (is_platform(mover) && other.body))
+                continue;
+            const bool one_way = other.collider2d->one_way;
+            if (blocks(rect_of(other), one_way, rect, way) && interact(mover, other))
+                found.push_back({&other, one_way});
+        }
+        if (solids_) add_cells(rect, way, found);
+        return found;
+    }
+
+    static Fixed speed_to_pass(const Obstacle& surface) {
+        const bool sinks =
+            surface.actor != nullptr && surface.actor->body && surface.actor->body->vy > 0;
+        return sinks ? 1 - (-surface.actor->body->vy).floor() : 0;
+    }
+
+    static bool drops_through(const Actor& mover, const Obstacle& surface) {
+        const Body& body = *mover.body;
+        const bool is_too_slow = body.policy == Policy::platformer && body.max_fall > 0 &&
+                                 body.max_fall < speed_to_pass(surface);
+        return body.drop && surface.one_way && !is_too_slow;
+    }
+
+    std::vector<Obstacle> blockers(const Actor& mover, Way way) {
+        std::vector<Obstacle> found = obstacles(mover, way);
+        std::erase_if(found, [&](const Obstacle& each) { return drops_through(mover, each); });
+        return found;
+    }
+
+    bool is_blocked(const Actor& mover, Way way) { return !blockers(mover, way).empty(); }
+
+    bool stands_on_one_way(const Actor& actor) {
+        return std::ranges::any_of(obstacles(actor, down), &Obstacle::one_way);
     }
 
     void move(Actor& actor) {
         Body& body = *actor.body;
+        for (const Obstacle& surface : obstacles(actor, down)) {
+            if (body.vy >= 0 && drops_through(actor, surface))
+                body.vy = std::max(body.vy, speed_to_pass(surface));
+        }
         if (body.policy == Policy::platformer) {
             body.vy = std::clamp(body.vy + body.gravity, -body_speed_max, body_speed_max);
             if (body.max_fall > 0) body.vy = std::min(body.vy, body.max_fall);
@@ -117,22 +173,73 @@ private:
         while (!is_blocked(actor, way)) {
             if (abs(remainder) < 1) return false;
             remainder -= way.x + way.y;
-            const std::vector<Actor*> riders =
-                is_lift(actor) ? riders_of(actor, way) : std::vector<Actor*>{};
-            nudge(actor, way);
-            for (Actor* rider : riders) {
-                if (!is_blocked(*rider, way)) nudge(*rider, way);
+            if (is_platform(actor)) {
+                move_platform(actor, way);
+            } else {
+                nudge(actor, way);
             }
+            if (way.y != 0) actor.body->drop = false;
         }
         speed = remainder = 0;
         return true;
+    }
+
+    void move_platform(Actor& platform, Way way) {
+        const bool one_way = platform.collider2d->one_way;
+        std::vector<Actor*> riders;
+        if (one_way || way.y >= 0) riders = riders_of(platform, way);
+        std::set<Actor*> moved;
+        if (!one_way) {
+            for (Actor& other : actors_) {
+                if (is_plain_body(other) && interact(platform, other) &&
+                    blocks(rect_of(other), false, rect_of(platform), way)) {
+                    can_give_way(other, way) ? shove(other, way, moved) : squash(other, way);
+                }
+            }
+        }
+        nudge(platform, way);
+        for (Actor* pushed : moved) nudge(*pushed, way);
+        for (Actor* rider : riders) {
+            if (!is_blocked(*rider, way) && moved.insert(rider).second) nudge(*rider, way);
+        }
+        for (Actor& other : actors_) {
+            if (!is_plain_body(other) || !other.body->drop) continue;
+            for (const Obstacle& under : obstacles(other, down)) {
+                const bool has_arrived =
+                    under.actor == &platform ? way.y < 0 : way.y > 0 && moved.contains(&other);
+                if (under.one_way && has_arrived) other.body->drop = false;
+            }
+        }
+    }
+
+    static bool is_pushable(const Obstacle& obstacle) {
+        return obstacle.actor != nullptr && is_plain_body(*obstacle.actor);
+    }
+
+    bool can_give_way(const Actor& body, Way way) {
+        return std::ranges::all_of(blockers(body, way), [&](const Obstacle& next) {
+            return is_pushable(next) && can_give_way(*next.actor, way);
+        });
+    }
+
+    void shove(Actor& body, Way way, std::set<Actor*>& moved) {
+        if (!moved.insert(&body).second) return;
+        for (const Obstacle& next : blockers(body, way)) shove(*next.actor, way, moved);
+    }
+
+    void squash(Actor& body, Way way) {
+        body.body->squashed = true;
+        for (const Obstacle& next : blockers(body, way)) {
+            if (is_pushable(next) && !can_give_way(*next.actor, way)) squash(*next.actor, way);
+        }
     }
 
     std::vector<Actor*> riders_of(Actor& lift, Way way) {
         std::vector<Actor*> pile{&lift};
         for (std::size_t i = 0; i < pile.size(); ++i) {
             for (Actor& other : actors_) {
-                if (!other.body || !is_solid(other) || is_lift(other)) continue;
+                if (!is_plain_body(other)) continue;
+                if (way.y < 0 && other.body->drop && pile[i]->collider2d->one_way) continue;
                 const bool stands = blocks(rect_of(*pile[i]), true, rect_of(other), down);
                 if (stands && interact(other, *pile[i]) && (way.y < 0 || other.body->vy >= 0) &&
                     std::ranges::count(pile, &other) == 0) {
@@ -187,6 +294,7 @@ private:
     }
 
     const World& world_;
+    std::optional<Solids> solids_ = world_.solids();
     std::vector<Actor> actors_;
     std::map<ActorId, std::set<ActorId>> touched_;
 };

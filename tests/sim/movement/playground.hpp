@@ -16,9 +16,10 @@ public:
     IdleGame() : Game("idle", 1) {}
 };
 
-inline World playground(std::vector<Text> map = {}, std::int32_t tile = 16) {
+inline World playground(std::vector<Text> map = {}, std::int32_t tile = 16,
+                        std::vector<Edge> open_edges = {}) {
     Scene scene{.game = "idle", .map = std::move(map)};
-    if (!scene.map.empty()) scene.solids = Solids{tile, U'#', U'-'};
+    if (!scene.map.empty()) scene.solids = Solids{tile, U'#', U'-', std::move(open_edges)};
     auto world = World::create(game<IdleGame>(), scene);
     REQUIRE(world.ok());
     return *std::move(world);
@@ -41,6 +42,11 @@ inline ActorId add_body(World& world, const Rect& rect, const Body& body,
 
 inline ActorId add_lift(World& world, const Rect& rect, const Body& body) {
     return add_body(world, rect, body, {.one_way = true});
+}
+
+inline ActorId add_kinematic(World& world, const Rect& rect, Fixed vx, Fixed vy,
+                             const Collider2d& collider = {}) {
+    return add_body(world, rect, {.vx = vx, .vy = vy, .kinematic = true}, collider);
 }
 
 inline ActorId add_trigger(World& world, const Rect& rect) {

@@ -12,7 +12,8 @@
 namespace bitstep::test {
 namespace {
 
-/// Fills a world with lifts, stacks, triggers and solids, and edits them at random between steps.
+/// Fills a world with platforms, stacks, triggers and solids, and edits them at random between
+/// steps.
 class RandomEditor2d {
 public:
     RandomEditor2d(std::uint64_t seed, int side) : random_(seed), side_(side) {}
@@ -30,7 +31,11 @@ public:
             for (char& cell : row) cell = one_in(25 + 400 / (tile * tile)) ? "#-"[draw(0, 1)] : '.';
             map.emplace_back(row);
         }
-        World world = playground(map, tile);
+        std::vector<Edge> open_edges;
+        for (const Edge edge : {Edge::left, Edge::right, Edge::top, Edge::bottom}) {
+            if (one_in(3)) open_edges.push_back(edge);
+        }
+        World world = playground(map, tile, open_edges);
         for (int group = 0; group < groups; ++group) spawn_group(world);
         return world;
     }
@@ -44,8 +49,11 @@ public:
         if (one_in(6)) spawn_group(world);
         if (one_in(3)) world.set_cell(draw(0, 12), draw(0, 12), U"#-."[draw(0, 2)]);
         for (const ActorId id : world.actors()) {
-            const bool is_lift = world.collider2d(id) && world.collider2d(id)->one_way;
-            if (world.body(id) && one_in(is_lift ? 2 : 12)) push(world, id);
+            if (const std::optional<Body> body = world.body(id)) {
+                const bool is_lift = world.collider2d(id) && world.collider2d(id)->one_way;
+                if (one_in(is_lift || body->kinematic ? 2 : 12)) push(world, id);
+                if (one_in(6)) world.change(id, {.body = BodyPatch{.drop = true}});
+            }
             if (one_in(40)) rewrite(world, id);
         }
     }
@@ -70,7 +78,9 @@ private:
     Body any_body() {
         return {.gravity = Fixed::ratio(draw(0, 2), 4),
                 .max_fall = draw(0, 1) * 3,
-                .policy = one_in(4) ? Policy::top_down : Policy::platformer};
+                .policy = one_in(4) ? Policy::top_down : Policy::platformer,
+                .kinematic = one_in(12),
+                .squashed = one_in(12)};
     }
 
     void spawn_group(World& world) {
@@ -81,13 +91,27 @@ private:
             return;
         }
         base.w += 10;
-        add_lift(world, base, {});
+        Collider2d surface = filtered();
+        surface.one_way = one_in(2);
+        add_body(world, base, {.kinematic = !surface.one_way || one_in(3)}, surface);
+        if (one_in(3)) add(world, {base.x, base.y + draw(-3, 3), base.w, 1}, {.one_way = true});
+        if (!surface.one_way) spawn_row(world, base);
         // Riders may overlap one another, and some are added below the last one.
         for (int riders = draw(0, 5); riders > 0; --riders) {
             Rect rider{base.x + draw(-4, base.w - 1), 0, draw(1, 10), draw(1, 6)};
             rider.y = base.y - rider.h;
             add_body(world, rider, any_body(), filtered());
             if (one_in(2)) base = rider;
+        }
+    }
+
+    /// A row of bodies to the right of `first`, which touch or nearly do.
+    void spawn_row(World& world, Rect first) {
+        for (int bodies = draw(0, 4); bodies > 0; --bodies) {
+            const Rect next{first.x + first.w + draw(-1, 2), first.y + draw(-3, 3), draw(1, 8),
+                            draw(1, 8)};
+            add_body(world, next, any_body(), filtered());
+            if (!one_in(3)) first = next;
         }
     }
 
@@ -151,6 +175,8 @@ std::vector<ActorId> colliders_in(const World& world, const Rect& area, std::uin
 }  // namespace
 
 TEST_CASE("random worlds move as the pixel-by-pixel model does") {
+    int squashed = 0;
+    int dropping = 0;
     for (std::uint64_t seed = 1; seed <= 120; ++seed) {
         RandomEditor2d editor{seed, seed % 3 == 0 ? 150 : 70};
         World world = editor.make_world(10);
@@ -163,8 +189,14 @@ TEST_CASE("random worlds move as the pixel-by-pixel model does") {
             // This aborts if a step changed something without updating a cache.
             internal::validate_caches(world);
             REQUIRE(world.hash() == world.hash_from_scratch());
+            for (const Actor& actor : expected) {
+                squashed += static_cast<int>(actor.body && actor.body->squashed);
+                dropping += static_cast<int>(actor.body && actor.body->drop);
+            }
         }
     }
+    CHECK(squashed > 100);
+    CHECK(dropping > 100);
 }
 
 TEST_CASE("a restored world steps like the original, whatever its slots and caches were") {

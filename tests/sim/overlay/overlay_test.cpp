@@ -74,6 +74,7 @@ TEST_CASE("2D colliders are outlined by kind") {
     add_body(world, {0, 0, 1, 1}, {});
     add_lift(world, {0, 0, 1, 1}, {});
     add_trigger(world, {0, 0, 1, 1});
+    add_kinematic(world, {0, 0, 1, 1}, 0, 0);
     world.destroy(add(world, {0, 0, 1, 1}));
     world.spawn({.body = BodyPatch{}});
 
@@ -81,7 +82,7 @@ TEST_CASE("2D colliders are outlined by kind") {
     std::vector<Outline::Kind> kinds(all.size());
     std::ranges::transform(all, kinds.begin(), &Outline::kind);
     using enum Outline::Kind;
-    REQUIRE(kinds == std::vector{solid, one_way, body, lift, trigger});
+    REQUIRE(kinds == std::vector{solid, one_way, body, lift, trigger, kinematic});
     const Fixed far = pixel_max;
     CHECK(all[0].segments[0] == Segment{{far * 2, 1, 0}, {far * 3, 1, 0}});
     CHECK(all[0].segments[2] == Segment{{far * 3, 5, 0}, {far * 2, 5, 0}});

@@ -65,6 +65,22 @@ TEST_CASE("import reads XML, and makes triggers and markers") {
     CHECK_FALSE(world->collider2d(world->find("hero")));
 }
 
+TEST_CASE("import opens the edges that it is given, and names an unknown one") {
+    const TempFolder folder;
+    folder.write("set.tsj", round_tileset);
+    const std::string path = folder.write("map.tmj", infinite_map);
+    const CliRun run = run_cli({"import", "--open-edges", "bottom, left", "--open-edges", "left",
+                                path, "--solid", "Sol é"});
+    REQUIRE(run.exit == 0);
+    CHECK(json::read_scene(run.out, stock_games())->solids->open_edges ==
+          std::vector{Edge::left, Edge::bottom});
+
+    const CliRun refused = run_cli({"import", path, "--solid", "Sol é", "--open-edges", "down"});
+    CHECK(refused.exit == 2);
+    CHECK(refused.out.empty());
+    CHECK(refused.says(R"(unknown side "down"; expected one of left, right, top, bottom)"));
+}
+
 TEST_CASE("import names the file and the cause, and prints no scene") {
     const TempFolder folder;
     const std::string path = folder.write("map.tmj", infinite_map);

@@ -136,6 +136,19 @@ TEST_CASE("render draws the map, bodies and triggers of a 2D world") {
     CHECK(shows(rendered("{}"), "</svg>"));
 }
 
+TEST_CASE("render marks kinematic platforms, squashed bodies and open edges") {
+    const std::string svg = rendered(R"({"map": ["...."],
+      "solids": {"tile": 10, "wall": "#", "open_edges": ["bottom"]}, "actors": [
+      {"body": {"kinematic": true}, "collider2d": {"w": 4, "h": 4}},
+      {"body": {"squashed": true}, "collider2d": {"w": 8, "h": 8}}]})",
+                                     {"--area", "0,0,40,20", "--size", "400x200"});
+    for (const char* text : {"kinematic (1)", "is squashed", "open edge",
+                             "M0.0 98.0 400.0 98.0 400.0 100.0 0.0 100.0Z"}) {
+        CAPTURE(text);
+        CHECK(shows(svg, text));
+    }
+}
+
 TEST_CASE("a picture is embedded at its own size, with the map laid over all of it") {
     using namespace std::string_literals;
     const TempFolder folder;

@@ -21,7 +21,9 @@ Result<Imported> import_level(std::string_view text, const Options& options) {
         } else {
             fail(R"(not a Tiled map, which has "layers", or an LDtk project, which has "levels")");
         }
-        return std::move(builder).finish();
+        Imported level = std::move(builder).finish();
+        level.scene.solids->open_edges = options.open_edges;
+        return level;
     } catch (const ImportError& failure) {
         return failure.error;
     }

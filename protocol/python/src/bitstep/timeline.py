@@ -153,6 +153,13 @@ class Timeline(Cursor):
         __tracebackhide__ = True
         return self._expect_flag("hit_ceiling", actor, value, within)
 
+    def expect_squashed(
+        self, actor: ActorRef, value: bool = True, *, within: int = _WITHIN
+    ) -> Json:
+        """Moves on to the next tick in which the 2D body's `squashed` has that value."""
+        __tracebackhide__ = True
+        return self._expect_flag("squashed", actor, value, within)
+
     def _expect_flag(self, flag: str, actor: ActorRef, value: bool, within: int) -> Json:
         __tracebackhide__ = True
         if not isinstance(value, bool):

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <vector>
 
 #include "bitstep/ids.hpp"
 #include "bitstep/math/fixed.hpp"
@@ -26,6 +27,13 @@ struct Body {
     bool on_ground = false;
     bool hit_wall = false;
     bool hit_ceiling = false;
+
+    /// Makes the body a moving platform that nothing stops. It pushes and carries other bodies.
+    bool kinematic = false;
+    /// Set it to fall through the one-way surface that the body stands on. The engine clears it.
+    bool drop = false;
+    /// An output: in the last step, a kinematic body pushed this body, which could not give way.
+    bool squashed = false;
 
     bool operator==(const Body&) const = default;
 };
@@ -57,6 +65,9 @@ using Glyph = char32_t;
 /// What pads a short row of the map. It is never solid.
 inline constexpr Glyph empty_glyph = U' ';
 
+/// A side of the tile map.
+enum class Edge : std::uint8_t { left, right, top, bottom };
+
 /// Turns on collision with the tile map.
 struct Solids {
     /// The side of a cell in pixels.
@@ -64,6 +75,8 @@ struct Solids {
     Glyph wall = 0;
     /// 0 for none.
     Glyph oneway = 0;
+    /// The sides beyond which there is no wall. A world lists each once, in the order of `Edge`.
+    std::vector<Edge> open_edges{};
 
     bool operator==(const Solids&) const = default;
 };

@@ -50,6 +50,9 @@ struct BodyPatch {
     std::optional<bool> on_ground;
     std::optional<bool> hit_wall;
     std::optional<bool> hit_ceiling;
+    std::optional<bool> kinematic;
+    std::optional<bool> drop;
+    std::optional<bool> squashed;
     bool operator==(const BodyPatch&) const = default;
 };
 

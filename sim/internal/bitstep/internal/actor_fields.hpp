@@ -85,6 +85,9 @@ struct Describe<Body> {
         visit(Field{8, "on_ground", Presence::always}, body.on_ground...);
         visit(Field{9, "hit_wall", Presence::always}, body.hit_wall...);
         visit(Field{10, "hit_ceiling", Presence::always}, body.hit_ceiling...);
+        visit(Field{11, "kinematic", Presence::always}, body.kinematic...);
+        visit(Field{12, "drop", Presence::always}, body.drop...);
+        visit(Field{13, "squashed", Presence::always}, body.squashed...);
     }
 };
 

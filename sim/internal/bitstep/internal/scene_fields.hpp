@@ -7,11 +7,17 @@
 namespace bitstep::internal {
 
 template <>
+struct Names<Edge> {
+    static constexpr std::array<std::string_view, 4> names{"left", "right", "top", "bottom"};
+};
+
+template <>
 struct Describe<Solids> {
     static void fields(auto&& visit, auto&... solids) {
         visit(Field{1, "tile", Presence::required, {1, tile_size_max}}, solids.tile...);
         visit(Field{2, "wall", Presence::required}, solids.wall...);
         visit(Field{3, "oneway"}, solids.oneway...);
+        visit(Field{4, "open_edges"}, solids.open_edges...);
     }
 };
 

@@ -1,10 +1,14 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <filesystem>
+#include <set>
+#include <sstream>
 #include <system_error>
 
 #include "bitstep/internal/json_writer.hpp"
+#include "bitstep/internal/scene_fields.hpp"
 #include "bitstep/levels.hpp"
 #include "files/paths.hpp"
 #include "program.hpp"
@@ -15,7 +19,26 @@ namespace {
 struct ImportOptions {
     std::string path;
     levels::Options choice;
+    std::vector<std::string> open_edges;
 };
+
+// Each list holds names with commas between them.
+Result<std::vector<Edge>> read_edges(const std::vector<std::string>& lists) {
+    constexpr auto& names = internal::Names<Edge>::names;
+    std::set<Edge> edges;
+    for (const std::string& list : lists) {
+        std::istringstream parts{list + ','};
+        for (std::string name; std::getline(parts >> std::ws, name, ',');) {
+            const auto* const found = std::ranges::find(names, name);
+            if (found == names.end()) {
+                return Error{fmt::format(R"(unknown side "{}"; expected one of {})", name,
+                                         fmt::join(names, ", "))};
+            }
+            edges.insert(static_cast<Edge>(found - names.begin()));
+        }
+    }
+    return std::vector<Edge>(edges.begin(), edges.end());
+}
 
 // A level's author chose this path, so it must not lead to a device or a pipe that never ends.
 Result<std::string> read_beside(const std::string& level, const std::string& relative) {
@@ -57,9 +80,12 @@ std::string import_summary(const Scene& scene) {
 }
 
 Exit import_file(const ImportOptions& options, const Context& context) {
+    const Result<std::vector<Edge>> open_edges = read_edges(options.open_edges);
+    if (!open_edges) return context.fail("--open-edges", open_edges.error());
     const Result<std::string> text = read_file(options.path);
     if (!text) return context.fail(options.path, text.error());
     levels::Options choice = options.choice;
+    choice.open_edges = *open_edges;
     choice.read_file = [&](const std::string& path) { return read_beside(options.path, path); };
     std::error_code ignored;
     choice.folder = std::filesystem::weakly_canonical(
@@ -101,6 +127,11 @@ void add_import(Program& program) {
         .option("--marker", options.choice.marker,
                 "The same for named actors with a position and no collider, such as spawn points")
         .shown_as("LAYER[:VALUE,...]");
+    command
+        .option(
+            "--open-edges", options.open_edges,
+            "The map's sides beyond which there is no wall: left, right, top or bottom; repeats")
+        .shown_as("SIDE[,...]");
     command
         .option("--level", options.choice.level,
                 "An LDtk level, by name, iid or number from 0; the first by default")

@@ -18,13 +18,16 @@ struct Look {
 };
 
 // In the order of `Outline::Kind`.
-constexpr std::array<Look, 5> looks{{{"solid", "#8b9bb4"},
+constexpr std::array<Look, 6> looks{{{"solid", "#8b9bb4"},
                                      {"one-way", "#ffa657"},
                                      {"body", "#58a6ff"},
                                      {"lift", "#d2a8ff"},
-                                     {"trigger", "#f2cc60"}}};
+                                     {"trigger", "#f2cc60"},
+                                     {"kinematic", "#f778ba"}}};
 constexpr std::string_view wall_colour = "#4b5668";
 constexpr std::string_view velocity_colour = "#56d364";
+constexpr std::string_view squashed_colour = "#ffffff";
+constexpr std::string_view open_edge_colour = "#39c5cf";
 // A velocity's arrow ends where the body would be after this many ticks.
 constexpr int velocity_ticks = 8;
 
@@ -60,6 +63,7 @@ public:
         if (!walls.empty()) sheet_.add_key(wall_colour, "wall cell");
         if (!one_ways.empty())
             sheet_.add_key(look_of(Outline::Kind::one_way).colour, "one-way cell");
+        draw_open_edges(on_panel(map), solids.open_edges);
     }
 
     void draw_colliders(std::span<const Outline> colliders) {
@@ -88,6 +92,7 @@ public:
     void draw_motion(std::span<const Outline> colliders) {
         bool any_moves = false;
         bool any_stands = false;
+        bool any_squashed = false;
         for (const Outline& each : colliders) {
             const std::optional<Body> body = world_.body(each.actor);
             const Extent box = extent_of(each);
@@ -101,11 +106,17 @@ public:
                 sheet_.add_dot(on_panel(Pixel{box.centre().x, box.high.y}), hit_colour,
                                title_of(world_, each.actor) + " is on the ground");
             }
+            if (body->squashed) {
+                sheet_.add_dot(from, squashed_colour,
+                               title_of(world_, each.actor) + " is squashed");
+            }
+            any_squashed = any_squashed || body->squashed;
             any_moves = any_moves || body->vx != 0 || body->vy != 0;
             any_stands = any_stands || body->on_ground;
         }
         if (any_moves) sheet_.add_key(velocity_colour, "velocity");
         if (any_stands) sheet_.add_key(hit_colour, "on ground");
+        if (any_squashed) sheet_.add_key(squashed_colour, "squashed");
     }
 
 private:
@@ -118,6 +129,22 @@ private:
     }
     [[nodiscard]] Extent on_panel(const Extent& box) const {
         return {on_panel(box.low), on_panel(box.high)};
+    }
+
+    void draw_open_edges(const Extent& map, std::span<const Edge> edges) {
+        constexpr double thickness = 2;
+        std::string path;
+        for (const Edge edge : edges) {
+            Extent strip = map;
+            if (edge == Edge::left) strip.high.x = map.low.x + thickness;
+            if (edge == Edge::right) strip.low.x = map.high.x - thickness;
+            if (edge == Edge::top) strip.high.y = map.low.y + thickness;
+            if (edge == Edge::bottom) strip.low.y = map.high.y - thickness;
+            path += rectangle_path(strip);
+        }
+        if (path.empty()) return;
+        sheet_.add_area(path, open_edge_colour, 0.7);
+        sheet_.add_key(open_edge_colour, "open edge");
     }
 
     // Each run of a glyph in a row is one rectangle, over that fraction of the row's height.

@@ -34,6 +34,8 @@ struct Options {
     /// The absolute path of the main file's folder, if it has one. It is only used to see that two
     /// paths, such as `set.tsx` and `../maps/set.tsx`, name the same tileset.
     std::string folder;
+    /// The map's sides beyond which there is no wall.
+    std::vector<Edge> open_edges;
 };
 
 struct Imported {
