@@ -13,3 +13,7 @@ foreach(demo IN LISTS demos)
     file(CONFIGURE OUTPUT ${game}/demo.inc CONTENT "R\"scene(@scene@)scene\"\n" @ONLY)
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${demo})
 endforeach()
+
+# v1/ holds the frozen first versions, which stored replays need.
+file(GLOB frozen CONFIGURE_DEPENDS v1/*.cpp)
+target_sources(bitstep_games PRIVATE ${frozen})

@@ -1,5 +1,6 @@
-// A co-operative platformer: the players win together once every coin is collected. Axis 0 runs
-// and button 0 jumps. The engine only sets flags in 2D, so the events here are the game's own.
+// A co-operative platformer: the players win together once every coin is collected. Axis 0 runs,
+// axis 1 drops through a ledge and button 0 jumps. The engine only sets flags in 2D, so the events
+// here are the game's own.
 #include <algorithm>
 
 #include "bitstep/bitstep.hpp"
@@ -10,9 +11,10 @@ namespace {
 
 class Platformer final : public Game {
 public:
-    Platformer() : Game("platformer", 1) {
+    Platformer() : Game("platformer", 2) {
         join_var<Text>("name");
         add_system(top_, &Platformer::run_lift);
+        add_system(left_, &Platformer::run_ferry);
     }
 
     void on_start(World& world) const override {
@@ -24,7 +26,7 @@ public:
 
     void on_join(World& world, Seat seat) const override {
         const ActorId runner = world.spawn({.kind = "runner", .vars = {seat_.with(seat)}});
-        world.set_position2d(runner, world.position2d(world.get(start_)).value_or(Point{}));
+        world.set_position2d(runner, start_of(world));
         world.set(seat, runner_, runner);
     }
 
@@ -38,12 +40,16 @@ public:
         if (!body || world.paused()) return;
         body->vx = std::clamp<Fixed>(controls.axes[0], -1, 1) * run_speed;
         if ((controls.buttons & jump_button) != 0 && body->on_ground) body->vy = -jump_speed;
+        body->drop = controls.axes[1] > 0.5_fx;
         world.set_body(runner, *body);
     }
 
     // The mode's tick comes after movement, so it sees this tick's flags.
     void tick_mode(World& world) const override {
-        world.for_each_with(seat_, [&](ActorId runner) { report_contacts(world, runner); });
+        world.for_each_with(seat_, [&](ActorId runner) {
+            report_contacts(world, runner);
+            respawn_if_lost(world, runner);
+        });
         bool coins_are_left = false;
         world.for_each_with(worth_, [&](ActorId coin) {
             if (!collect(world, coin)) coins_are_left = true;
@@ -57,8 +63,8 @@ public:
             , 2};
     }
 
-    // The bot runs until it is below the next coin. It jumps at walls, and when the coin is above
-    // it.
+    // The bot runs until it is below the next coin. It jumps at walls and pits, and when the coin
+    // is above it. It drops when the coin is lower.
     [[nodiscard]] Input bot(const World& world, Seat seat) const override {
         const ActorId runner = world.get(seat, runner_);
         const std::vector<ActorId> coins = world.actors_with(worth_);
@@ -70,24 +76,67 @@ public:
         const Fixed across = Fixed{goal.x} - here.x;
         const bool is_below = abs(across) < 8 && goal.y < here.y - 4;
         return {.seat = seat,
-                .buttons = is_below || body->hit_wall ? jump_button : 0,
-                .axes = {std::clamp<Fixed>(across / 16, -1, 1)}};
+                .buttons = is_below || body->hit_wall || is_over_pit(world, here) ? jump_button : 0,
+                .axes = {std::clamp<Fixed>(across / 16, -1, 1), goal.y > here.y + 16 ? 1 : 0}};
     }
 
 private:
     static constexpr std::uint32_t jump_button = 1;
     static constexpr Fixed run_speed = 1.75_fx;
     static constexpr Fixed jump_speed = 4.75_fx;
-    static constexpr Fixed lift_speed = 0.5_fx;
+    static constexpr Fixed platform_speed = 0.5_fx;
 
-    /// A lift reverses at each end of its travel, without waiting.
+    [[nodiscard]] Point start_of(const World& world) const {
+        return world.position2d(world.get(start_)).value_or(Point{});
+    }
+
+    /// Whether the map has no floor below the middle of a runner at that position.
+    static bool is_over_pit(const World& world, const Point& position) {
+        const std::vector<Cell> below =
+            world.query_cells({position.x + 5, position.y, 1, pixel_max});
+        return !below.empty() && below.back().glyph != world.solids()->wall;
+    }
+
+    /// A platform reverses at each end of its travel, without waiting.
+    static Fixed shuttle_speed(Fixed speed, std::int64_t at, std::int64_t least,
+                               std::int64_t most) {
+        if (at <= least) return platform_speed;
+        if (at >= most) return -platform_speed;
+        return speed != 0 ? speed : platform_speed;
+    }
+
+    /// Moves a platform up and down. A kinematic one is a press, which squashes runners.
     void run_lift(World& world, ActorId lift) const {
         std::optional<Body> body = world.body(lift);
         if (!body) return;
-        const std::int32_t y = world.position2d(lift)->y;
-        if (y >= world.get(lift, bottom_)) body->vy = -lift_speed;
-        if (y <= world.get(lift, top_) || body->vy == 0) body->vy = lift_speed;
+        body->vy = shuttle_speed(body->vy, world.position2d(lift)->y, world.get(lift, top_),
+                                 world.get(lift, bottom_));
         world.set_body(lift, *body);
+    }
+
+    /// Moves a platform left and right.
+    void run_ferry(World& world, ActorId ferry) const {
+        std::optional<Body> body = world.body(ferry);
+        if (!body) return;
+        body->vx = shuttle_speed(body->vx, world.position2d(ferry)->x, world.get(ferry, left_),
+                                 world.get(ferry, right_));
+        world.set_body(ferry, *body);
+    }
+
+    static bool has_fallen_out(const World& world, ActorId runner) {
+        const std::optional<Solids> solids = world.solids();
+        return solids && !solids->open_edges.empty() &&
+               world.position2d(runner)->y > world.map_height() * solids->tile;
+    }
+
+    /// The engine leaves it to the game what becomes of a body that is squashed or leaves the map.
+    void respawn_if_lost(World& world, ActorId runner) const {
+        const std::optional<Body> body = world.body(runner);
+        if (!body || !(body->squashed || has_fallen_out(world, runner))) return;
+        world.raise("Respawned",
+                    {{"actor", runner}, {"cause", body->squashed ? "squashed" : "fell"}});
+        world.set_position2d(runner, start_of(world));
+        world.change(runner, {.body = BodyPatch{.vy = 0, .ry = 0, .squashed = false}});
     }
 
     /// A flag stays set while the contact lasts, and the event marks its start.
@@ -128,6 +177,10 @@ private:
     // A lift's variables: the least and the greatest y of its travel.
     ActorVar<std::int64_t> top_ = actor_var<std::int64_t>("top");
     ActorVar<std::int64_t> bottom_ = actor_var<std::int64_t>("bottom");
+
+    // A ferry's variables: the least and the greatest x of its travel.
+    ActorVar<std::int64_t> left_ = actor_var<std::int64_t>("left");
+    ActorVar<std::int64_t> right_ = actor_var<std::int64_t>("right");
 
     // A coin's variable.
     ActorVar<std::int64_t> worth_ = actor_var<std::int64_t>("worth");

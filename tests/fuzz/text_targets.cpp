@@ -30,7 +30,7 @@ void scene(std::string_view input) {
 void frames(std::string_view input) {
     static const std::vector<World> worlds = [] {
         std::vector<World> demos;
-        for (const Game* game : stock_games()) {
+        for (const Game* game : latest_games(stock_games())) {
             demos.push_back(*World::create(*game, *json::read_scene(game->demo()->scene, {game})));
         }
         return demos;

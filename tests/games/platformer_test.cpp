@@ -21,6 +21,36 @@ TEST_CASE("platformer: a runner jumps up through a one-way platform and stands o
     CHECK(play.world.position2d(runner) == Point{60, 130});
 }
 
+TEST_CASE("platformer: a runner drops through one ledge and lands on the next") {
+    GameHarness play{platformer_game(), 1};
+    const ActorId runner = play.actor_of(0, "runner");
+    play.world.set_position2d(runner, {60, 98});
+    play.hold({.axes = {0, 1}}, 5);
+    play.hold({}, 60);
+    CHECK(play.world.position2d(runner) == Point{60, 130});
+}
+
+TEST_CASE("platformer: a runner that is squashed or falls into the pit starts again") {
+    const auto [place, cause] =
+        GENERATE(std::pair{Point{202, 162}, "squashed"}, std::pair{Point{292, 170}, "fell"});
+    GameHarness play{platformer_game(), 1};
+    const ActorId runner = play.actor_of(0, "runner");
+    play.world.set_position2d(runner, place);
+    play.wait(80);
+    CHECK(play.raised("Respawned") == std::vector<Values>{{{"actor", runner}, {"cause", cause}}});
+    CHECK(play.world.position2d(runner) == Point{24, 162});
+}
+
+TEST_CASE("platformer: the ferry carries a runner over the pit and back") {
+    GameHarness play{platformer_game(), 1};
+    const ActorId runner = play.actor_of(0, "runner");
+    play.world.set_position2d(runner, {260, 162});
+    play.wait(47);
+    CHECK(play.world.position2d(runner) == Point{284, 162});
+    play.wait(48);
+    CHECK(play.world.position2d(runner) == Point{260, 162});
+}
+
 TEST_CASE("platformer: the lift carries a runner up and comes back") {
     GameHarness play{platformer_game(), 1};
     const ActorId runner = play.actor_of(0, "runner");

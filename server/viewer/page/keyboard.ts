@@ -9,7 +9,7 @@ const USED = new Set([...BUTTONS, ...AXES.flatMap(({ less, more }) => [...less, 
 
 const HELP = new Map([
   ["pong", "W and S, or the up and down arrows, move your paddle."],
-  ["platformer", "A and D, or the arrows, run. Space jumps."],
+  ["platformer", "A and D, or the arrows, run. Space jumps, and S drops through a ledge."],
   ["arena", "WASD or the arrows walk. Space jumps, J fires a ray, K a rocket, and P pauses."],
 ]);
 

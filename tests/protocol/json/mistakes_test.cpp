@@ -157,7 +157,7 @@ TEST_CASE("a repeated mistake is counted, and hides no other") {
 }
 
 TEST_CASE("the stock games' scenes have no warnings") {
-    for (const Game* game : stock_games()) {
+    for (const Game* game : latest_games(stock_games())) {
         Strings warnings;
         CHECK(json::read_scene(game->demo()->scene, {game}, warnings));
         CHECK(warnings == Strings{});
