@@ -17,6 +17,7 @@ endif()
 
 include(cmake/Targets.cmake)
 
+add_subdirectory(wasm)
 add_subdirectory(sim)
 add_subdirectory(games)
 add_subdirectory(replays)

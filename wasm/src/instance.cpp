@@ -1,0 +1,146 @@
+#include "bitstep/wasm/instance.hpp"
+
+#include <algorithm>
+
+#include "machine.hpp"
+
+namespace bitstep::wasm {
+
+namespace {
+
+bool run_function(Machine& machine, std::uint32_t function, std::span<const Value> arguments,
+                  std::span<Value> results) {
+    const Program& program = machine.program;
+    if (function >= program.functions.size()) {
+        return machine.stop(TrapKind::host, "the host called an unknown function");
+    }
+    const Signature& signature = program.signature_of(function);
+    if (arguments.size() != signature.parameters.size() ||
+        results.size() != signature.results.size()) {
+        return machine.stop(TrapKind::host, "the host's call does not fit " + signature.text());
+    }
+    Value* const slots = machine.free;
+    const auto room = static_cast<std::size_t>(machine.stack_end - slots);
+    if (machine.host_depth > program.limits.host_depth ||
+        std::max(arguments.size(), results.size()) > room) {
+        return machine.stop(TrapKind::stack_overflow);
+    }
+    for (std::size_t i = 0; i < arguments.size(); ++i) {
+        const bool wide = signature.parameters[i] == Type::i64;
+        slots[i] = wide ? arguments[i] : static_cast<std::uint32_t>(arguments[i]);
+    }
+    const bool returned = function < program.imports.size() ? machine.call_import(function, slots)
+                                                            : interpret(machine, function, slots);
+    if (!returned) return false;
+    for (std::size_t i = 0; i < results.size(); ++i) results[i] = slots[i];
+    return true;
+}
+
+}  // namespace
+
+std::string Trap::text() const {
+    std::string text = message;
+    for (std::size_t i = 0; i < stack.size(); ++i) {
+        text.append(i == 0 ? ", in " : ", called from ").append(stack[i]);
+    }
+    return text;
+}
+
+Instance::Instance(std::shared_ptr<const Module> module)
+    : module_(std::move(module)), machine_(std::make_unique<Machine>(*module_->program_, *this)) {}
+
+Instance::~Instance() = default;
+
+bool Instance::start() {
+    const std::optional<std::uint32_t> function = machine_->program.start;
+    return apply_segments(*machine_) && (!function || call(*function));
+}
+
+bool Instance::call(std::uint32_t function, std::span<const Value> arguments,
+                    std::span<Value> results) {
+    Machine& machine = *machine_;
+    if (machine.trap && running()) return false;
+    machine.trap.reset();
+    const Op* const current = machine.current;
+    Value* const free = machine.free;
+    Frame* const next_frame = machine.next_frame;
+    ++machine.host_depth;
+    const bool returned = run_function(machine, function, arguments, results);
+    --machine.host_depth;
+    machine.current = current;
+    machine.free = free;
+    machine.next_frame = next_frame;
+    return returned;
+}
+
+const Trap* Instance::trap() const {
+    return machine_->trap ? &*machine_->trap : nullptr;
+}
+
+bool Instance::running() const {
+    return machine_->host_depth > 0;
+}
+
+void Instance::freeze() {
+    Machine& machine = *machine_;
+    machine.memory.freeze();
+    for (TrackedBuffer& table : machine.tables) table.freeze();
+    machine.dropped.freeze();
+    machine.frozen_globals = machine.globals;
+    machine.frozen = true;
+}
+
+void Instance::reset() {
+    Machine& machine = *machine_;
+    if (!machine.frozen || running()) return;
+    machine.memory.reset();
+    for (std::size_t i = 0; i < machine.globals.size(); ++i) {
+        machine.globals[i] = machine.frozen_globals[i];
+    }
+    if (!machine.tables_changed) return;
+    for (TrackedBuffer& table : machine.tables) table.reset();
+    machine.dropped.reset();
+    machine.tables_changed = false;
+}
+
+void Instance::set_fuel(std::uint64_t fuel) {
+    machine_->fuel = static_cast<std::int64_t>(std::min(fuel, std::uint64_t{1} << 62));
+}
+
+std::uint64_t Instance::fuel() const {
+    return static_cast<std::uint64_t>(machine_->fuel);
+}
+
+bool Instance::charge(std::uint64_t fuel) {
+    return machine_->charge(fuel);
+}
+
+void Instance::fail(std::string message) {
+    machine_->stop(TrapKind::host, std::move(message));
+}
+
+std::optional<std::span<const std::uint8_t>> Instance::read(std::uint32_t address,
+                                                            std::uint64_t size) {
+    TrackedBuffer& memory = machine_->memory;
+    if (memory.contains(address, size)) {
+        return std::span(memory.data() + address, static_cast<std::size_t>(size));
+    }
+    machine_->stop(TrapKind::memory_out_of_bounds);
+    return std::nullopt;
+}
+
+std::optional<std::span<std::uint8_t>> Instance::write(std::uint32_t address, std::uint64_t size) {
+    const auto range = read(address, size);
+    if (!range) return std::nullopt;
+    return std::span(machine_->memory.change(address, range->size()), range->size());
+}
+
+std::uint32_t Instance::memory_bytes() const {
+    return static_cast<std::uint32_t>(machine_->memory.size());
+}
+
+Value Instance::global(std::uint32_t index) const {
+    return machine_->globals[index];
+}
+
+}  // namespace bitstep::wasm

@@ -1,0 +1,251 @@
+// The dispatch loop. It is one function, so that its state stays in registers, and each handler
+// ends with a jump of its own, so that the processor predicts each separately.
+#include <algorithm>
+#include <bit>
+#include <limits>
+
+#include "machine.hpp"
+
+namespace bitstep::wasm {
+
+namespace {
+
+// Always inlined, so that an unoptimised build still runs games at a useful speed.
+#define BITSTEP_WASM_INLINE [[gnu::always_inline]] inline
+
+template <class T>
+BITSTEP_WASM_INLINE std::make_signed_t<T> as_signed(T value) {
+    return static_cast<std::make_signed_t<T>>(value);
+}
+
+template <class T>
+BITSTEP_WASM_INLINE int shift(T count) {
+    return static_cast<int>(count % std::numeric_limits<T>::digits);
+}
+
+template <class T>
+BITSTEP_WASM_INLINE bool overflows(T dividend, T divisor) {
+    return as_signed(divisor) == -1 && dividend == T{1} << (std::numeric_limits<T>::digits - 1);
+}
+
+/// Converts between the host's byte order and little-endian.
+template <class T>
+BITSTEP_WASM_INLINE T little_endian(T value) {
+    if constexpr (std::endian::native == std::endian::little) return value;
+    return static_cast<T>(__builtin_bswap64(value) >> (64 - std::numeric_limits<T>::digits));
+}
+
+template <class T>
+BITSTEP_WASM_INLINE T load_from(const std::uint8_t* bytes) {
+    T value;
+    std::memcpy(&value, bytes, sizeof value);
+    return little_endian(value);
+}
+
+template <class T>
+BITSTEP_WASM_INLINE void store_to(std::uint8_t* bytes, T value) {
+    value = little_endian(value);
+    std::memcpy(bytes, &value, sizeof value);
+}
+
+BITSTEP_WASM_INLINE std::uint64_t address_of(const Op* op, Value base) {
+    return std::uint64_t{static_cast<std::uint32_t>(base) + op->d} + op->c;
+}
+
+BITSTEP_WASM_INLINE const Op* target_of(const Op* op) {
+    return reinterpret_cast<const Op*>(reinterpret_cast<const char*>(op) + as_signed(op->c));
+}
+
+BITSTEP_WASM_INLINE void move_down(Value* slots, const Op* op, std::uint32_t count) {
+    for (std::uint32_t i = 0; i < count; ++i) slots[op->a + i] = slots[op->b + i];
+}
+
+BITSTEP_WASM_INLINE void clear_locals(Value* first, std::uint32_t count) {
+    for (const Value* const end = first + count; first < end; first += clearing_stride) {
+        std::memset(first, 0, clearing_stride * sizeof(Value));
+    }
+}
+
+/// Pushes a frame if the limits allow it, and clears the locals of the function at `entry`.
+BITSTEP_WASM_INLINE bool enter(Machine& machine, const Op* entry, Value* slots, Frame frame) {
+    if (machine.next_frame == machine.frames_end ||
+        entry->c > static_cast<std::size_t>(machine.stack_end - slots)) {
+        return false;
+    }
+    *machine.next_frame++ = frame;
+    clear_locals(slots + entry->a, entry->b);
+    return true;
+}
+
+/// Finds the function that a `call_indirect` calls, or else says why there is none.
+BITSTEP_WASM_INLINE std::optional<TrapKind> resolve(const Machine& machine, const Op* op,
+                                                    const Value* slots, std::uint32_t& function) {
+    const Program& program = machine.program;
+    const Value index = slots[op->a + program.types[op->b].parameters.size()];
+    if (index >= machine.table_size(op->c)) return TrapKind::table_out_of_bounds;
+    // This also catches a reference that the host made up.
+    function = machine.element(op->c, static_cast<std::uint32_t>(index)) - 1;
+    if (function >= program.functions.size()) return TrapKind::null_function;
+    if (program.functions[function].type != op->b) return TrapKind::signature_mismatch;
+    return std::nullopt;
+}
+
+/// Running out of fuel comes before any trap of a later instruction.
+[[gnu::cold]] bool trap_at(Machine& machine, const Op* op, std::int64_t fuel, TrapKind kind) {
+    machine.current = op;
+    machine.fuel = fuel - machine.program.positions[op - machine.program.code.data()];
+    return machine.stop(machine.fuel < 0 ? TrapKind::out_of_fuel : kind);
+}
+
+}  // namespace
+
+// clang-format off
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are labels and types.
+#define DISPATCH() goto* handlers[static_cast<std::size_t>(op->code)]
+#define NEXT() ++op; DISPATCH()
+#define TRAP_IF(condition, kind) if (condition) [[unlikely]] { trap = TrapKind::kind; goto trapped; }
+#define JUMP() fuel += as_signed(op->d); if (fuel < 0) [[unlikely]] goto exhausted; \
+               op = target_of(op); DISPATCH()
+#define REQUIRE_FUEL() if (fuel < op->d) [[unlikely]] goto exhausted
+// Runs what may use fuel, trap or grow the memory.
+#define CALL_OUT(succeeds)                \
+    REQUIRE_FUEL();                       \
+    machine.fuel = fuel - op->d;          \
+    machine.current = op;                 \
+    if (!(succeeds)) return false;        \
+    fuel = machine.fuel + op->d;          \
+    memory = machine.memory.data();       \
+    memory_bytes = machine.memory.size(); \
+    NEXT()
+
+#define HANDLER(label, T, left, right, ...) \
+    label: { const auto x = static_cast<T>(left); const auto y = static_cast<T>(right); __VA_ARGS__; }
+#define OPERATION(name, T, ...)                                      \
+    HANDLER(name, T, slots[op->b], slots[op->c], __VA_ARGS__) NEXT(); \
+    HANDLER(name##_immediate, T, slots[op->b], op->immediate(), __VA_ARGS__) NEXT();
+#define ARITHMETIC(name, T, result) OPERATION(name, T, slots[op->a] = static_cast<T>(result))
+#define DIVISION(name, T, overflow, result)                                                 \
+    OPERATION(name, T, TRAP_IF(y == 0, division_by_zero) TRAP_IF(overflow, integer_overflow) \
+              slots[op->a] = static_cast<T>(result))
+#define COMPARISON(name, T, test)                                                               \
+    ARITHMETIC(name, T, test)                                                                   \
+    HANDLER(name##_branch, T, slots[op->a], slots[op->b], if (test) { JUMP(); }) NEXT();        \
+    HANDLER(name##_branch_immediate, T, slots[op->a], as_signed(op->b), if (test) { JUMP(); }) NEXT();
+#define UNARY(name, From, To, result) \
+    name: { const auto x = static_cast<From>(slots[op->b]); slots[op->a] = static_cast<To>(result); } NEXT();
+#define LOAD(name, From, To, result)                                          \
+    name: {                                                                   \
+        const std::uint64_t address = address_of(op, slots[op->b]);           \
+        TRAP_IF(address + sizeof(From) > memory_bytes, memory_out_of_bounds)  \
+        const auto x = load_from<From>(memory + address);                     \
+        slots[op->a] = static_cast<To>(result);                               \
+    } NEXT();
+#define STORE_VALUE(label, T, value)                                          \
+    label: {                                                                  \
+        const std::uint64_t address = address_of(op, slots[op->a]);           \
+        TRAP_IF(address + sizeof(T) > memory_bytes, memory_out_of_bounds)     \
+        store_to(memory + address, static_cast<T>(value));                    \
+        machine.memory.mark(static_cast<std::size_t>(address));               \
+    } NEXT();
+#define STORE(name, T) \
+    STORE_VALUE(name, T, slots[op->b]) STORE_VALUE(name##_immediate, T, as_signed(op->b))
+
+#define ONE_LABEL(name, ...) &&name,
+#define TWO_LABELS(name, ...) &&name, &&name##_immediate,
+#define FOUR_LABELS(name, ...) TWO_LABELS(name, ) TWO_LABELS(name##_branch, )
+// NOLINTEND(bugprone-macro-parentheses)
+
+bool interpret(Machine& machine, std::uint32_t function, Value* slots) {
+    static const void* const handlers[] = {BITSTEP_WASM_CODES(ONE_LABEL, TWO_LABELS, FOUR_LABELS)};
+
+    const Op* op = &machine.program.code[machine.program.functions[function].entry];
+    if (!enter(machine, op, slots, {machine.current, nullptr})) {
+        return machine.stop(TrapKind::stack_overflow);
+    }
+    // The fuel that is left, plus the position of `op`. So only jumps and calls change it.
+    std::int64_t fuel = machine.fuel;
+    std::uint8_t* memory = machine.memory.data();
+    std::uint64_t memory_bytes = machine.memory.size();
+    const Op* entry = nullptr;
+    TrapKind trap = TrapKind::unreachable;
+
+enter: NEXT();
+
+    BITSTEP_WASM_COMPARISONS(COMPARISON, i32, std::uint32_t)
+    BITSTEP_WASM_COMPARISONS(COMPARISON, i64, std::uint64_t)
+    BITSTEP_WASM_ARITHMETIC(ARITHMETIC, DIVISION, i32, std::uint32_t)
+    BITSTEP_WASM_ARITHMETIC(ARITHMETIC, DIVISION, i64, std::uint64_t)
+    BITSTEP_WASM_UNARY(UNARY)
+    BITSTEP_WASM_LOADS(LOAD)
+    BITSTEP_WASM_STORES(STORE)
+
+constant:                 slots[op->a] = op->immediate(); NEXT();
+move:                     slots[op->a] = slots[op->b]; NEXT();
+move_immediate:           slots[op->a] = op->b; NEXT();
+move_then_move:           slots[op->a] = slots[op->b]; slots[op->c] = slots[op->d]; NEXT();
+move_then_move_immediate: slots[op->a] = slots[op->b]; slots[op->c] = op->d; NEXT();
+set_then_move:            slots[op->a] = op->b; slots[op->c] = slots[op->d]; NEXT();
+set_then_move_immediate:  slots[op->a] = op->b; slots[op->c] = op->d; NEXT();
+move_range:               move_down(slots, op, op->c); NEXT();
+select:                   slots[op->a] = slots[slots[op->d] != 0 ? op->b : op->c]; NEXT();
+global_get:               slots[op->a] = machine.globals[op->b]; NEXT();
+global_set:               machine.globals[op->b] = slots[op->a]; NEXT();
+memory_size:              slots[op->a] = memory_bytes / page_bytes; NEXT();
+
+jump_table: {
+    const std::uint32_t count = op->c;
+    op += 1 + std::min(static_cast<std::uint32_t>(slots[op->a]), op->b);
+    move_down(slots, op, count);
+}
+jump: JUMP();
+
+call_indirect: {
+    std::uint32_t callee = 0;
+    if (const auto failure = resolve(machine, op, slots, callee)) [[unlikely]] {
+        trap = *failure;
+        goto trapped;
+    }
+    if (callee < machine.program.imports.size()) {
+        CALL_OUT(machine.call_import(callee, slots + op->a));
+    }
+    entry = &machine.program.code[machine.program.functions[callee].entry];
+    goto call_entry;
+}
+call:
+    entry = target_of(op);
+call_entry:
+    REQUIRE_FUEL();
+    TRAP_IF(!enter(machine, entry, slots + op->a, {op, slots}), stack_overflow)
+    fuel -= op->d;
+    slots += op->a;
+    op = entry;
+    NEXT();
+
+call_host: CALL_OUT(machine.call_import(op->b, slots + op->a));
+bulk:      CALL_OUT(run_bulk(machine, machine.program.bulk[op->b], slots + op->a));
+
+return_value:
+    slots[0] = slots[op->a];
+return_void:
+    REQUIRE_FUEL();
+    fuel -= op->d;
+    --machine.next_frame;
+    slots = machine.next_frame->slots;
+    if (slots == nullptr) {
+        machine.fuel = fuel;
+        return true;
+    }
+    op = machine.next_frame->caller;
+    fuel += op->d;
+    NEXT();
+
+unreachable:
+    trap = TrapKind::unreachable;
+trapped:
+    return trap_at(machine, op, fuel, trap);
+exhausted:
+    return trap_at(machine, op, fuel, TrapKind::out_of_fuel);
+}
+// clang-format on
+
+}  // namespace bitstep::wasm

@@ -1,0 +1,16 @@
+// Decodes constant expressions, and the element and data segments that are made of them.
+#pragma once
+
+#include "program.hpp"
+#include "reader.hpp"
+
+namespace bitstep::wasm {
+
+Value read_constant(Reader& reader, Program& program, Type expected);
+Segment read_element_segment(Reader& reader, Program& program);
+Segment read_data_segment(Reader& reader, Program& program);
+
+/// Lets `ref.func` name a function, and returns the reference.
+std::uint32_t declare_reference(Reader& reader, Program& program, std::uint32_t function);
+
+}  // namespace bitstep::wasm
