@@ -14,6 +14,7 @@ void level(std::string_view input);
 void snapshot(std::string_view input);
 void replay(std::string_view input);
 void rpc(std::string_view input);
+void wasm_module(std::string_view input);
 
 /// Plays a few ticks, beside a twin restored from bytes that must agree with it.
 void exercise(World world, std::span<const Frame> frames = {});

@@ -1,0 +1,2 @@
+find_package(Threads REQUIRED)
+bitstep_test(wasm bitstep::wasm Threads::Threads)
