@@ -45,7 +45,7 @@ void Strand::dispatch(Task task) {
     const auto queue = std::make_shared<Queue>(state_);
     state_->queue = queue;
     lock.unlock();
-    run(queue, std::move(task));
+    run(queue, task);
 }
 
 void Strand::move_to(Pool pool) {
@@ -55,13 +55,13 @@ void Strand::move_to(Pool pool) {
 
 void Strand::run_next(const std::shared_ptr<Queue>& queue) {
     std::unique_lock lock{queue->state->mutex};
-    Task task = std::move(queue->tasks.front());
+    const Task task = std::move(queue->tasks.front());
     queue->tasks.pop_front();
     lock.unlock();
-    run(queue, std::move(task));
+    run(queue, task);
 }
 
-void Strand::run(const std::shared_ptr<Queue>& queue, Task task) {
+void Strand::run(const std::shared_ptr<Queue>& queue, const Task& task) {
     try {
         task();
     } catch (...) {

@@ -25,7 +25,7 @@ private:
     struct Queue;
 
     static void run_next(const std::shared_ptr<Queue>& queue);
-    static void run(const std::shared_ptr<Queue>& queue, Task task);
+    static void run(const std::shared_ptr<Queue>& queue, const Task& task);
     static void schedule_next(const std::shared_ptr<Queue>& queue);
 
     std::shared_ptr<State> state_;

@@ -136,8 +136,8 @@ public:
             DiskFile::open(root_ / path, flags_of(mode) | O_NOFOLLOW | O_NONBLOCK, permissions);
         if (!file) return file.error();
         if (const auto regular = (*file)->size(); !regular) return regular.error();
-        // A resumed world keeps its replay open, and must leave descriptors for clients to connect.
-        if (mode == host::OpenMode::append && (*file)->is_among_last_descriptors()) {
+        // Worlds and seeks keep replays open, and must leave descriptors for clients to connect.
+        if (path.ends_with(".replay") && (*file)->is_among_last_descriptors()) {
             return Error{std::make_error_code(std::errc::too_many_files_open).message()};
         }
         return std::unique_ptr<host::File>{*std::move(file)};

@@ -101,8 +101,7 @@ private:
         for (Listener* listener : {&lines_, &http_}) listener->stop_accepting();
         host_->stop([this] { stopping_host_.set_value(); });
         watchdog_.join();
-        const host::Instant deadline = runtime_.now() + shutdown_grace;
-        for (Listener* listener : {&lines_, &http_}) listener->end_streams(deadline);
+        sockets_.end_all(runtime_.now() + shutdown_grace);
     }
 
     const ServerOptions options_;
@@ -114,10 +113,11 @@ private:
     std::future<void> host_stopped_ = stopping_host_.get_future();
     std::thread watchdog_;
 
-    Listener lines_{runtime_, options_, [this](std::shared_ptr<Stream> stream) {
+    OpenSockets sockets_{options_};
+    Listener lines_{runtime_, sockets_, [this](std::shared_ptr<Stream> stream) {
                         return make_line_protocol(std::move(stream), *host_);
                     }};
-    Listener http_{runtime_, options_, [this](std::shared_ptr<Stream> stream) {
+    Listener http_{runtime_, sockets_, [this](std::shared_ptr<Stream> stream) {
                        return make_http_protocol(std::move(stream), {*host_, options_});
                    }};
 };

@@ -62,7 +62,8 @@ SystemRuntime::SystemRuntime(unsigned threads, std::optional<host::LogLevel> log
 SystemRuntime::~SystemRuntime() {
     join();
     // A waiting task may own a timer of the first pool, so that pool's tasks go last.
-    for (auto each = pools_.rbegin(); each != pools_.rend(); ++each) each->shutdown();
+    for (ThreadPool& each : std::span{pools_}.subspan(1)) each.shutdown();
+    ticks().shutdown();
 }
 
 void SystemRuntime::join() {

@@ -189,8 +189,9 @@ TEST_CASE("a replay gives its closing report, and a world is restored from any o
           "closed");
 
     const std::string data = R"("data": )" + client.call("file_read", path)["data"].dump();
+    const std::string options = by_hand + ", " + w + ", ";
     for (const std::string& source : {path, data}) {
-        const std::string params = by_hand + ", " + w + ", " + source;
+        const std::string params = options + source;
         CHECK(client.refusal("world_restore", with("tick", 6) + params) == "unknown_tick");
         CHECK(client.refusal("world_restore", with("name", "s") + params) == "invalid_params");
         CHECK(client.call("world_restore", with("tick", 3) + params)["hash"] == third["hash"]);

@@ -115,6 +115,48 @@ TEST_CASE("a ticket ends with its world, after the closing report") {
     CHECK(closing_reason(mover) == "open");
 }
 
+TEST_CASE("a slow spectator gets the end of a match that closes before it has caught up") {
+    Guarded rig{{.unsent_bytes_max = 4000}};
+    rig.step(100);
+    Client& watcher = rig.guest(rig.ticket());
+    watcher.send("subscribe", with("from_tick", 1) + w);
+    rig.runtime.run();
+    rig.close_and_verify();
+    for (int round = 0; round < 30 && !watcher.wire.is_closed(); ++round) {
+        for (const host::Message& message : watcher.wire.read())
+            watcher.inbox.push_back(parse(*message));
+        rig.runtime.advance(seconds{20});
+    }
+    CHECK(watcher.reports().size() == 101);
+    CHECK(closing_reason(watcher) == "ticket_ended");
+}
+
+TEST_CASE("a ticket cannot pile up the requests of connections that have gone") {
+    Guarded rig{{.ticket_connections_max = 2}};
+    rig.step(2);
+    const std::string hello = R"("token": )" + Json(rig.ticket()).dump();
+    rig.runtime.hold(host::Pool::guests);
+    int accepted = 0;
+    for (int round = 0; round < 50; ++round) {
+        Client& guest = rig.connect();
+        accepted += guest.ask("hello", hello).contains("result");
+        guest.ask("world_state", with("tick", 1) + w);
+        guest.wire.hang_up();
+    }
+    CHECK(accepted == 12);
+    rig.runtime.release(host::Pool::guests);
+    rig.runtime.run();
+    CHECK(rig.connect().refusal("hello", hello) == "accepted");
+}
+
+TEST_CASE("a guest's filter is limited") {
+    Guarded rig;
+    const std::string params =
+        with("filter", {{"channel", std::vector<std::string>(257, "a")}}) + w;
+    CHECK(rig.guest(rig.ticket()).refusal("subscribe", params) == "limit");
+    CHECK(rig.owner().refusal("subscribe", params) == "accepted");
+}
+
 TEST_CASE("a guest's upload is limited by the size of its world") {
     Guarded rig;
     Client& guest = rig.guest(rig.ticket());

@@ -111,6 +111,22 @@ TEST_CASE("a lockstep player who keeps stalling is dropped, and one who only lag
     CHECK(drops_with_delay(milliseconds{500}, 4, seconds{3}) == 0);
 }
 
+TEST_CASE("leaving and joining again does not forgive a player's stalls") {
+    Rig rig{{.seat_timeout = seconds{1}}};
+    rig.create(R"("pacing": "lockstep", "seats": 2)");
+    Client& prompt = rig.connect();
+    Client& slow = rig.connect();
+    prompt.call("join", w);
+    for (int count = 0; count < 50; ++count) prompt.notify("input", w);
+    for (int round = 0; round < 3; ++round) {
+        slow.call("join", w);
+        slow.call("input", w);
+        rig.runtime.advance(milliseconds{900});
+        slow.ask("leave", w);
+    }
+    CHECK_FALSE(prompt.received("player_dropped").empty());
+}
+
 TEST_CASE("after a refusal that it may have missed, a resuming player sends its inputs again") {
     Rig rig;
     rig.create(R"("pacing": "manual", "seats": 1)", R"({"game": "tally"})");

@@ -59,6 +59,16 @@ TEST_CASE("a world whose hook crashes the server is set aside by the next start"
     CHECK_FALSE(std::filesystem::is_empty(std::filesystem::path{data.path()} / "set-aside"));
 }
 
+TEST_CASE("an HTTP connection that never signs in is closed after a few requests") {
+    const Served served{[](auto& options) { options.settings.token = "secret"; }};
+    Socket client{served.server.http_port()};
+    for (int count = 0; count < 20; ++count)
+        client.send("GET /readyz HTTP/1.1\r\nHost: localhost\r\n\r\n");
+    std::size_t answers = 0;
+    while (!client.read_through("ok\n").empty()) ++answers;
+    CHECK(answers == host::stranger_requests_max);
+}
+
 TEST_CASE("idle sockets make room for a health check, and a signed-in client stays") {
     const Served served{[](auto& options) {
         options.settings.token = "secret";

@@ -107,6 +107,11 @@ private:
     std::vector<Event> failures_;
 };
 
+std::size_t value_count(const EventFilter& filter) {
+    return filter.types.size() + filter.channels.size() + filter.actors.size() +
+           filter.names.size();
+}
+
 /// Players' frames must not wait for other reports, and a validator's step includes its reports.
 bool has_priority(const Call& call, const Room& room, const ReportFormat& format) {
     if (call->is_owner() && room.setup().pacing == Pacing::manual) return true;
@@ -132,6 +137,11 @@ void subscribe(const Call& call, Room& room) {
     params.optional("frames", format.frames);
     params.optional("filter", format.filter);
     if (refuses_params(call)) return;
+    if (!call->is_owner() && format.filter &&
+        value_count(*format.filter) > guest_filter_values_max) {
+        return call->reply(
+            refusal("limit", "a guest's filter has a limit of {} values", guest_filter_values_max));
+    }
     from_tick = std::max(from_tick, room.first_tick() + 1);
 
     const auto subscription =

@@ -30,13 +30,16 @@ GuestTotals::GuestTotals(const Settings& settings, std::size_t tick_threads)
 Account::Account(Grant grant, const Settings& settings, std::shared_ptr<GuestTotals> totals)
     : grant_(std::move(grant)),
       totals_(std::move(totals)),
-      base_bytes_max_(ticket_memory_bytes + settings.unsent_bytes_max),
+      base_bytes_max_(
+          std::max(ticket_memory_bytes, 2 * parsed_size_factor * settings.guest_message_bytes_max) +
+          settings.unsent_bytes_max),
       total_bytes_max_(share_for(grant_.role, settings.guest_memory_bytes_max)),
+      sessions_max_(2 * settings.ticket_connections_max + 8),
       requests_(std::max(settings.guest_requests_per_second, 1U), 1s),
       cpu_(cpu_share(grant_.role), 0s, 60s) {}
 
 bool Account::is_settled(Instant now) const {
-    return requests_.is_full(now) && cpu_.is_full(now) && memory_bytes_ == 0;
+    return requests_.is_full(now) && cpu_.is_full(now) && memory_bytes_ == 0 && sessions_ == 0;
 }
 
 void Account::charge_request(Instant now, std::size_t bytes) {
@@ -62,6 +65,16 @@ RpcResult<MemoryLease> Account::reserve(std::size_t bytes) {
     if (total > total_bytes_max_) {
         return refusal("limit", "guests have reached the server's limit of memory for them");
     }
+    return lease;
+}
+
+RpcResult<MemoryLease> Account::count_session() {
+    const bool fits = ++sessions_ <= sessions_max_;
+    MemoryLease lease{this,
+                      [self = shared_from_this()](const void* /*unused*/) { --self->sessions_; }};
+    if (!fits)
+        return refusal("limit",
+                       "too many requests of this ticket's closed connections are waiting");
     return lease;
 }
 

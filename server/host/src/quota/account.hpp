@@ -25,6 +25,9 @@ struct GuestTotals {
     std::atomic<std::size_t> memory_bytes{0};
 };
 
+/// A parsed message takes up to this many times its length in memory.
+inline constexpr std::size_t parsed_size_factor = 48;
+
 /// Counts as memory in use until its last copy is destroyed.
 using MemoryLease = std::shared_ptr<const void>;
 
@@ -48,6 +51,9 @@ public:
     /// A ticket's memory limit grows with its world, so that a copy of the world always fits.
     void set_world_bytes(std::size_t bytes) { world_bytes_ = bytes; }
     [[nodiscard]] RpcResult<MemoryLease> reserve(std::size_t bytes);
+    /// Counts a session until it is destroyed. Queued work can keep a session long after its
+    /// connection has ended, so the limit of connections alone would not bound them.
+    [[nodiscard]] RpcResult<MemoryLease> count_session();
     /// Whether memory is plentiful enough to keep what is only a cache.
     [[nodiscard]] bool may_cache() const;
 
@@ -58,6 +64,8 @@ private:
     const std::shared_ptr<GuestTotals> totals_;
     const std::size_t base_bytes_max_;
     const std::size_t total_bytes_max_;
+    const std::size_t sessions_max_;
+    std::atomic<std::size_t> sessions_{0};
     RateLimiter requests_;
     RateLimiter cpu_;
     std::atomic<std::size_t> world_bytes_{0};

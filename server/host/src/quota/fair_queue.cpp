@@ -5,12 +5,26 @@
 
 namespace bitstep::host {
 
+namespace {
+
+Instant virtual_time_of(const Job& job) {
+    return job.account ? job.account->virtual_time() : Instant{};
+}
+
+}  // namespace
+
+Instant FairQueue::earliest_time() const {
+    Instant earliest = Instant::max();
+    for (const Job& job : jobs_) earliest = std::min(earliest, virtual_time_of(job));
+    return earliest;
+}
+
 // Virtual times change while jobs wait, so a heap would be stale. A connection queues few jobs.
 std::optional<Job> FairQueue::pop(const std::vector<const Account*>& skipped) {
     auto best = jobs_.end();
     Instant best_time = Instant::max();
     for (auto job = jobs_.begin(); job != jobs_.end(); ++job) {
-        const Instant time = job->account ? job->account->virtual_time() : Instant{};
+        const Instant time = virtual_time_of(*job);
         if (time >= best_time || std::ranges::count(skipped, job->account.get()) > 0) continue;
         best = job;
         best_time = time;

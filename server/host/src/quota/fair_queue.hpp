@@ -22,6 +22,8 @@ struct Job {
 class FairQueue {
 public:
     [[nodiscard]] bool empty() const { return jobs_.empty(); }
+    /// The virtual time of the next job.
+    [[nodiscard]] Instant earliest_time() const;
     void push(Job job) { jobs_.push_back(std::move(job)); }
     /// The next job whose account is not in `skipped`, if there is one.
     std::optional<Job> pop(const std::vector<const Account*>& skipped = {});

@@ -14,6 +14,8 @@ public:
 
     [[nodiscard]] Instant ready_at() const { return std::max(own_.ready_at(), shared_.ready_at()); }
     [[nodiscard]] bool is_exhausted(Instant now) const { return now < ready_at(); }
+    /// The same, for the room's own share alone.
+    [[nodiscard]] Instant room_ready_at() const { return own_.ready_at(); }
     void charge(Instant start, Instant end) {
         own_.charge(end, end - start);
         shared_.charge(end, end - start);

@@ -91,8 +91,11 @@ void finish_catching_up(Room& room, Subscription& subscription) {
         subscription.cursor.reset();
         subscription.phase = Subscription::Phase::live;
     }
+    // The closing report ends the subscription.
+    const std::shared_ptr<Session> session = subscription.session;
     const Task waiting = std::exchange(subscription.when_caught_up, nullptr);
     if (!room.is_running()) room.publish_closing();
+    if (room.is_gone()) session->end_reports();
     if (waiting) waiting();
 }
 

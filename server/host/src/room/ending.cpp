@@ -94,7 +94,11 @@ void Room::mark_gone() {
     update_status();
     // Each read finds the room gone, and says so.
     while (const std::optional<Job> read = reads_.pop()) read->task();
-    for (const auto& [session, grant] : context_.sessions.guests_of(name_)) session->end_ticket();
+    for (const auto& [session, grant] : context_.sessions.guests_of(name_)) {
+        const Subscription* subscription = subscribers_.find(*session);
+        session->end_ticket(subscription != nullptr &&
+                            subscription->phase != Subscription::Phase::live);
+    }
 }
 
 void Room::close(const Completion& done) {

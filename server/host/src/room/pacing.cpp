@@ -61,7 +61,7 @@ void Room::do_due_work() {
 
 Instant Room::next_due_time() const {
     Instant next = std::min(abandon_time(), next_resume_time_);
-    if (!reads_.empty() && !is_resuming_) next = std::min(next, read_budget_.ready_at());
+    next = std::min(next, next_read_time());
     if (!is_running()) return next;
     if (setup_.pacing != Pacing::manual && !is_waiting_) next = std::min(next, clock_->due());
     if (sync_time_ && !is_syncing_) next = std::min(next, *sync_time_);
@@ -158,7 +158,8 @@ void Room::measure_tick(Duration cost) {
     context_.counters.tick_time.add(cost);
     const bool was_overloaded = overload_.is_overloaded();
     const Duration period = Duration{std::chrono::seconds{1}} / world().tick_rate();
-    overload_.add_tick(cost,
+    // Subscribers must not be able to make a world count as overloaded.
+    overload_.add_tick(cost - subscribers_.budgeted_time(),
                        setup_.pacing == Pacing::manual ? OverloadMeter::allowance_max : period);
     if (overload_.is_overloaded() || !overload_.has_overrun()) {
         strand_.move_to(overload_.is_overloaded() ? Pool::slow_ticks : Pool::ticks);

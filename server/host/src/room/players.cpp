@@ -67,11 +67,11 @@ void Room::update_stalls(Instant now) {
     };
     const bool someone_waits =
         waiting_for_input_since_ && std::ranges::any_of(seats_->players(), is_ready);
-    for (SeatedPlayer& player : seats_->players()) {
+    for (const SeatedPlayer& player : seats_->players()) {
         if (someone_waits && player.lacks_input(tick_ + 1)) {
-            player.stalls.start(now);
+            stalls_[player.seat()].start(now);
         } else {
-            player.stalls.stop(now, context_.settings.seat_timeout);
+            stalls_[player.seat()].stop(now, context_.settings.seat_timeout);
         }
     }
 }
@@ -81,7 +81,10 @@ Instant Room::drop_time(const SeatedPlayer& player) const {
     Instant time = player.session ? Instant::max() : player.away_since + timeout;
     if (waiting_for_input_since_ && player.lacks_input(tick_ + 1)) {
         const Instant silent_since = std::max(*waiting_for_input_since_, player.seated_since);
-        time = std::min({time, silent_since + timeout, player.stalls.deadline(timeout)});
+        time = std::min(time, silent_since + timeout);
+        if (const auto stalls = stalls_.find(player.seat()); stalls != stalls_.end()) {
+            time = std::min(time, stalls->second.deadline(timeout));
+        }
     }
     return time;
 }
@@ -113,6 +116,8 @@ void Room::drop(Seat seat, const char* reason) {
 }
 
 void Room::unseat(Seat seat, const Text& reason) {
+    stalls_[seat].stop(context_.runtime.now(), context_.settings.seat_timeout);
+    if (reason.view() == "disconnected") stalls_.erase(seat);
     seats_->give_up(seat, reason);
     // So that all who finally fill the seats start at the same tick.
     if (is_waiting_for_seats()) seats_->drop_transient_joins();
@@ -121,6 +126,7 @@ void Room::unseat(Seat seat, const Text& reason) {
 void Room::kick(Seat seat) {
     ++kicks_[seat];
     if (seats_->at(seat) != nullptr) drop(seat, "kicked");
+    stalls_.erase(seat);
     update_status();
     for (const auto& [session, grant] : context_.sessions.guests_of(name_)) {
         if (grant.seat != seat || grant.world_id != setup_.id) continue;

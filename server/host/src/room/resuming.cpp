@@ -60,6 +60,7 @@ void Room::end_attempt(Result<RecoveredWorld, RecoveryError>& outcome, Duration 
         if (!has_world()) abandon_files(false, [](const Status&) {});
     } else if (within_memory([&] { open(outcome->file, std::move(outcome->recording)); })) {
         ++resume_count_;
+        if (kicks_ != outcome->file.kicks) store_seats([](const Status&) {});
         context_.log.info("resumed world '{}' at tick {}: {}", name_, tick_, replay_path());
         post_to_disk([self = shared_from_this()] {
             self->context_.replays.release_name(self->name_);

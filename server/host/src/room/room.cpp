@@ -29,7 +29,9 @@ void Room::open(const WorldFile& file, Recording::Owner recording) {
     SeatTable seats{file.setup, file.records, start, now};
     std::deque<std::uint64_t> hashes{recording->match().hash()};
     RoomSetup setup = file.setup;
+    // A kick that a full disk could not store still counts.
     KickCounts kicks = file.kicks;
+    for (const auto& [seat, count] : kicks_) kicks[seat] = std::max(kicks[seat], count);
 
     recording_ = std::move(recording);
     seats_.emplace(std::move(seats));
@@ -38,6 +40,7 @@ void Room::open(const WorldFile& file, Recording::Owner recording) {
     kicks_ = std::move(kicks);
     tick_ = world().tick();
     frame_ = {};
+    stalls_.clear();
     clock_.emplace(world().tick_rate(), now);
     is_waiting_ = is_inconsistent_ = false;
     waiting_for_input_since_.reset();
@@ -147,11 +150,20 @@ void Room::queue_read(Job job) {
     const bool is_alone = reads_.empty();
     reads_.push(std::move(job));
     if (is_alone) run_next_read(context_.runtime.now());
-    if (!is_gone()) set_alarm();
+    // The job will reply, so its request must not also be refused for lack of memory.
+    if (!is_gone() && !within_memory([this] { set_alarm(); }))
+        expected_wake_ = context_.runtime.now();
+}
+
+Instant Room::next_read_time() const {
+    if (reads_.empty() || is_resuming_) return Instant::max();
+    // A ticket within its own small share does not wait for the greedy guests of other rooms.
+    return std::max(read_budget_.room_ready_at(),
+                    std::min(read_budget_.ready_at(), reads_.earliest_time()));
 }
 
 void Room::run_next_read(Instant now) {
-    if (reads_.empty() || is_resuming_ || read_budget_.is_exhausted(now)) return;
+    if (now < next_read_time()) return;
     const std::optional<Job> job = reads_.pop();
     job->task();
     const Instant end = context_.runtime.now();

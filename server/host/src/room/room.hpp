@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <deque>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -149,6 +150,7 @@ private:
     void update_status();
     void announce(std::string_view method, std::string_view params);
     void publish();
+    [[nodiscard]] Instant next_read_time() const;
     void run_next_read(Instant now);
 
     // players.cpp
@@ -208,6 +210,8 @@ private:
     Tick tick_ = 0;
     std::optional<SeatTable> seats_;
     KickCounts kicks_;
+    /// By seat, so that leaving and joining again does not reset them.
+    std::map<Seat, StallMeter> stalls_;
     Subscribers subscribers_;
     /// The last frame. The next frame reuses its memory.
     Frame frame_;

@@ -9,7 +9,6 @@
 #include "bitstep/host/runtime.hpp"
 #include "bitstep/world/world.hpp"
 #include "room/input_queue.hpp"
-#include "room/meters.hpp"
 #include "store/world_file.hpp"
 
 namespace bitstep::host {
@@ -32,7 +31,6 @@ struct SeatedPlayer {
     /// Frames release whatever the seat holds, until its player connects again.
     bool releases_input = false;
     InputQueue inputs;
-    StallMeter stalls;
 
     void disconnect(Instant now) {
         session.reset();

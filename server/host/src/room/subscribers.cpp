@@ -79,12 +79,16 @@ bool Subscribers::can_go_live(const Subscription& subscription) const {
 }
 
 Subscribers::List Subscribers::publish(const TickView& view) {
-    if (subscriptions_.empty()) return {};
-    charged_until_ = runtime_.now() + free_report_time;
+    budgeted_time_ = {};
+    charged_until_ = Instant::max();
     sort_cheapest_first();
     List behind;
     for (const auto& subscription : subscriptions_) {
         if (view.report.tick < subscription->next_tick && !view.report.closed) continue;
+        // The budget starts after the subscribers with priority, which come first.
+        if (!subscription->has_priority && charged_until_ == Instant::max()) {
+            charged_until_ = runtime_.now() + free_report_time;
+        }
         if (is_live(subscription) && falls_behind(*subscription, view)) {
             subscription->next_tick = view.report.tick;
             subscription->phase = Phase::awaiting_tick;
@@ -118,6 +122,7 @@ void Subscribers::sort_cheapest_first() {
 bool Subscribers::is_over_budget() {
     const Instant now = runtime_.now();
     if (now <= charged_until_) return false;
+    budgeted_time_ += now - charged_until_;
     budget_.charge(std::exchange(charged_until_, now), now);
     return budget_.is_exhausted(now);
 }
@@ -129,7 +134,10 @@ bool Subscribers::falls_behind(const Subscription& subscription, const TickView&
         feed.current) {
         return false;
     }
-    return feed.is_heavy() || is_over_budget();
+    // A filter can take long and still give a small report, so it gets no free time from a room in
+    // debt.
+    const bool is_filter_in_debt = feed.format.filter && runtime_.now() < budget_.room_ready_at();
+    return feed.is_heavy() || is_filter_in_debt || is_over_budget();
 }
 
 void Subscribers::queue_report(const Subscription& subscription, const TickView& view) const {

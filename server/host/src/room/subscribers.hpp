@@ -95,6 +95,8 @@ public:
     /// Sends a report to the live subscribers, within the budget. Returns those that need a worker
     /// to write it. A closing report ends the live subscriptions.
     [[nodiscard]] List publish(const TickView& view);
+    /// How long the last `publish` spent, within the budget, on subscribers without priority.
+    [[nodiscard]] Duration budgeted_time() const { return budgeted_time_; }
     void notify(std::string_view method, std::string_view params) const;
 
 private:
@@ -109,6 +111,7 @@ private:
     Runtime& runtime_;
     TimeBudget budget_;
     Instant charged_until_{};
+    Duration budgeted_time_{};
     List subscriptions_;
     std::uint64_t last_number_ = 0;
 };

@@ -9,9 +9,6 @@
 namespace bitstep::host {
 namespace {
 
-/// A parsed message takes up to this many times its length in memory.
-constexpr std::size_t parsed_size_factor = 48;
-
 /// Reading pauses while more than this waits.
 std::size_t backlog_bytes_max(bool is_owner) {
     return is_owner ? 256 * kibibyte : 16 * kibibyte;
@@ -123,12 +120,11 @@ Session::Incoming Session::pop_backlog() {
 }
 
 void Session::parse_on_worker(std::string message) {
+    RpcResult<MemoryLease> lease = reserve(message.size() * parsed_size_factor);
+    if (!lease) return refuse_message(lease.error());
+    parse_lease_ = *std::move(lease);
     post_work([self = shared_from_this(), text = std::move(message)] {
-        if (self->gone_) return;
-        RpcResult<MemoryLease> lease = self->reserve(text.size() * parsed_size_factor);
-        if (!lease) return self->refuse_message(lease.error());
-        if (*lease) self->message_leases_.push_back(*std::move(lease));
-        self->begin_message(text);
+        if (!self->gone_) self->begin_message(text);
     });
 }
 
@@ -183,18 +179,19 @@ RpcResult<void> Session::reserve_for_answer(const Answer& answer) {
     if (message_.reply_bytes() + answer->size() <= uncounted_output_bytes) return {};
     RpcResult<MemoryLease> lease = reserve(answer->size());
     if (!lease) return lease.error();
-    message_leases_.push_back(*std::move(lease));
+    answer_leases_.push_back(*std::move(lease));
     return {};
 }
 
 void Session::end_message() {
     MemoryLease lease;
-    if (!message_leases_.empty()) {
-        lease = std::make_shared<std::vector<MemoryLease>>(std::exchange(message_leases_, {}));
+    if (!answer_leases_.empty()) {
+        lease = std::make_shared<std::vector<MemoryLease>>(std::exchange(answer_leases_, {}));
     }
     if (std::string text = message_.take_reply(); !text.empty()) {
         send_answer(std::move(text), std::move(lease));
     }
+    parse_lease_.reset();
     if (state_.cursor && account_ && !account_->may_cache()) state_.cursor.reset();
 
     std::unique_lock lock{mutex_};

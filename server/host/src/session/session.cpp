@@ -11,8 +11,10 @@ namespace bitstep::host {
 
 namespace {
 
-/// After its world has closed, a connection stays open until no report has come for this long.
 constexpr std::chrono::seconds ticket_end_grace{3};
+/// A subscriber that is behind when its world closes is cut off if it reads too little for this
+/// long.
+constexpr std::chrono::seconds last_reports_timeout{60};
 
 Refusal ended_ticket() {
     return refusal("unauthorized",
@@ -81,7 +83,17 @@ RpcResult<void> Session::authenticate(std::string_view token) {
 RpcResult<void> Session::sign_in(Grant grant) {
     auto account = context_.sessions.sign_in(number_, grant);
     if (!account) return account.error();
-    if (grant.ticket_id != state_.grant.ticket_id) state_ = {};
+    if (grant.ticket_id != state_.grant.ticket_id) {
+        RpcResult<MemoryLease> counted = *account ? (*account)->count_session() : MemoryLease{};
+        if (!counted) {
+            close(counted.error());
+            return counted.error();
+        }
+        session_lease_ = *std::move(counted);
+        state_ = {};
+    }
+    // Strangers share one account, which a POST must not hold while its batch runs.
+    if (role_ == Role::stranger) parse_lease_.reset();
     state_.grant = std::move(grant);
     role_ = state_.grant.role;
     ticket_ended_ = false;
@@ -104,16 +116,20 @@ void Session::expire_hello() {
     close(refusal("hello_timeout", "no hello with a token or ticket came in time"));
 }
 
-void Session::end_ticket() {
+void Session::end_ticket(bool awaits_reports) {
     ticket_ended_ = true;
+    awaits_reports_ = awaits_reports;
     has_streamed_ = false;
-    set_deadline(ticket_end_grace, &Session::expire_ticket);
+    set_deadline(awaits_reports ? last_reports_timeout : ticket_end_grace, &Session::expire_ticket);
+}
+
+void Session::end_reports() {
+    if (ticket_ended_) end_ticket();
 }
 
 void Session::expire_ticket() {
     if (!ticket_ended_) return;
-    if (has_streamed_.exchange(false))
-        return set_deadline(ticket_end_grace, &Session::expire_ticket);
+    if (awaits_reports_ && has_streamed_) return end_ticket(true);
     close(refusal("ticket_ended", "the ticket's world has closed"));
 }
 

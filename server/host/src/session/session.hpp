@@ -113,8 +113,10 @@ public:
     void attach(const std::shared_ptr<Room>& room);
     /// Tells the client why, and closes the connection.
     void close(const Refusal& cause);
-    /// Closes the connection once its reports have ended, unless it signs in again.
-    void end_ticket();
+    /// Closes the connection soon, unless it signs in again. If it `awaits_reports`, it stays open
+    /// while it reads them, until `end_reports`.
+    void end_ticket(bool awaits_reports = false);
+    void end_reports();
 
 private:
     /// A message, or nothing in place of a message that was too long.
@@ -157,6 +159,7 @@ private:
     std::atomic<Role> role_{Role::stranger};
     std::atomic<bool> gone_{false};
     std::atomic<bool> ticket_ended_{false};
+    std::atomic<bool> awaits_reports_{false};
     std::atomic<bool> has_streamed_{false};
     std::atomic<bool> is_flush_posted_{false};
     std::atomic<std::uint64_t> reply_count_{0};
@@ -165,8 +168,9 @@ private:
 
     // Used by the request in flight.
     RpcMessage message_;
-    /// For the parsed message and its answers.
-    std::vector<MemoryLease> message_leases_;
+    MemoryLease parse_lease_;
+    std::vector<MemoryLease> answer_leases_;
+    MemoryLease session_lease_;
     SessionState state_;
     std::size_t stranger_requests_ = 0;
     std::optional<Instant> next_probe_;

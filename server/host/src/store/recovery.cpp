@@ -106,8 +106,10 @@ RecoveryResult<Recording::Owner> start_new_replay(Context& context, WorldFile fi
     const std::string old_replay = std::exchange(file.replay, (*recording)->path());
     file.build_id = context.settings.build_id;
     if (const Status written = write_world_file(context.folder, file); !written) {
-        // The new replay stays, since the file may name it even though writing the file failed.
-        context.replays.close(file.replay);
+        // The file may name the new replay even though writing the file failed.
+        const RecoveryResult<WorldFile> stored = load_world_file(context, file.setup.name);
+        stored && stored->replay == old_replay ? (*recording)->discard()
+                                               : context.replays.close(file.replay);
         return temporary(written.error());
     }
     context.replays.close(old_replay);

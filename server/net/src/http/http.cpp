@@ -149,6 +149,12 @@ private:
 
     void answer(Response response) {
         phase_ = Phase::answering;
+        const bool is_stranger =
+            !site_.options.settings.token.empty() && !(call_ && call_->has_signed_in());
+        if (is_stranger && ++stranger_requests_ >= host::stranger_requests_max)
+            request().keeps_alive = false;
+        // The socket no longer counts toward any limit of the host.
+        stream_->set_signed_in(false);
         end_call();
         const Request answered = std::exchange(request(), {});
         if (!allowed_origin_.empty()) {
@@ -162,7 +168,6 @@ private:
     }
 
     void read_next() {
-        stream_->set_signed_in(false);
         phase_ = Phase::reading;
         parse();
     }
@@ -185,6 +190,7 @@ private:
     std::string unparsed_;
     Phase phase_ = Phase::reading;
     bool input_ended_ = false;
+    std::size_t stranger_requests_ = 0;
     std::string allowed_origin_;
     std::shared_ptr<PostConnection> call_;
     std::shared_ptr<host::Receiver> receiver_;

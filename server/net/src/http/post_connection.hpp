@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <memory>
 #include <mutex>
 #include <utility>
@@ -34,7 +35,11 @@ public:
         if (on_closed_) stream_->post(std::exchange(on_closed_, nullptr));
     }
 
-    void set_signed_in(bool is_signed_in) override { stream_->set_signed_in(is_signed_in); }
+    void set_signed_in(bool is_signed_in) override {
+        has_signed_in_ = is_signed_in;
+        stream_->set_signed_in(is_signed_in);
+    }
+    [[nodiscard]] bool has_signed_in() const { return has_signed_in_; }
 
     // The next request waits until this one's answer is written, so nothing here can pile up.
     void flush() override {}
@@ -44,6 +49,7 @@ public:
 
 private:
     std::shared_ptr<Stream> stream_;
+    std::atomic<bool> has_signed_in_ = false;
     mutable std::mutex mutex_;
     host::Task on_closed_;
     host::Message answer_;

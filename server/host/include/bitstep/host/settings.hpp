@@ -75,6 +75,7 @@ inline constexpr std::size_t stranger_message_bytes_max = 4 * kibibyte;
 inline constexpr std::uint32_t guest_requests_per_thread = 25'000;
 /// A ticket's memory, besides its unsent output and its copies of the world.
 inline constexpr std::size_t ticket_memory_bytes = 8 * mebibyte;
+inline constexpr std::size_t guest_filter_values_max = 256;
 /// As JSON.
 inline constexpr std::size_t join_bytes_max = 4 * kibibyte;
 inline constexpr std::uint64_t input_ticks_ahead_max = 600;
