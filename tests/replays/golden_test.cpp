@@ -37,8 +37,9 @@ void for_each_event(const std::string& path,
 }  // namespace
 
 TEST_CASE("every stock game and every source scene has golden files, and they verify") {
-    std::vector<std::string> names{probe_folder + std::string{"queries"}};
-    for (const Game* game : stock_games()) names.push_back(golden_folder + game->name().str());
+    std::vector<std::string> names{probe_folder + std::string{"queries"},
+                                   probe_folder + std::string{"casts"}};
+    for (const Game* game : stock_games()) names.push_back(golden_folder + golden_name(*game));
     for (const auto& source :
          std::filesystem::directory_iterator{golden_folder + std::string{"sources"}}) {
         if (source.path().extension() == ".json")
@@ -78,6 +79,25 @@ TEST_CASE("every golden query finds something") {
         [&](const World&, const GameEvent& event) { answered.insert(event.name); });
     CHECK(answered == std::set<Text>{"beat", "cells", "gap", "maths", "overlaps", "pick", "ray",
                                      "ray_all", "rect", "shape", "sphere_cast"});
+}
+
+TEST_CASE("the golden files of rules 2 hold every cast, and scaled colliders") {
+    std::set<Text> answered;
+    for_each_event<GameEvent>(probe_folder + std::string{"casts.replay"},
+                              [&](const World& world, const GameEvent& event) {
+                                  if (world.rules() == 2) answered.insert(event.name);
+                              });
+    for (const char* name : {"ray", "ray_all", "sphere_cast", "shape_cast", "shape_cast_all",
+                             "penetration", "slide", "placed"}) {
+        CHECK(answered.contains(name));
+    }
+
+    std::set<std::uint32_t> touched;
+    for_each_event<Hit>(golden_folder + std::string{"scaled.replay"},
+                        [&](const World& world, const Hit& hit) {
+                            if (world.rules() == 2) touched.insert(number(hit.a.actor));
+                        });
+    CHECK(touched == std::set<std::uint32_t>{1, 2, 3, 4, 5, 6});
 }
 
 TEST_CASE("the golden movement does what its scene says") {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "bitstep/bitstep.hpp"
@@ -18,7 +19,8 @@ namespace bitstep::test {
 /// in a statement of its own.
 class Probe final : public Game {
 public:
-    Probe() : Game("probe", 1) {}
+    /// Version 2 adds the shape casts, and the shapes of scaled colliders.
+    explicit Probe(std::uint32_t version) : Game("probe", version) {}
 
     void on_start(World& world) const override {
         for (const std::uint32_t period : {3, 6, 2, 6, 3}) {
@@ -44,6 +46,9 @@ public:
         ask_shapes(world);
         ask_plane(world);
         ask_maths(world);
+        if (version() < 2) return;
+        ask_shape_casts(world);
+        ask_placed(world);
     }
 
 private:
@@ -114,6 +119,45 @@ private:
         }
     }
 
+    /// Each kind of shape is cast, and then slides on from where it stops.
+    static void ask_shape_casts(World& world) {
+        QueryFilter filter = random_filter(world);
+        if (world.tick() % 5 == 0) filter.channels = {"zone", "scaled"};
+        const Vec3 size = Vec3{1, 1, 1} + random_point(world, 0.9_fx);
+        for (const Shape& shape :
+             {Shape{Box{size}}, Shape{Sphere{size.x}}, Shape{Capsule{size.y, size.z}}}) {
+            PlacedShape mover{shape, random_point(world, world.tick() % 8 == 0 ? 900'000 : 9),
+                              world.tick() % 3 == 0 ? Quat{} : random_turn(world)};
+            const Ray path{mover.position, random_point(world, 3) - mover.position, 2'000'000};
+            for (const RayHit& hit :
+                 world.query_shape_cast_all(mover, path.direction, path.max_distance, filter)) {
+                raise_hit(world, "shape_cast_all", hit);
+                if (hit.penetration)
+                    world.raise("penetration", {{"depth", hit.penetration->depth}});
+            }
+            const auto hit =
+                world.query_shape_cast(mover, path.direction, path.max_distance, filter);
+            raise_hit(world, "shape_cast", hit);
+            if (!hit) continue;
+            mover.position = point_at(path, hit->distance);
+            const Vec3 along = cross(hit->normal, random_point(world, 1));
+            raise_hit(world, "slide", world.query_shape_cast(mover, along, 50, filter));
+        }
+    }
+
+    /// Gives one actor a new scale, and raises where its colliders then are.
+    static void ask_placed(World& world) {
+        const auto id = static_cast<ActorId>(world.random_integer(1, 4));
+        world.set_scale(id, random_point(world, 2));
+        for (std::uint32_t index = 0; index < world.collider_count(id); ++index) {
+            const PlacedShape placed = *world.placed(id, index);
+            const Box* const box = std::get_if<Box>(&placed.shape);
+            world.raise("placed", {{"position", placed.position},
+                                   {"rotation", placed.rotation},
+                                   {"size", box != nullptr ? box->half_extents : Vec3{}}});
+        }
+    }
+
     static void ask_plane(World& world) {
         const Rect area{random_pixel(world, -8, 60), random_pixel(world, -8, 30), 20, 12};
         for (const ActorId id : world.query_rect(area)) world.raise("rect", {{"actor", id}});
@@ -151,8 +195,15 @@ private:
 /// Every game that has a golden recording.
 inline Games golden_games() {
     Games known = stock_games();
-    known.push_back(&game<Probe>());
+    static const Probe first_probe{1};
+    static const Probe second_probe{2};
+    known.insert(known.end(), {&first_probe, &second_probe});
     return known;
+}
+
+/// The name of the golden files of a game's demo.
+inline std::string golden_name(const Game& game) {
+    return game.name().str() + (game.version() == 1 ? "" : "-" + std::to_string(game.version()));
 }
 
 }  // namespace bitstep::test

@@ -3,7 +3,7 @@
 //     record_golden FOLDER [SCENE...]
 //
 // A scene runs to the last of the frames in the .jsonl file beside it. With no scene, it records
-// the demo of each stock game as its bots play it.
+// the demo of each version of each stock game as its bots play it. A replay that exists is kept.
 #include <filesystem>
 #include <functional>
 #include <iostream>
@@ -24,10 +24,14 @@ namespace fs = std::filesystem;
 
 constexpr Tick demo_ticks = 900;
 
-Result<World> world_of(std::string_view scene_text) {
-    const auto scene = json::read_scene(scene_text, test::golden_games());
+Result<World> world_of(std::string_view scene_text, const Games& known) {
+    const auto scene = json::read_scene(scene_text, known);
     if (!scene) return scene.error();
-    return World::create(test::golden_games(), *scene);
+    return World::create(known, *scene);
+}
+
+bool is_recorded(const std::string& name) {
+    return fs::exists(name + ".replay");
 }
 
 /// Writes NAME.replay, and NAME.snap from the middle of the match.
@@ -47,7 +51,8 @@ Status record_match(const std::string& name, World start, Tick ticks,
 }
 
 Status record_scene(const fs::path& folder, fs::path path) {
-    auto world = world_of(test::contents_of(path));
+    if (is_recorded(folder / path.stem())) return {};
+    auto world = world_of(test::contents_of(path), test::golden_games());
     if (!world) return world.error();
     const auto frames =
         json::read_frames(test::contents_of(path.replace_extension(".jsonl")), world->game());
@@ -70,10 +75,12 @@ Frame frame_of_bots(const World& world) {
 }
 
 Status record_demo(const fs::path& folder, const Game& game) {
+    const std::string name = folder / test::golden_name(game);
+    if (is_recorded(name)) return {};
     if (!game.demo()) return Error{"it has no demo"};
-    auto world = world_of(game.demo()->scene);
+    auto world = world_of(game.demo()->scene, {&game});
     if (!world) return world.error();
-    return record_match(folder / game.name().view(), *std::move(world), demo_ticks, frame_of_bots);
+    return record_match(name, *std::move(world), demo_ticks, frame_of_bots);
 }
 
 }  // namespace
