@@ -24,6 +24,10 @@ void exercise(World world, std::span<const Frame> frames) {
     }
     (void)world.query_ray_all({{-3, 1, 0}, {3, -1, 1}, position_max},
                               {.responses = {{"*", Response::block}}});
+    for (const Shape& shape : {Shape{Box{{1, 2, 3}}}, Shape{Capsule{1, 2}}}) {
+        (void)world.query_shape_cast_all({shape, {-3, 1, 0}}, {3, -1, 1}, position_max,
+                                         {.responses = {{"*", Response::block}}});
+    }
     json::write_report(text, world.closing_report(), 0);
 }
 

@@ -46,10 +46,14 @@ def read_a_world(owner: Caller) -> None:
     view = {"position": [0, 2, 9], "viewport_width": 640, "viewport_height": 480}
     flat = {**view, "rotation": [0, 0, 0, 1], "projection": "orthographic", "height": 4}
     box = {"type": "box", "half_extents": [1, 2, 1]}
+    cast: Json = {"shape": box, "position": [0, 9, 0], "direction": [0, -2, 0], "max_distance": 20}
+    cast |= FILTER
     queries: list[tuple[str, Json]] = [
         ("query_ray", {**ray, "blocking_only": True}),
         ("query_ray_all", {**ray, "exclude": [3]}),
         ("query_sphere_cast", {**ray, "radius": 0.25}),
+        ("query_shape_cast", cast),
+        ("query_shape_cast_all", {**cast, "channels": ["*"]}),
         ("query_pick", {"camera": {**view, "fov": 45}, "x": 330, "y": 240, **FILTER}),
         ("query_pick", {"camera": flat, "x": 330, "y": 240, "max_distance": 20, **FILTER}),
         ("query_shape", {"shape": box, "position": [0, 1, 0], "rotation": [0, 1, 0, 3], **FILTER}),

@@ -39,6 +39,8 @@ void read_fields(ObjectReader& reader, Client::Info& info) {
     read_fields(reader, static_cast<Client::Moment&>(info));
     reader.optional("world", info.world);
     reader.required("game", info.game);
+    reader.optional("game_version", info.game_version);
+    reader.optional("rules", info.rules);
     reader.required("tick_rate", info.tick_rate);
     reader.optional("seats", info.seats);
     reader.optional("status", info.status);
@@ -145,6 +147,14 @@ Params from(const Client::Source& source) {
     return params.add("tick", source.tick);
 }
 
+Params along_path(const Client::Source& source, const PlacedShape& shape, const Vec3& direction,
+                  Fixed max_distance) {
+    return from(source)
+        .add_fields(shape)
+        .add("direction", json::Direction{direction})
+        .add("max_distance", json::Reach{max_distance});
+}
+
 Params in_area(const Client::Source& source, const Rect& area) {
     Params rect;
     rect.add("x", area.x).add("y", area.y).add("w", area.w).add("h", area.h);
@@ -161,6 +171,7 @@ Params hosted(std::string_view world, const Client::Hosting& hosting) {
 }  // namespace
 }  // namespace client
 
+using client::along_path;
 using client::ask;
 using client::ask_for;
 using client::from;
@@ -311,6 +322,23 @@ Answer<std::vector<RayHit>> Client::query_sphere_cast(const Source& source, cons
     return ask_for<std::vector<RayHit>>(
         "hits", *channel_, "query_sphere_cast",
         from(source).add_fields(path).add("radius", radius).add_fields(filter));
+}
+
+Answer<std::vector<RayHit>> Client::query_shape_cast(const Source& source, const PlacedShape& shape,
+                                                     const Vec3& direction, Fixed max_distance,
+                                                     const QueryFilter& filter) {
+    return ask_for<std::vector<RayHit>>(
+        "hits", *channel_, "query_shape_cast",
+        along_path(source, shape, direction, max_distance).add_fields(filter));
+}
+
+Answer<std::vector<RayHit>> Client::query_shape_cast_all(const Source& source,
+                                                         const PlacedShape& shape,
+                                                         const Vec3& direction, Fixed max_distance,
+                                                         const QueryFilter& filter) {
+    return ask_for<std::vector<RayHit>>(
+        "hits", *channel_, "query_shape_cast_all",
+        along_path(source, shape, direction, max_distance).add_fields(filter));
 }
 
 Answer<std::vector<RayHit>> Client::query_pick(const Source& source, const Camera& camera, Fixed x,

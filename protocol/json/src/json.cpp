@@ -65,7 +65,8 @@ void write_frame(std::string& out, const Frame& frame) {
 void write_state(std::string& out, const World& world) {
     Writer state{out};
     state.begin_object().field("tick", world.tick()).field("hash", Hash{world.hash()});
-    state.field("game", world.game().name()).field("tick_rate", world.tick_rate());
+    state.field("game", world.game().name()).field("game_version", world.game().version());
+    state.field("rules", world.rules()).field("tick_rate", world.tick_rate());
     state.field("time", world.time()).field("paused", world.paused());
     state.actors_of(world).field("vars", world.vars()).field("overlaps", world.overlaps());
 

@@ -55,6 +55,35 @@ Query read_sphere_cast(ObjectReader& params) {
     });
 }
 
+struct ShapePath {
+    PlacedShape shape;
+    Direction direction;
+    Reach max_distance;
+};
+
+ShapePath read_shape_path(ObjectReader& params) {
+    ShapePath path{read_flattened<PlacedShape>(params)};
+    params.required("direction", path.direction);
+    params.required("max_distance", path.max_distance);
+    return path;
+}
+
+Query read_shape_cast(ObjectReader& params) {
+    const ShapePath path = read_shape_path(params);
+    return filtered(params, [path](const World& world, const QueryFilter& filter) {
+        return as_list(world.query_shape_cast(path.shape, path.direction.value,
+                                              path.max_distance.value, filter));
+    });
+}
+
+Query read_shape_cast_all(ObjectReader& params) {
+    const ShapePath path = read_shape_path(params);
+    return filtered(params, [path](const World& world, const QueryFilter& filter) {
+        return world.query_shape_cast_all(path.shape, path.direction.value, path.max_distance.value,
+                                          filter);
+    });
+}
+
 /// The ray through the `camera`'s viewport at `x` and `y`.
 Ray read_pick_ray(ObjectReader& params, Fixed max_distance) {
     Camera camera;
@@ -105,6 +134,8 @@ constexpr std::array named_queries{
     NamedQuery{"query_ray", read_ray},
     NamedQuery{"query_ray_all", read_ray_all},
     NamedQuery{"query_sphere_cast", read_sphere_cast},
+    NamedQuery{"query_shape_cast", read_shape_cast},
+    NamedQuery{"query_shape_cast_all", read_shape_cast_all},
     NamedQuery{"query_pick", read_pick},
     NamedQuery{"query_shape", read_shape},
     NamedQuery{"query_rect", read_rect_query},

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "bitstep/internal/shear.hpp"
 #include "scene_walk.hpp"
 #include "spelling.hpp"
 #include "wording.hpp"
@@ -163,6 +164,32 @@ CappedWarnings unused_positions(const Scene& scene) {
     return warnings;
 }
 
+CappedWarnings sheared_boxes(const Scene& scene) {
+    CappedWarnings warnings;
+    if (scene.rules == 1U) return warnings;
+    std::size_t checked = 0;
+    for_each_patch(scene, [&](const ActorPatch& patch, const ScenePlace& place) {
+        // An actor that inherits both is covered by the warning for its template.
+        if (!patch.scale && !patch.colliders) return;
+        const auto& scale = inherited(scene, patch, &ActorPatch::scale);
+        const auto& colliders = inherited(scene, patch, &ActorPatch::colliders);
+        if (!scale || !colliders) return;
+        // A scene past the limit is refused later, and templates must not multiply the work first.
+        for (std::size_t i = 0; i < colliders->size() && checked < colliders_max; ++i, ++checked) {
+            if (!internal::is_sheared((*colliders)[i], *scale)) continue;
+            warnings.add([&] {
+                return place.pointer() +
+                       (patch.colliders ? "/colliders" + internal::step_to(i) : "/scale") +
+                       ": the actor's uneven scale shears its rotated box (collider " +
+                       std::to_string(i) +
+                       "), so the nearest box is used; rotate the actor instead, or scale it "
+                       "evenly";
+            });
+        }
+    });
+    return warnings;
+}
+
 // A template counts too, since a game or a command may spawn it.
 bool lacks_solids(const Scene& scene) {
     if (scene.map.empty() || scene.solids) return false;
@@ -186,6 +213,7 @@ std::vector<std::string> scene_warnings(const Tree& tree, const Scene& scene) {
     misspelt_responses(scene).append_to(all);
     LongQuaternions{tree, scene}.warnings().append_to(all);
     unused_positions(scene).append_to(all);
+    sheared_boxes(scene).append_to(all);
     return all;
 }
 

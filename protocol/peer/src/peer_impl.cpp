@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "bitstep/internal/game_versions.hpp"
 #include "bitstep/internal/waiting.hpp"
+#include "bitstep/version.hpp"
 
 namespace bitstep {
 namespace {
@@ -68,15 +70,35 @@ void Peer::Impl::fetch_snapshot_if_due() {
     download_.start([this](const Bytes& snapshot) { on_snapshot(snapshot); });
 }
 
+const Game* Peer::Impl::matching_game(std::string_view name, std::optional<std::uint32_t> version,
+                                      std::uint32_t rules) {
+    const auto lacking = [this](const std::string& problem) {
+        fail("wrong_game", problem);
+        return nullptr;
+    };
+    const Result<const Game*> latest = find_game(known_, name);
+    if (!latest) return lacking(latest.error().message);
+    if (rules > rules_version) {
+        return lacking("the world has rules " + std::to_string(rules) +
+                       ", which need a newer Bitstep; this peer has rules 1 to " +
+                       std::to_string(rules_version));
+    }
+    if (!version) return game_ != nullptr && game_->name().view() == name ? game_ : *latest;
+    if (const Result<const Game*> own = find_game(known_, name, *version)) return *own;
+    return lacking("the server has version " + std::to_string(*version) + " of " +
+                   std::string{name} + ", and this peer " +
+                   internal::version_numbers(known_, name));
+}
+
 void Peer::Impl::on_snapshot(const Bytes& snapshot) {
     downloading_ = false;
     connection_.reset_timeout();
     download_at_ = connection_.now() + download_interval;
     const Result<SnapshotInfo> info = read_snapshot_info(snapshot);
-    if (info && info->game_version != game_->version()) {
-        return fail("wrong_game", "the server has version " + std::to_string(info->game_version) +
-                                      " of " + game_->name().str() + ", and this peer " +
-                                      std::to_string(game_->version()));
+    if (info && info->format <= format_version) {
+        const Game* const game = matching_game(info->game.view(), info->game_version, info->rules);
+        if (game == nullptr) return;
+        game_ = game;
     }
     Result<World> world = load_snapshot(snapshot, {game_});
     if (!world) return fail("bad_file", "the server's snapshot: " + world.error().text());

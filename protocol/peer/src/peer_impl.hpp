@@ -67,6 +67,10 @@ private:
 
     // peer_impl.cpp: from the backlog to the worlds, and from the player to the server.
     void fetch_snapshot_if_due();
+    /// The game that runs such a world, or null after failing. A server that does not say the
+    /// version leaves it to the snapshot.
+    const Game* matching_game(std::string_view name, std::optional<std::uint32_t> version,
+                              std::uint32_t rules);
     void on_snapshot(const Bytes& snapshot);
     void step_backlog();
     void start_resync();

@@ -67,19 +67,20 @@ Status Peer::Impl::on_hello(const json::Tree& result, const std::string& token) 
 Status Peer::Impl::on_world_info(const json::Tree& info) {
     reason_.clear();
     std::string game_name;
+    std::optional<std::uint32_t> game_version;
+    std::uint32_t rules = 1;
     json::ObjectReader reader{info};
     reader.required("game", game_name);
+    reader.optional("game_version", game_version);
+    reader.optional("rules", rules);
     reader.required("tick", server_tick_);
     reader.required("tick_rate", tick_rate_, {1, tick_rate_max});
     if (Status status = reader.status(); !status) return status;
-    const Result<const Game*> game = find_game(known_, game_name);
-    if (!game) {
-        fail("wrong_game", game.error().message);
-        return {};
-    }
+    const Game* const game = matching_game(game_name, game_version, rules);
+    if (game == nullptr) return {};
 
     // A server is behind its peers if a power failure lost its latest ticks.
-    const bool continues = std::exchange(game_, *game) == *game && server_tick_ >= received_tick_ &&
+    const bool continues = std::exchange(game_, game) == game && server_tick_ >= received_tick_ &&
                            server_tick_ - received_tick_ <= config_.catch_up_max;
     if (std::exchange(missed_frames_are_unreadable_, false) || !continues) skip_to(server_tick_);
     peer::Params params = peer::in_world(config_.world);

@@ -151,6 +151,8 @@ export interface WorldState {
   tick: number;
   hash: string;
   game: string;
+  game_version: number;
+  rules: number;
   tick_rate: number;
   time: number;
   paused: boolean;
@@ -170,6 +172,8 @@ export type Source = { world: string } | { path: string };
 export interface WorldInfo {
   path: string;
   game: string;
+  game_version: number;
+  rules: number;
   tick_rate: number;
   first_tick: number;
   tick: number;
@@ -186,7 +190,16 @@ export interface WorldInfo {
   players?: { seat: number; connected: boolean }[];
 }
 
-export type QueryKind = "ray" | "ray_all" | "sphere_cast" | "shape" | "pick" | "rect" | "cells";
+export type QueryKind =
+  | "ray"
+  | "ray_all"
+  | "sphere_cast"
+  | "shape_cast"
+  | "shape_cast_all"
+  | "shape"
+  | "pick"
+  | "rect"
+  | "cells";
 
 /** What a query lists: an actor's id, a cell or a hit. */
 export type QueryItem<Kind extends QueryKind> = Kind extends "rect"
@@ -233,13 +246,15 @@ export interface Contacts {
   entered: { a: number; b: number }[];
 }
 
-/** A ray or a sphere cast gives `distance`, and a shape query `depth`. */
+/** A ray or a cast gives `distance`, and a shape query `depth`. */
 export interface QueryHit extends ColliderRef {
   response: PairResponse;
   point: Vector;
   normal: Vector;
   distance?: number;
   depth?: number;
+  /** If a cast starts inside the collider, the manifold from its shape toward the collider. */
+  penetration?: Manifold;
 }
 
 /** Why two colliders are, or are not, a pair. */

@@ -57,20 +57,59 @@ function capsule(radius: number, halfHeight: number): Figure {
   return figure;
 }
 
-export function figureOf(actor: Actor, collider: Collider): Figure {
-  const scale = new Vector3(...(actor.scale ?? [1, 1, 1]));
-  const factors = new Vector3(...scale.toArray().map(Math.abs));
-  const largest = Math.max(...factors.toArray());
-  const { shape } = collider;
-  const figure =
-    shape.type === "box"
-      ? box(new Vector3(...shape.half_extents).multiply(factors))
-      : capsule(shape.radius * largest, "half_height" in shape ? shape.half_height * largest : 0);
+const JACOBI_SWEEPS = 4;
 
+/** Turns `rotation` to the box that is nearest to a sheared one with these half edges. */
+function fitBox(rotation: Quaternion, edges: Vector3[]): Vector3 {
+  const axis = (index: number) => new Vector3().setComponent(index % 3, 1);
+  const along = (edge: number, index: number) =>
+    edges[edge % 3]?.dot(axis(index).applyQuaternion(rotation)) ?? 0;
+  for (let about = 0; about < 3 * JACOBI_SWEEPS; about++) {
+    const [i, j] = [about + 1, about + 2];
+    const [a, b, c, d] = [along(i, i), along(i, j), along(j, j), -along(j, i)];
+    const angle = Math.atan2(2 * (a * b + c * d), a * a - b * b + c * c - d * d) / 2;
+    rotation.multiply(new Quaternion().setFromAxisAngle(axis(about), angle));
+  }
+  return new Vector3(...[0, 1, 2].map((index) => Math.abs(along(index, index))));
+}
+
+/** A collider's figure at its scaled size, and its rotation on its actor, as the engine has them. */
+function scaledFigure(collider: Collider, scale: Vector3, rules: number): [Figure, Quaternion] {
+  const { shape } = collider;
+  const factors = new Vector3(...scale.toArray().map(Math.abs));
+  const rotation = new Quaternion(...(collider.rotation ?? []));
+  const followsActor = rules >= 2 && collider.rotation !== undefined;
+  if (followsActor) {
+    const sign = (factor: number) => (factor < 0 ? -1 : 1);
+    const [x, y, z] = [sign(scale.x), sign(scale.y), sign(scale.z)];
+    rotation.set(rotation.x * y * z, rotation.y * x * z, rotation.z * x * y, rotation.w);
+  }
+  if (shape.type === "box") {
+    const half = new Vector3(...shape.half_extents);
+    if (!followsActor) return [box(half.multiply(factors)), rotation];
+    const edges = half
+      .toArray()
+      .map((size, index) => new Vector3().setComponent(index, size))
+      .map((edge) => edge.applyQuaternion(rotation).multiply(factors));
+    return [box(fitBox(rotation, edges)), rotation];
+  }
+  if (followsActor) {
+    const segment = new Vector3(0, 1, 0).applyQuaternion(rotation);
+    const stretched = segment.clone().multiply(factors).normalize();
+    rotation.premultiply(new Quaternion().setFromUnitVectors(segment, stretched));
+  }
+  const largest = Math.max(...factors.toArray());
+  const halfHeight = "half_height" in shape ? shape.half_height : 0;
+  return [capsule(shape.radius * largest, halfHeight * largest), rotation];
+}
+
+export function figureOf(actor: Actor, collider: Collider, rules: number): Figure {
+  const scale = new Vector3(...(actor.scale ?? [1, 1, 1]));
+  const [figure, rotation] = scaledFigure(collider, scale, rules);
   const turn = new Quaternion(...(actor.rotation ?? []));
   const centre = new Vector3(...(collider.offset ?? [])).multiply(scale).applyQuaternion(turn);
   const place = new Matrix4()
-    .makeRotationFromQuaternion(turn.multiply(new Quaternion(...(collider.rotation ?? []))))
+    .makeRotationFromQuaternion(turn.multiply(rotation))
     .setPosition(centre.add(new Vector3(...actor.position)));
   for (const [, matrix] of figure.solids) matrix.premultiply(place);
   for (const point of figure.lines) point.applyMatrix4(place);

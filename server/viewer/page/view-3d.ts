@@ -91,7 +91,7 @@ export class View3d implements View {
           actor.id === selected ? SELECTED_COLOUR : this.colourOf(channel),
         );
         if (collider.enabled === false) colour.multiplyScalar(0.12);
-        const figure = figureOf(actor, collider);
+        const figure = figureOf(actor, collider, state.rules);
         this.lines.add(figure.lines, colour);
         for (const [solid, place] of figure.solids) this.solids[solid].add(place, colour);
         if (this.needsFit) for (const point of figure.lines) bounds.expandByPoint(point);

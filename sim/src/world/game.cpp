@@ -84,13 +84,18 @@ Result<const Game*> find_scene_game(const Games& known, const Scene& scene) {
     return pinned;
 }
 
-std::string versions_of(const Games& known, std::string_view name) {
+std::string version_numbers(const Games& known, std::string_view name) {
     std::set<std::uint32_t> versions;
     for (const Game* game : known) {
         if (game->name().view() == name) versions.insert(game->version());
     }
     const auto as_text = [](std::uint32_t version) { return Text{std::to_string(version)}; };
-    return (versions.size() == 1 ? "version " : "versions ") + joined_names(versions, as_text);
+    return joined_names(versions, as_text);
+}
+
+std::string versions_of(const Games& known, std::string_view name) {
+    const std::string numbers = version_numbers(known, name);
+    return (numbers.find(',') == std::string::npos ? "version " : "versions ") + numbers;
 }
 
 }  // namespace internal

@@ -74,6 +74,11 @@ static void test_looking(void) {
     EXPECT(has(bitstep_world_query(world, "query_ray_all", down), "\"distance\":5"));
     EXPECT(!bitstep_world_query(world, "query_sphere_cast", down) &&
            has(bitstep_error(), "radius"));
+    const char* crate =
+        "{\"shape\": {\"type\": \"box\", \"half_extents\": [1, 1, 1]}, \"position\": [0, 5, 0],"
+        " \"direction\": [0, -1, 0], \"max_distance\": 9, \"responses\": {\"*\": \"block\"}}";
+    EXPECT(has(bitstep_world_query(world, "query_shape_cast", crate), "\"distance\":2.4998"));
+    EXPECT(has(bitstep_world_query(world, "query_shape_cast_all", crate), "\"distance\":3.9998"));
     EXPECT(!bitstep_world_query(world, "query_all", down) && has(bitstep_error(), "query_pick"));
 
     const char* centre =

@@ -133,7 +133,14 @@ TEST_CASE("queries come back typed") {
     const Ray down{{0, 5, 0}, {0, -1, 0}, 20};
     CHECK(client.query_ray({"w"}, down, all)->at(0).distance == Fixed::ratio(5, 2));
     CHECK(client.query_ray_all({"w"}, down, all)->size() == 2);
-    CHECK(client.query_sphere_cast({"w"}, down, 1)->at(0).distance == 4);
+    const Fixed stop = client.query_sphere_cast({"w"}, down, 1)->at(0).distance;
+    CHECK((stop < 4 && stop > 3.9998_fx));
+    const PlacedShape crate{Box{{1, 1, 1}}, down.origin};
+    CHECK(client.query_shape_cast({"w"}, crate, down.direction, 20)->at(0).distance == stop);
+    CHECK(client.query_shape_cast_all({"w"}, crate, down.direction, 20, all)->size() == 2);
+    CHECK(client.query_shape_cast({"w"}, {Sphere{1}}, {0, 1, 0}, 1)->at(0).penetration->depth == 1);
+    CHECK(client.query_ray({"w"}, down, {.channels = {"other"}})->empty());
+    CHECK(client.info({"w"})->rules == 2);
     const Fixed half = Fixed::ratio(1, 2);
     CHECK(client.query_pick({"w"}, {.position = {0, 2, 9}}, half, half, all)->at(0).target.actor ==
           ball_id);

@@ -147,6 +147,20 @@ TEST_CASE("a position on an actor with only 2D components is named") {
               {"position": [1, 2, 0]}]})") == Strings{"/actors/0/position", "/actors/1/position"});
 }
 
+TEST_CASE("a box that its actor's scale shears is named, unless the scene pins rules 1") {
+    const auto turned = [](const std::string& degrees) {
+        return R"("colliders": [{"shape": {"type": "box", "half_extents": [1, 1, 1]},
+                                 "rotation": {"degrees": [0, 0, )" +
+               degrees + "]}}]";
+    };
+    const std::string scene = R"("templates": {"ramp": {)" + turned("30") + R"(}}, "actors": [
+        {"scale": [4, 1, 1], )" +
+                              turned("30") + R"(}, {"scale": [4, 1, 1], )" + turned("90") + R"(},
+        {"kind": "ramp", "scale": [-2, 2, 7]}, {"kind": "ramp", "scale": [1, 2, 1]}]})";
+    CHECK(places_warned_of("{" + scene) == Strings{"/actors/0/colliders/0", "/actors/3/scale"});
+    CHECK(warnings_of(R"({"rules": 1, )" + scene).empty());
+}
+
 TEST_CASE("a repeated mistake is counted, and hides no other") {
     std::string scene = R"({"actors": [)";
     for (int i = 0; i < 100; ++i) scene += R"({"rotation": [0, 1, 0, 90]}, )";

@@ -118,7 +118,9 @@ TEST_CASE("a world's state has its tick, hash, actors, variables, overlaps, seat
     std::string state;
     json::write_state(state, world);
     CHECK(state == R"({"tick":1,"hash":")" + json::hash_text(world.hash()) +
-                       R"(","game":"sandbox","tick_rate":60,"time":1,"paused":false,)" + actors +
+                       R"(","game":"sandbox","game_version":1,"rules":2,)"
+                       R"("tick_rate":60,"time":1,"paused":false,)" +
+                       actors +
                        R"(,"vars":{"wind":1},"overlaps":[{"a":{"actor":1,"collider":0,)"
                        R"("channel":"default"},"b":{"actor":2,"collider":0,"channel":"default"}}],)"
                        R"("seats":[{"seat":2,"joined":true,"vars":{"nick":"Al"}},)"

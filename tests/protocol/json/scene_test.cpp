@@ -4,6 +4,7 @@ namespace bitstep::test {
 namespace {
 
 constexpr std::string_view full_scene = R"({
+  "rules": 1, "game_version": 1,
   "seed": 7, "tick_rate": 30, "max_pairs": 9, "vars": {"wind": 2},
   "templates": {"crate": {"scale": [2, 2, 2]}},
   "map": ["..é.", "#--#"], "solids": {"tile": 16, "wall": "█", "oneway": "-"},

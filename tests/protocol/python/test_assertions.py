@@ -91,6 +91,18 @@ def test_a_missing_game_event_fails(play: Play, scene: Json) -> None:
         play(scene).expect_event("goal", within=60)
 
 
+def test_a_shape_cast_gives_its_distance_or_its_penetration(play: Play, scene: Json) -> None:
+    world = play(scene)
+    cast: Json = {"shape": {"type": "sphere", "radius": 1}, "direction": (0, -1, 0)}
+    cast |= {"max_distance": 20, "responses": {"*": "block"}, "channels": ["ball"]}
+    [hit] = world.query("shape_cast_all", position=(0, 9, 0), **cast)
+    assert hit.distance == pytest.approx(3.5, abs=2e-4)
+    assert hit.penetration is None
+    [inside] = world.query("shape_cast", position=(0, 5, 0), **cast)
+    assert inside.penetration
+    assert inside.penetration.depth == 0.5
+
+
 def test_queries_see_the_current_tick(play: Play, scene: Json) -> None:
     world = play(scene)
     down: Json = {"origin": (0, 9, 0), "direction": (0, -1, 0), "max_distance": 20}

@@ -24,6 +24,8 @@ GATE: Json = {
 SCENE: Json = {
     "$schema": "scene.schema.json",
     "game": "sandbox",
+    "game_version": 1,
+    "rules": 2,
     "seed": "18446744073709551615",
     "tick_rate": 30,
     "max_pairs": 9,

@@ -96,6 +96,9 @@ def read_everything(client: Client, source: Json) -> None:
     assert client.call("query_ray", **source, **ray)["hits"]
     assert client.call("query_ray_all", **source, **ray)["hits"]
     assert client.call("query_sphere_cast", **source, **ray, radius=1)["hits"]
+    cast = {**probe, "direction": [0, 1, 0], "max_distance": 9, "channels": ["*"]}
+    assert client.call("query_shape_cast", **source, **cast)["hits"][0]["penetration"]
+    assert client.call("query_shape_cast_all", **source, **cast)["hits"]
     assert client.call("query_pick", **source, camera=camera, x=2, y=1, **EVERYTHING)["hits"]
     assert client.call("query_shape", **source, **probe)["hits"]
     assert client.call("explain_pair", **source, tick=1, a=1, b=2)["pairs"]

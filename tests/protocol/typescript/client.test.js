@@ -95,6 +95,16 @@ describe("the client", () => {
       channel: "ball",
     });
     assert.equal(hit.actor, 2);
+    const [cast] = await world.query("shape_cast", {
+      shape: { type: "sphere", radius: 0.25 },
+      position: [9, 5, 0],
+      direction: [0, -1, 0],
+      maxDistance: 9,
+      channel: "ball",
+      channels: [hit.channel],
+    });
+    assert.equal(cast.actor, 2);
+    assert.ok(cast.distance < hit.distance && cast.penetration === undefined);
 
     await world.save("kept");
     assert.equal(

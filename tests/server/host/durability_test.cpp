@@ -271,6 +271,22 @@ TEST_CASE("under another version of its game a world needs the keyframe of a shu
     }
 }
 
+TEST_CASE("after a crash a world goes on under its own versions, beside newer ones") {
+    const Tally newer{2};
+    Rig rig;
+    rig.create(R"("pacing": "manual")", R"({"game": "tally", "rules": 1})");
+    rig.step(5);
+    rig.games.insert(rig.games.begin(), &newer);
+    rig.restart();
+    rig.step();
+    const auto info = rig.owner().call("world_info", w);
+    CHECK((info["tick"] == 6 && info["game_version"] == 1 && info["rules"] == 1));
+    rig.create(R"("pacing": "manual")", R"({"game": "tally"})", "fresh");
+    const auto fresh = rig.owner().call("world_info", R"("world": "fresh")");
+    CHECK((fresh["game_version"] == 2 && fresh["rules"] == 2));
+    CHECK(rig.close_and_verify() == "replays/w.1.replay");
+}
+
 TEST_CASE("a world that cannot resume is set aside with its replay, and the rest start") {
     Rig rig{{.replay_bytes_max = 1}};
     rig.create();

@@ -48,6 +48,16 @@ TEST_CASE("each query answers for the present or for a past tick, and changes no
     CHECK(client.call("query_ray_all", ray)["hits"].size() == 2);
     CHECK(client.call("query_ray", R"("exclude": [1], )" + ray)["hits"][0]["actor"] == 2);
     CHECK(client.call("query_sphere_cast", with("radius", 2) + ray)["hits"][0]["actor"] == 1);
+    const std::string cast = R"("shape": {"type": "capsule", "radius": 1, "half_height": 2},
+        "position": [-20, 0, 0], "max_distance": 99, )" +
+                             all;
+    const std::string ahead = R"("direction": [3, 0, 0], )" + cast;
+    CHECK(client.call("query_shape_cast", ahead)["hits"].size() == 1);
+    CHECK(client.call("query_shape_cast_all", ahead)["hits"].size() == 2);
+    CHECK(client.call("query_shape_cast_all", R"("channels": ["none"], )" + ahead)["hits"].empty());
+    CHECK(
+        client.ask("query_shape_cast", R"("direction": [0, 0, 0], )" + cast)["error"]["message"] ==
+        "/direction: expected a direction [x, y, z], found zero");
     CHECK(client.call("query_shape", R"("shape": {"type": "sphere", "radius": 1},
         "position": [6.5, 0, 0], )" + all)["hits"][0]["depth"] == 0.5);
     CHECK(client.call("query_pick", R"("camera": {"position": [5, 0, 9], "viewport_width": 800,

@@ -53,6 +53,37 @@ Bytes first_quest_save() {
 
 }  // namespace
 
+TEST_CASE("a snapshot uses its own version of the game, and otherwise the highest") {
+    const LaterQuest second;
+    const LaterQuest third{3};
+    const Game* const first = &game<FirstQuest>();
+    const Bytes save = first_quest_save();
+    CHECK(&load_snapshot(save, {&third, first, &second})->game() == first);
+    CHECK(&load_snapshot(save, {&second, &third})->game() == &third);
+}
+
+TEST_CASE("a scene gets the highest versions, unless it pins others") {
+    const LaterQuest third{3};
+    const Games known{&game<FirstQuest>(), &third};
+    const World newest = *World::create(known, {.game = "quest"});
+    CHECK((newest.game().version() == 3 && newest.rules() == 2));
+    const World pinned = *World::create(known, {.game = "quest", .rules = 1, .game_version = 1});
+    const World restored = *load_snapshot(save_snapshot(pinned), known);
+    CHECK((restored.game().version() == 1 && restored.rules() == 1));
+}
+
+TEST_CASE("a scene that pins an unknown version is refused by name") {
+    const LaterQuest third{3};
+    const Games known{&third, &game<FirstQuest>()};
+    CHECK(World::create(known, {.game = "quest", .game_version = 2}).error().text() ==
+          "/game_version: unknown version 2 of the game \"quest\"; this program has versions 1, 3");
+    CHECK(World::create(third, {.game_version = 1}).error().place == "/game_version");
+    CHECK(World::create(third, {.rules = 3}).error().text() ==
+          "/rules: unknown rules version 3; this program has 1 to 2");
+    CHECK(World::create(third, {.rules = 0}).error().place == "/rules");
+    CHECK(World::create(known, {.game = "chess"}).error().message.ends_with("program has quest"));
+}
+
 TEST_CASE("a later version drops, renames and converts the variables of a save") {
     const LaterQuest later;
     Result<World> world = load_snapshot(first_quest_save(), {&later});

@@ -71,6 +71,9 @@ public:
         std::uint32_t tick_rate = 0;
         std::uint32_t seats = 0;
         std::string status;
+        /// 0 if the server does not say.
+        std::uint32_t game_version = 0;
+        std::uint32_t rules = 0;
     };
 
     struct State : Moment {
@@ -150,6 +153,12 @@ public:
                                               const QueryFilter& filter = {});
     Answer<std::vector<RayHit>> query_sphere_cast(const Source& source, const Ray& path,
                                                   Fixed radius, const QueryFilter& filter = {});
+    Answer<std::vector<RayHit>> query_shape_cast(const Source& source, const PlacedShape& shape,
+                                                 const Vec3& direction, Fixed max_distance,
+                                                 const QueryFilter& filter = {});
+    Answer<std::vector<RayHit>> query_shape_cast_all(const Source& source, const PlacedShape& shape,
+                                                     const Vec3& direction, Fixed max_distance,
+                                                     const QueryFilter& filter = {});
     Answer<std::vector<RayHit>> query_pick(const Source& source, const Camera& camera, Fixed x,
                                            Fixed y, const QueryFilter& filter = {});
     Answer<std::vector<ShapeHit>> query_shape(const Source& source, const PlacedShape& shape,

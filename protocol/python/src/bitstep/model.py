@@ -97,7 +97,7 @@ class Report:
 
 @dataclass(frozen=True)
 class QueryHit:
-    """A ray or a sphere cast gives `distance`, and a shape query `depth`. The other is 0."""
+    """A ray or a cast gives `distance`, and a shape query `depth`. The other is 0."""
 
     target: ColliderRef
     response: str
@@ -105,6 +105,8 @@ class QueryHit:
     normal: Vector
     distance: float
     depth: float
+    #: If a cast starts inside the collider, the manifold from its shape toward the collider.
+    penetration: Manifold | None = None
 
     @classmethod
     def from_json(cls, hit: Json) -> QueryHit:
@@ -115,6 +117,7 @@ class QueryHit:
             normal=Vector.from_json(hit["normal"]),
             distance=float(hit.get("distance", 0)),
             depth=float(hit.get("depth", 0)),
+            penetration=Manifold.from_json(hit["penetration"]) if "penetration" in hit else None,
         )
 
 

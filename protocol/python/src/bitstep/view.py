@@ -35,6 +35,8 @@ def selector_of(actor: ActorRef) -> Json:
 def describe_selector(selector: Json) -> str:
     return " and ".join(f"the {key} {value!r}" for key, value in selector.items())
 
+_HitQuery = Literal["ray", "ray_all", "sphere_cast", "shape_cast", "shape_cast_all", "shape", "pick"]
+
 
 class WorldView:
     """Reads a live or recorded world at `tick`."""
@@ -85,7 +87,7 @@ class WorldView:
     def query(self, kind: Literal["cells"], /, **params: Any) -> list[Cell]: ...
     @overload
     def query(
-        self, kind: Literal["ray", "ray_all", "sphere_cast", "shape", "pick"], /, **params: Any
+        self, kind: _HitQuery, /, **params: Any
     ) -> list[QueryHit]: ...
     @overload
     def query(self, kind: str, /, **params: Any) -> list[Any]: ...

@@ -62,6 +62,8 @@ constexpr std::array methods{
     Method{"query_ray", Role::watcher, query},
     Method{"query_ray_all", Role::watcher, query},
     Method{"query_sphere_cast", Role::watcher, query},
+    Method{"query_shape_cast", Role::watcher, query},
+    Method{"query_shape_cast_all", Role::watcher, query},
     Method{"query_pick", Role::watcher, query},
     Method{"query_shape", Role::watcher, query},
     Method{"query_rect", Role::watcher, query},

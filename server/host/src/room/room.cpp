@@ -101,6 +101,8 @@ void Room::update_status() {
                      .replay = replay_path(),
                      .first_tick = first_tick(),
                      .game = game().name(),
+                     .game_version = game().version(),
+                     .rules = world().rules(),
                      .tick_rate = world().tick_rate(),
                      .result = result(),
                      .subscribers = subscribers_.size(),

@@ -31,6 +31,8 @@ struct RoomStatus {
     std::string replay;
     Tick first_tick = 0;
     Text game;
+    std::uint32_t game_version = 0;
+    std::uint32_t rules = 0;
     std::uint32_t tick_rate = 0;
     std::optional<Values> result;
     std::vector<Occupant> occupants;

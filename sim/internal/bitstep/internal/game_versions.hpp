@@ -17,6 +17,8 @@ Result<const Game*> find_saved_game(const Games& known, std::string_view name,
 /// The version that the scene pins, or the highest. An error names the place in the scene.
 Result<const Game*> find_scene_game(const Games& known, const Scene& scene);
 
+/// The known versions of a game, such as "1, 2".
+[[nodiscard]] std::string version_numbers(const Games& known, std::string_view name);
 /// Such as "version 1" or "versions 1, 2".
 [[nodiscard]] std::string versions_of(const Games& known, std::string_view name);
 

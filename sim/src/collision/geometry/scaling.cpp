@@ -5,6 +5,7 @@
 #include <optional>
 #include <variant>
 
+#include "bitstep/internal/shear.hpp"
 #include "bitstep/limits.hpp"
 #include "collision/geometry/core.hpp"
 #include "math/rotation.hpp"
@@ -186,6 +187,16 @@ ScaledShape scaled_shape(const Shape& shape, const Quat& rotation, const Vec3& s
                                   : stretched(local, mirrored(rotation, scale), factors);
         },
         shape);
+}
+
+bool internal::is_sheared(const Collider& collider, const Vec3& scale) {
+    // About 0.06 degrees, which lets pass a quarter turn that was written with few digits.
+    constexpr std::int64_t cosine_max = unit_one >> 10;
+    if (!std::holds_alternative<Box>(collider.shape) || collider.rotation == Quat{}) return false;
+    Matrix3 edges = stretched_axes(snapped_axes(collider.rotation), raw_of(scale), {1, 1, 1});
+    for (Int3& edge : edges) edge = direction_of(edge);
+    const Int3 cosines{dot(edges[0], edges[1]), dot(edges[1], edges[2]), dot(edges[2], edges[0])};
+    return greatest(magnitudes(cosines)) >> unit_bits > cosine_max;
 }
 
 Shape saturated_shape(const Shape& shape) {

@@ -12,7 +12,7 @@ namespace {
 
 Result<const Game*> default_demo_game(const Games& games) {
     const Game* first = nullptr;
-    for (const Game* game : games) {
+    for (const Game* game : latest_games(games)) {
         if (!game->demo()) continue;
         if (game->name() == "arena") return game;
         if (first == nullptr) first = game;

@@ -184,7 +184,8 @@ Comparison compare_replays(const NamedFile& file_a, const NamedFile& file_b, con
 
 std::optional<Mismatch> compare_worlds(const World& a, const World& b) {
     const Tick tick = std::min(a.tick(), b.tick());
-    if (&a.game() != &b.game()) return other_games(tick, a.game().name(), b.game().name());
+    if (a.game().name() != b.game().name())
+        return other_games(tick, a.game().name(), b.game().name());
     std::vector<Difference> differences = diff_result_first(a, b);
     if (differences.empty()) return std::nullopt;
     return Mismatch{"state", tick, "the state differs", std::nullopt, tick, std::move(differences)};

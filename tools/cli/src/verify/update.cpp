@@ -6,6 +6,7 @@
 #include <memory>
 #include <utility>
 
+#include "bitstep/internal/game_versions.hpp"
 #include "bitstep/replays/file.hpp"
 #include "diff/comparison.hpp"
 
@@ -87,9 +88,12 @@ FileStatus replace_recording(FileCheck& file, const Games& known, const VerifyOp
 
 void update_if_due(FileCheck& file, bool force, const Games& known, const VerifyOptions& options) {
     if (!is_curable(file.found)) return;
-    const Result<const Game*> game = find_game(known, file.found.info->game.view());
+    // A version that the program still has must repeat its own replays, whatever came after it.
+    const ReplayInfo& info = *file.found.info;
+    const Result<const Game*> game =
+        internal::find_saved_game(known, info.game.view(), info.game_version);
     if (!game) return;
-    if (!force) file.not_updated = objection_to_update(*file.found.info, **game);
+    if (!force) file.not_updated = objection_to_update(info, **game);
     if (!file.not_updated.empty()) return;
     if (const FileStatus replaced = replace_recording(file, known, options); !replaced) {
         file.found.error = replaced.error();
