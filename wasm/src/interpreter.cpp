@@ -103,7 +103,8 @@ BITSTEP_WASM_INLINE std::optional<TrapKind> resolve(const Machine& machine, cons
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are labels and types.
 #define DISPATCH() goto* handlers[static_cast<std::size_t>(op->code)]
 #define NEXT() ++op; DISPATCH()
-#define TRAP_IF(condition, kind) if (condition) [[unlikely]] { trap = TrapKind::kind; goto trapped; }
+#define TRAP_IF(condition, kind) \
+    if (condition) [[unlikely]] { trap = TrapKind::kind; goto trapped; }
 #define JUMP() fuel += as_signed(op->d); if (fuel < 0) [[unlikely]] goto exhausted; \
                op = target_of(op); DISPATCH()
 #define REQUIRE_FUEL() if (fuel < op->d) [[unlikely]] goto exhausted
@@ -119,7 +120,7 @@ BITSTEP_WASM_INLINE std::optional<TrapKind> resolve(const Machine& machine, cons
     NEXT()
 
 #define HANDLER(label, T, left, right, ...) \
-    label: { const auto x = static_cast<T>(left); const auto y = static_cast<T>(right); __VA_ARGS__; }
+    label: { const T x = static_cast<T>(left); const T y = static_cast<T>(right); __VA_ARGS__; }
 #define OPERATION(name, T, ...)                                      \
     HANDLER(name, T, slots[op->b], slots[op->c], __VA_ARGS__) NEXT(); \
     HANDLER(name##_immediate, T, slots[op->b], op->immediate(), __VA_ARGS__) NEXT();
@@ -130,9 +131,11 @@ BITSTEP_WASM_INLINE std::optional<TrapKind> resolve(const Machine& machine, cons
 #define COMPARISON(name, T, test)                                                               \
     ARITHMETIC(name, T, test)                                                                   \
     HANDLER(name##_branch, T, slots[op->a], slots[op->b], if (test) { JUMP(); }) NEXT();        \
-    HANDLER(name##_branch_immediate, T, slots[op->a], as_signed(op->b), if (test) { JUMP(); }) NEXT();
+    HANDLER(name##_branch_immediate, T, slots[op->a], as_signed(op->b), if (test) { JUMP(); }) \
+    NEXT();
 #define UNARY(name, From, To, result) \
-    name: { const auto x = static_cast<From>(slots[op->b]); slots[op->a] = static_cast<To>(result); } NEXT();
+    name: { const From x = static_cast<From>(slots[op->b]); \
+            slots[op->a] = static_cast<To>(result); } NEXT();
 #define LOAD(name, From, To, result)                                          \
     name: {                                                                   \
         const std::uint64_t address = address_of(op, slots[op->b]);           \
@@ -175,8 +178,10 @@ enter: NEXT();
     BITSTEP_WASM_COMPARISONS(COMPARISON, i64, std::uint64_t)
     BITSTEP_WASM_ARITHMETIC(ARITHMETIC, DIVISION, i32, std::uint32_t)
     BITSTEP_WASM_ARITHMETIC(ARITHMETIC, DIVISION, i64, std::uint64_t)
+    // NOLINTBEGIN(bugprone-signed-char-misuse): these extend signs on purpose.
     BITSTEP_WASM_UNARY(UNARY)
     BITSTEP_WASM_LOADS(LOAD)
+    // NOLINTEND(bugprone-signed-char-misuse)
     BITSTEP_WASM_STORES(STORE)
 
 constant:                 slots[op->a] = op->immediate(); NEXT();
