@@ -40,7 +40,7 @@ public:
         if (!body || world.paused()) return;
         body->vx = std::clamp<Fixed>(controls.axes[0], -1, 1) * run_speed;
         if ((controls.buttons & jump_button) != 0 && body->on_ground) body->vy = -jump_speed;
-        body->drop = controls.axes[1] > 0.5_fx;
+        if (controls.axes[1] > 0.5_fx) body->drop = true;
         world.set_body(runner, *body);
     }
 

@@ -25,7 +25,7 @@ TEST_CASE("platformer: a runner drops through one ledge and lands on the next") 
     GameHarness play{platformer_game(), 1};
     const ActorId runner = play.actor_of(0, "runner");
     play.world.set_position2d(runner, {60, 98});
-    play.hold({.axes = {0, 1}}, 5);
+    play.hold({.axes = {0, 1}}, 1);
     play.hold({}, 60);
     CHECK(play.world.position2d(runner) == Point{60, 130});
 }
