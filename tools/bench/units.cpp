@@ -18,12 +18,15 @@ Scene Units::scene() const {
     const auto draw_flat = [&random](Fixed low, Fixed high) {
         return Vec3{random.fixed(low, high), 0, random.fixed(low, high)};
     };
+    const auto solid = [](const Shape& shape, const Vec3& offset) {
+        return std::vector{
+            Collider{.shape = shape, .offset = offset, .responses = {{"*", Response::block}}}};
+    };
+    scene.actors.push_back({.colliders = solid(Box{{grid_side, 1, grid_side}}, {0, -1, 0})});
     for (std::int64_t unit = 0; unit < unit_count; ++unit) {
-        scene.actors.push_back(
-            {.position = draw_flat(0, grid_side - 1),
-             .colliders = std::vector{Collider{.shape = Sphere{0.5_fx},
-                                               .responses = {{"*", Response::block}}}},
-             .vars = {velocity_.with(draw_flat(-0.1_fx, 0.1_fx))}});
+        scene.actors.push_back({.position = draw_flat(0, grid_side - 1),
+                                .colliders = solid(Capsule{0.5_fx, 0.5_fx}, {0, 0.99_fx, 0}),
+                                .vars = {velocity_.with(draw_flat(-0.1_fx, 0.1_fx))}});
     }
     return scene;
 }

@@ -15,7 +15,7 @@ public:
 
     explicit Units(Use use) : Game("units", 1), use_(use) {}
 
-    /// 2,000 units on a grid of 128 x 128 cells.
+    /// 2,000 capsules that stand on a floor of 128 x 128 cells.
     [[nodiscard]] Scene scene() const;
     void tick_actor(World& world, ActorId id) const override;
     void tick_mode(World& world) const override;

@@ -69,8 +69,8 @@ TEST_CASE("import opens the edges that it is given, and names an unknown one") {
     const TempFolder folder;
     folder.write("set.tsj", round_tileset);
     const std::string path = folder.write("map.tmj", infinite_map);
-    const CliRun run = run_cli({"import", "--open-edges", "bottom, left", "--open-edges", "left",
-                                path, "--solid", "Sol é"});
+    const CliRun run = run_cli({"import", path, "--open-edges", "bottom, left", "--open-edges",
+                                "left", "--solid", "Sol é"});
     REQUIRE(run.exit == 0);
     CHECK(json::read_scene(run.out, stock_games())->solids->open_edges ==
           std::vector{Edge::left, Edge::bottom});
