@@ -35,7 +35,10 @@ def selector_of(actor: ActorRef) -> Json:
 def describe_selector(selector: Json) -> str:
     return " and ".join(f"the {key} {value!r}" for key, value in selector.items())
 
-_HitQuery = Literal["ray", "ray_all", "sphere_cast", "shape_cast", "shape_cast_all", "shape", "pick"]
+
+_HitQuery = Literal[
+    "ray", "ray_all", "sphere_cast", "shape_cast", "shape_cast_all", "shape", "pick"
+]
 
 
 class WorldView:
@@ -86,9 +89,7 @@ class WorldView:
     @overload
     def query(self, kind: Literal["cells"], /, **params: Any) -> list[Cell]: ...
     @overload
-    def query(
-        self, kind: _HitQuery, /, **params: Any
-    ) -> list[QueryHit]: ...
+    def query(self, kind: _HitQuery, /, **params: Any) -> list[QueryHit]: ...
     @overload
     def query(self, kind: str, /, **params: Any) -> list[Any]: ...
     def query(self, kind: str, /, **params: Any) -> list[Any]:
