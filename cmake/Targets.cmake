@@ -31,6 +31,15 @@ function(bitstep_library name)
     bitstep_configure(${target})
 endfunction()
 
+# Lowers the optimisation level of a target whose code is not hot. The optimiser takes two thirds of
+# the time to compile such code at -O2. Builds that are unoptimised stay so.
+function(bitstep_limit_optimisation target level)
+    string(TOUPPER "CMAKE_CXX_FLAGS_${CMAKE_BUILD_TYPE}" flags)
+    if("${${flags}}" MATCHES "-O[23]")
+        target_compile_options(${target} PRIVATE ${level})
+    endif()
+endfunction()
+
 # Defines the test program <name>_tests from the current folder's sources, linked to the rest.
 function(bitstep_test name)
     set(target ${name}_tests)

@@ -1,5 +1,5 @@
-add_subdirectory(levels)
 add_subdirectory(cli)
+add_subdirectory(levels)
 
 add_executable(bitstep main.cpp)
 target_link_libraries(bitstep PRIVATE bitstep::cli bitstep::games)

@@ -6,6 +6,7 @@ find_package(Threads REQUIRED)
 find_path(BITSTEP_ASIO_INCLUDE asio.hpp REQUIRED)
 
 bitstep_library(client)
+bitstep_limit_optimisation(bitstep_client -Og)
 target_include_directories(bitstep_client SYSTEM PRIVATE ${BITSTEP_ASIO_INCLUDE})
 target_link_libraries(bitstep_client
     PUBLIC bitstep::json bitstep::peer
