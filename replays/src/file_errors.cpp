@@ -12,12 +12,11 @@ std::string game_and_version(const Text& name, std::uint32_t version) {
 
 }  // namespace
 
-FileStatus check_version(const char* of_what, std::uint32_t version, std::uint32_t newest) {
-    if (version == 0) return damaged("there is no " + std::string{of_what} + " version 0");
-    if (version <= newest) return {};
-    return needs(
-        "a newer Bitstep with " + std::string{of_what} + " version " + std::to_string(version),
-        "version " + std::to_string(newest));
+FileStatus require_version(const char* of_what, std::uint32_t version, std::uint32_t newest) {
+    const Status status = internal::check_version(of_what, version, newest);
+    if (status) return {};
+    const auto kind = version == 0 ? FileError::Kind::damaged : FileError::Kind::unsupported;
+    return FileError{kind, status.error().message};
 }
 
 FileResult<const Game*> game_for(const Games& known, const Text& name, std::uint32_t version) {

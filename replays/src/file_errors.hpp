@@ -15,8 +15,8 @@ inline FileError needs(const std::string& what, const std::string& have) {
     return {FileError::Kind::unsupported, "needs " + what + ", but this program has " + have};
 }
 
-/// Refuses a format or rules version that is newer than `newest`.
-FileStatus check_version(const char* of_what, std::uint32_t version, std::uint32_t newest);
+/// `internal::check_version`, with its error classified as damaged or unsupported.
+FileStatus require_version(const char* of_what, std::uint32_t version, std::uint32_t newest);
 
 /// The game of that name, in that version or else in the highest.
 FileResult<const Game*> game_for(const Games& known, const Text& name, std::uint32_t version);

@@ -11,9 +11,9 @@ FileResult<World> open_snapshot(std::span<const std::byte> snapshot, const Games
         return FileError{FileError::Kind::foreign, "not a Bitstep snapshot"};
     const auto info = read_snapshot_info(snapshot);
     if (!info) return FileError{FileError::Kind::damaged, info.error().text()};
-    if (auto has = replays::check_version("format", info->format, format_version); !has)
+    if (auto has = replays::require_version("format", info->format, format_version); !has)
         return has.error();
-    if (auto has = replays::check_version("rules", info->rules, rules_version); !has)
+    if (auto has = replays::require_version("rules", info->rules, rules_version); !has)
         return has.error();
     const auto game = replays::game_for(known, info->game, info->game_version);
     if (!game) return game.error();

@@ -38,7 +38,7 @@ FileResult<std::uint64_t> read_preamble(const ByteSource& source, ReplayInfo& in
         return FileError{FileError::Kind::foreign, "not a Bitstep replay"};
     }
     if (!is_replay(bytes) || !has_checksum) return damaged("its first bytes fail their checksum");
-    if (auto known = replays::check_version("format", info.format, format_version); !known) {
+    if (auto known = replays::require_version("format", info.format, format_version); !known) {
         return known.error();
     }
     return checksum;
@@ -116,7 +116,7 @@ public:
         if (in.failed() || in.remaining() > 0) return damaged("its header makes no sense");
         place_.tick = info_.start_tick;
         start_ = {place_.offset, place_.chain, place_.tick};
-        return replays::check_version("rules", info_.rules, rules_version);
+        return replays::require_version("rules", info_.rules, rules_version);
     }
 
     FileResult<Record> next() {

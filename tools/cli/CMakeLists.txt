@@ -1,13 +1,12 @@
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
-find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 
 bitstep_library(cli)
 target_link_libraries(bitstep_cli
     PUBLIC bitstep::sim
     PRIVATE $<BUILD_INTERFACE:bitstep_json_internal> $<BUILD_INTERFACE:CLI11::CLI11>
             bitstep::client bitstep::host bitstep::json bitstep::levels bitstep::net bitstep::peer
-            bitstep::replays fmt::fmt OpenSSL::Crypto)
+            bitstep::replays fmt::fmt)
 # Only programs wait for the viewer, so scripts/build can compile this library beside it.
 target_link_libraries(bitstep_cli INTERFACE $<LINK_ONLY:bitstep::viewer>)
 target_include_directories(bitstep_cli PRIVATE ${PROJECT_SOURCE_DIR}/server/viewer/include)

@@ -1,5 +1,4 @@
 find_package(fmt REQUIRED)
-find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 find_package(pugixml REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(zstd REQUIRED)
@@ -9,4 +8,4 @@ bitstep_limit_optimisation(bitstep_levels -Og)
 target_link_libraries(bitstep_levels
     PUBLIC bitstep::sim
     PRIVATE $<BUILD_INTERFACE:bitstep_json_internal> bitstep::json
-            fmt::fmt OpenSSL::Crypto pugixml::pugixml ZLIB::ZLIB zstd::libzstd_shared)
+            fmt::fmt pugixml::pugixml ZLIB::ZLIB zstd::libzstd_shared)

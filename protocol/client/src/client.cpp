@@ -13,7 +13,7 @@ namespace client {
 namespace {
 
 using internal::in_world;
-using internal::Params;
+using json::ObjectBuilder;
 using json::ObjectReader;
 
 ClientError bad_answer(std::string_view method, const Error& error) {
@@ -99,7 +99,7 @@ void read_fields(ObjectReader& reader, json::FullReport& report) {
 
 /// Calls a method whose whole result is a `T`.
 template <class T>
-Answer<T> ask(Channel& channel, std::string_view method, const Params& params,
+Answer<T> ask(Channel& channel, std::string_view method, const ObjectBuilder& params,
               const Game* game = nullptr) {
     const Answer<json::Document> result = channel.call(method, params.text());
     if (!result) return result.error();
@@ -113,7 +113,7 @@ Answer<T> ask(Channel& channel, std::string_view method, const Params& params,
 /// Calls a method for one key of its result.
 template <class T>
 Answer<T> ask_for(std::string_view key, Channel& channel, std::string_view method,
-                  const Params& params) {
+                  const ObjectBuilder& params) {
     const Answer<json::Document> result = channel.call(method, params.text());
     if (!result) return result.error();
     T value{};
@@ -123,16 +123,17 @@ Answer<T> ask_for(std::string_view key, Channel& channel, std::string_view metho
     return value;
 }
 
-Answer<void> tell(Channel& channel, std::string_view method, const Params& params) {
+Answer<void> tell(Channel& channel, std::string_view method, const ObjectBuilder& params) {
     const Answer<json::Document> result = channel.call(method, params.text());
     if (!result) return result.error();
     return {};
 }
 
-Answer<Bytes> download(Channel& channel, std::string_view method, const Params& source) {
+Answer<Bytes> download(Channel& channel, std::string_view method, const ObjectBuilder& source) {
     Bytes bytes;
     for (bool last = false; !last;) {
-        const auto chunk = channel.call(method, Params{source}.add("offset", bytes.size()).text());
+        const auto chunk =
+            channel.call(method, ObjectBuilder{source}.field("offset", bytes.size()).text());
         if (!chunk) return chunk.error();
         const Result<bool> appended = internal::append_chunk(**chunk, bytes);
         if (!appended) return bad_answer(method, appended.error());
@@ -141,31 +142,30 @@ Answer<Bytes> download(Channel& channel, std::string_view method, const Params& 
     return bytes;
 }
 
-Params from(const Client::Source& source) {
-    Params params;
-    params.add_unless_empty("world", source.world).add_unless_empty("path", source.path);
-    return params.add("tick", source.tick);
+ObjectBuilder from(const Client::Source& source) {
+    ObjectBuilder params;
+    params.unless_empty("world", source.world).unless_empty("path", source.path);
+    return params.field("tick", source.tick);
 }
 
-Params along_path(const Client::Source& source, const PlacedShape& shape, const Vec3& direction,
-                  Fixed max_distance) {
+ObjectBuilder along_path(const Client::Source& source, const PlacedShape& shape,
+                         const Vec3& direction, Fixed max_distance) {
     return from(source)
-        .add_fields(shape)
-        .add("direction", json::Direction{direction})
-        .add("max_distance", json::Reach{max_distance});
+        .flattened(shape)
+        .field("direction", json::Direction{direction})
+        .field("max_distance", json::Reach{max_distance});
 }
 
-Params in_area(const Client::Source& source, const Rect& area) {
-    Params rect;
-    rect.add("x", area.x).add("y", area.y).add("w", area.w).add("h", area.h);
-    return from(source).add_json("rect", rect.text());
+ObjectBuilder in_area(const Client::Source& source, const Rect& area) {
+    ObjectBuilder rect;
+    rect.field("x", area.x).field("y", area.y).field("w", area.w).field("h", area.h);
+    return from(source).raw("rect", rect.text());
 }
 
-Params hosted(std::string_view world, const Client::Hosting& hosting) {
-    static constexpr std::array<std::string_view, 3> pacings{"realtime", "lockstep", "manual"};
-    Params params = in_world(world);
-    if (hosting.pacing) params.add("pacing", pacings.at(static_cast<std::size_t>(*hosting.pacing)));
-    return params.add("seats", hosting.seats);
+ObjectBuilder hosted(std::string_view world, const Client::Hosting& hosting) {
+    ObjectBuilder params = in_world(world);
+    if (hosting.pacing) params.field("pacing", name_of(*hosting.pacing));
+    return params.field("seats", hosting.seats);
 }
 
 }  // namespace
@@ -179,7 +179,7 @@ using client::hosted;
 using client::in_area;
 using client::tell;
 using internal::in_world;
-using internal::Params;
+using json::ObjectBuilder;
 
 Client::Client(std::unique_ptr<client::Channel> channel) : channel_(std::move(channel)) {}
 Client::Client(Client&& other) noexcept = default;
@@ -192,7 +192,8 @@ Answer<Client> Client::connect(std::string_view address, std::string_view token,
         return ClientError{"bad_address", std::string{address} + ": " + parsed.error().message};
     }
     auto channel = std::make_unique<client::Channel>(*parsed, timeout);
-    const Answer<void> greeted = tell(*channel, "hello", Params{}.add_unless_empty("token", token));
+    const Answer<void> greeted =
+        tell(*channel, "hello", ObjectBuilder{}.unless_empty("token", token));
     if (!greeted) return greeted.error();
     return Client{std::move(channel)};
 }
@@ -208,12 +209,12 @@ Answer<std::string> Client::call(std::string_view method, std::string_view param
 
 Answer<Client::Moment> Client::create_world(std::string_view world, const Scene& scene,
                                             const Hosting& hosting) {
-    return ask<Moment>(*channel_, "world_create", hosted(world, hosting).add("scene", scene));
+    return ask<Moment>(*channel_, "world_create", hosted(world, hosting).field("scene", scene));
 }
 
 Answer<Client::Moment> Client::restore_world(std::string_view world, std::string_view save,
                                              const Hosting& hosting) {
-    return ask<Moment>(*channel_, "world_restore", hosted(world, hosting).add("name", save));
+    return ask<Moment>(*channel_, "world_restore", hosted(world, hosting).field("name", save));
 }
 
 Answer<Client::Moment> Client::restore_world(std::string_view world,
@@ -231,7 +232,7 @@ Answer<Client::Moment> Client::restore_world(std::string_view world,
 Answer<Client::Moment> Client::restore_stored(std::string_view world, std::string_view path,
                                               std::optional<Tick> tick, const Hosting& hosting) {
     return ask<Moment>(*channel_, "world_restore",
-                       hosted(world, hosting).add("path", path).add("tick", tick));
+                       hosted(world, hosting).field("path", path).field("tick", tick));
 }
 
 Answer<std::vector<Client::Info>> Client::list_worlds() {
@@ -240,28 +241,28 @@ Answer<std::vector<Client::Info>> Client::list_worlds() {
 
 Answer<Tick> Client::command(std::string_view world, const std::vector<Command>& commands) {
     return ask_for<Tick>("tick", *channel_, "world_command",
-                         in_world(world).add("commands", commands));
+                         in_world(world).field("commands", commands));
 }
 
 Answer<Client::Moment> Client::step(std::string_view world, std::uint64_t ticks) {
-    return ask<Moment>(*channel_, "world_step", in_world(world).add("ticks", ticks));
+    return ask<Moment>(*channel_, "world_step", in_world(world).field("ticks", ticks));
 }
 
 Answer<Client::Found> Client::step_until(std::string_view world, const EventFilter& until,
                                          std::uint64_t ticks_max) {
     return ask<Found>(*channel_, "world_step",
-                      in_world(world).add("ticks", ticks_max).add("until", until));
+                      in_world(world).field("ticks", ticks_max).field("until", until));
 }
 
 Answer<Client::Moment> Client::save_world(std::string_view world, std::string_view name,
                                           bool replace) {
-    Params params = in_world(world).add("name", name);
-    if (replace) params.add("replace", true);
+    ObjectBuilder params = in_world(world).field("name", name);
+    if (replace) params.field("replace", true);
     return ask<Moment>(*channel_, "world_save", params);
 }
 
 Answer<void> Client::kick(std::string_view world, Seat seat) {
-    return tell(*channel_, "world_kick", in_world(world).add("seat", seat));
+    return tell(*channel_, "world_kick", in_world(world).field("seat", seat));
 }
 
 Answer<Client::Moment> Client::close_world(std::string_view world) {
@@ -269,13 +270,14 @@ Answer<Client::Moment> Client::close_world(std::string_view world) {
 }
 
 Answer<void> Client::delete_file(std::string_view path) {
-    return tell(*channel_, "file_delete", Params{}.add("path", path));
+    return tell(*channel_, "file_delete", ObjectBuilder{}.field("path", path));
 }
 
 Answer<std::string> Client::issue_ticket(std::string_view world, std::optional<Seat> seat,
                                          std::chrono::seconds lifetime) {
-    return ask_for<std::string>("ticket", *channel_, "ticket_issue",
-                                in_world(world).add("seat", seat).add("seconds", lifetime.count()));
+    return ask_for<std::string>(
+        "ticket", *channel_, "ticket_issue",
+        in_world(world).field("seat", seat).field("seconds", lifetime.count()));
 }
 
 Answer<Client::Info> Client::info(const Source& source) {
@@ -302,26 +304,26 @@ Answer<Bytes> Client::snapshot(const Source& source) {
 }
 
 Answer<Bytes> Client::read_file(std::string_view path) {
-    return client::download(*channel_, "file_read", Params{}.add("path", path));
+    return client::download(*channel_, "file_read", ObjectBuilder{}.field("path", path));
 }
 
 Answer<std::vector<RayHit>> Client::query_ray(const Source& source, const Ray& ray,
                                               const QueryFilter& filter) {
     return ask_for<std::vector<RayHit>>("hits", *channel_, "query_ray",
-                                        from(source).add_fields(ray).add_fields(filter));
+                                        from(source).flattened(ray).flattened(filter));
 }
 
 Answer<std::vector<RayHit>> Client::query_ray_all(const Source& source, const Ray& ray,
                                                   const QueryFilter& filter) {
     return ask_for<std::vector<RayHit>>("hits", *channel_, "query_ray_all",
-                                        from(source).add_fields(ray).add_fields(filter));
+                                        from(source).flattened(ray).flattened(filter));
 }
 
 Answer<std::vector<RayHit>> Client::query_sphere_cast(const Source& source, const Ray& path,
                                                       Fixed radius, const QueryFilter& filter) {
     return ask_for<std::vector<RayHit>>(
         "hits", *channel_, "query_sphere_cast",
-        from(source).add_fields(path).add("radius", radius).add_fields(filter));
+        from(source).flattened(path).field("radius", radius).flattened(filter));
 }
 
 Answer<std::vector<RayHit>> Client::query_shape_cast(const Source& source, const PlacedShape& shape,
@@ -329,7 +331,7 @@ Answer<std::vector<RayHit>> Client::query_shape_cast(const Source& source, const
                                                      const QueryFilter& filter) {
     return ask_for<std::vector<RayHit>>(
         "hits", *channel_, "query_shape_cast",
-        along_path(source, shape, direction, max_distance).add_fields(filter));
+        along_path(source, shape, direction, max_distance).flattened(filter));
 }
 
 Answer<std::vector<RayHit>> Client::query_shape_cast_all(const Source& source,
@@ -338,27 +340,27 @@ Answer<std::vector<RayHit>> Client::query_shape_cast_all(const Source& source,
                                                          const QueryFilter& filter) {
     return ask_for<std::vector<RayHit>>(
         "hits", *channel_, "query_shape_cast_all",
-        along_path(source, shape, direction, max_distance).add_fields(filter));
+        along_path(source, shape, direction, max_distance).flattened(filter));
 }
 
 Answer<std::vector<RayHit>> Client::query_pick(const Source& source, const Camera& camera, Fixed x,
                                                Fixed y, const QueryFilter& filter) {
     return ask_for<std::vector<RayHit>>(
         "hits", *channel_, "query_pick",
-        from(source).add("camera", camera).add("x", x).add("y", y).add_fields(filter));
+        from(source).field("camera", camera).field("x", x).field("y", y).flattened(filter));
 }
 
 Answer<std::vector<ShapeHit>> Client::query_shape(const Source& source, const PlacedShape& shape,
                                                   const QueryFilter& filter) {
     return ask_for<std::vector<ShapeHit>>("hits", *channel_, "query_shape",
-                                          from(source).add_fields(shape).add_fields(filter));
+                                          from(source).flattened(shape).flattened(filter));
 }
 
 Answer<std::vector<ActorId>> Client::query_rect(const Source& source, const Rect& area,
                                                 std::uint32_t layer, std::uint32_t mask) {
     return ask_for<std::vector<ActorId>>(
         "actors", *channel_, "query_rect",
-        in_area(source, area).add("layer", layer).add("mask", mask));
+        in_area(source, area).field("layer", layer).field("mask", mask));
 }
 
 Answer<std::vector<Cell>> Client::query_cells(const Source& source, const Rect& area) {
@@ -368,15 +370,15 @@ Answer<std::vector<Cell>> Client::query_cells(const Source& source, const Rect& 
 Answer<std::vector<PairExplanation>> Client::explain_pair(const Source& source, ActorId a,
                                                           ActorId b) {
     return ask_for<std::vector<PairExplanation>>("pairs", *channel_, "explain_pair",
-                                                 from(source).add("a", a).add("b", b));
+                                                 from(source).field("a", a).field("b", b));
 }
 
 Answer<Tick> Client::subscribe(std::string_view world, const Subscription& subscription) {
-    Params params = in_world(world);
-    params.add("from_tick", subscription.from_tick).add("filter", subscription.filter);
-    params.add("events", subscription.events).add("state", subscription.state);
+    ObjectBuilder params = in_world(world);
+    params.field("from_tick", subscription.from_tick).field("filter", subscription.filter);
+    params.field("events", subscription.events).field("state", subscription.state);
     return ask_for<Tick>("from_tick", *channel_, "subscribe",
-                         params.add("frames", subscription.frames));
+                         params.field("frames", subscription.frames));
 }
 
 Answer<void> Client::unsubscribe(std::string_view world) {
@@ -399,7 +401,7 @@ Answer<Client::Notification> Client::next_notification(Duration wait) {
 Answer<Client::Seated> Client::join(std::string_view world, std::optional<Seat> seat,
                                     std::string_view resume) {
     return ask<Seated>(*channel_, "join",
-                       in_world(world).add("seat", seat).add_unless_empty("resume", resume));
+                       in_world(world).field("seat", seat).unless_empty("resume", resume));
 }
 
 Answer<Tick> Client::send_input(std::string_view world, const Input& input,

@@ -31,7 +31,7 @@ Result<Address> parse_address(std::string_view text) {
     const std::string_view port = text.substr(colon + 1);
     if (host.starts_with('[') && host.ends_with(']')) host = host.substr(1, host.size() - 2);
 
-    if (host.empty() || internal::parse_whole<std::uint16_t>(port).value_or(0) == 0)
+    if (host.empty() || internal::parse_integer<std::uint16_t>(port).value_or(0) == 0)
         return malformed;
     return Address{std::string{host}, std::string{port}};
 }

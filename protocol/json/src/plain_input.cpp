@@ -33,7 +33,7 @@ public:
 
     template <class Integer>
     bool whole(Integer& out) {
-        const std::optional<Integer> value = internal::parse_whole<Integer>(number());
+        const std::optional<Integer> value = internal::parse_integer<Integer>(number());
         out = value.value_or(0);
         return value.has_value();
     }

@@ -40,7 +40,7 @@ std::int64_t cells_spanned(std::int64_t start, std::int64_t size, std::int64_t t
     return low < high ? (high - 1) / tile - low / tile + 1 : 0;
 }
 
-std::size_t count_cells(const World& world, const Rect& rect) {
+std::uint64_t count_cells(const World& world, const Rect& rect) {
     const std::optional<Solids> solids = world.solids();
     if (!solids) return 0;
     return cells_spanned(rect.x, rect.w, solids->tile, world.map_width()) *

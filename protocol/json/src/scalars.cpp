@@ -31,9 +31,9 @@ std::optional<Wide> integer_in(const Tree& tree) {
         if (is_exact && std::trunc(number) == number) return static_cast<std::int64_t>(number);
     } else if (const std::string* text = string_in(tree)) {
         // Only what a double cannot carry is a string, so that "3" for 3 stays a mistake.
-        const auto high = internal::parse_whole<std::uint64_t>(*text);
+        const auto high = internal::parse_integer<std::uint64_t>(*text);
         if (high && Wide{*high} > safe_integer_max) return *high;
-        const auto low = internal::parse_whole<std::int64_t>(*text);
+        const auto low = internal::parse_integer<std::int64_t>(*text);
         if (low && *low < -safe_integer_max) return *low;
     }
     return std::nullopt;
@@ -186,7 +186,8 @@ Status read_scalar(const Tree& tree, Glyph& out, const ReadOptions& /*options*/)
 Status read_scalar(const Tree& tree, Hash& out, const ReadOptions& /*options*/) {
     const std::string* text = string_in(tree);
     const bool has_length = text != nullptr && text->size() == 16;
-    const auto number = has_length ? internal::parse_whole<std::uint64_t>(*text, 16) : std::nullopt;
+    const auto number =
+        has_length ? internal::parse_integer<std::uint64_t>(*text, 16) : std::nullopt;
     if (!number) return expected("a string of 16 hex digits", tree);
     out.value = *number;
     return {};

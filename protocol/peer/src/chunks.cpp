@@ -2,50 +2,16 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <string_view>
 
+#include "bitstep/internal/base64.hpp"
 #include "bitstep/internal/json_reader.hpp"
 
 namespace bitstep::internal {
-namespace {
 
-// Written out because WebAssembly has no system library for it.
-constexpr std::string_view base64_digits =
-    "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-
-std::string to_base64(std::span<const std::byte> bytes) {
-    std::string text;
-    std::uint32_t bits = 0;
-    int count = 0;
-    for (const std::byte byte : bytes) {
-        bits = bits << 8 | std::to_integer<std::uint32_t>(byte);
-        for (count += 8; count >= 6; count -= 6) text += base64_digits[bits >> (count - 6) & 63];
-    }
-    if (count > 0) text += base64_digits[bits << (6 - count) & 63];
-    text.append((4 - text.size() % 4) % 4, '=');
-    return text;
-}
-
-bool append_base64(std::string_view text, Bytes& bytes) {
-    std::uint32_t bits = 0;
-    int count = 0;
-    for (const char digit : text.substr(0, text.find('='))) {
-        const std::size_t value = base64_digits.find(digit);
-        if (value == std::string_view::npos) return false;
-        bits = bits << 6 | static_cast<std::uint32_t>(value);
-        count += 6;
-        if (count < 8) continue;
-        count -= 8;
-        bytes.push_back(static_cast<std::byte>(bits >> count));
-    }
-    return true;
-}
-
-}  // namespace
-
-Params with_piece(Params params, std::span<const std::byte> whole, std::size_t offset) {
+json::ObjectBuilder with_piece(json::ObjectBuilder params, std::span<const std::byte> whole,
+                               std::size_t offset) {
     const auto piece = whole.subspan(offset, std::min(piece_bytes_max, whole.size() - offset));
-    params.add("data", to_base64(piece)).add("offset", offset);
+    params.field("data", to_base64(piece)).field("offset", offset);
     return params;
 }
 
@@ -59,8 +25,10 @@ Result<bool> append_chunk(const json::Tree& chunk, Bytes& whole) {
     reader.required("eof", last);
     if (const Status status = reader.status(); !status) return status.error();
     if (offset != whole.size()) return Error{"expected the next chunk", "/offset"};
-    if (!append_base64(data, whole)) return Error{"expected base64", "/data"};
-    if (!last && offset == whole.size()) return Error{"expected some bytes", "/data"};
+    const std::optional<Bytes> bytes = from_base64(data);
+    if (!bytes) return Error{"expected base64", "/data"};
+    if (!last && bytes->empty()) return Error{"expected some bytes", "/data"};
+    whole.insert(whole.end(), bytes->begin(), bytes->end());
     return last;
 }
 

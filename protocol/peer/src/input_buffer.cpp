@@ -64,7 +64,7 @@ std::size_t InputBuffer::envelope_bytes(const Input& input) const {
     std::string message;
     json::write_request(
         message, longest_number, "input",
-        internal::input_params(world_, held, longest_number).add_json("actions", "[]").text());
+        internal::input_params(world_, held, longest_number).raw("actions", "[]").text());
     return message.size();
 }
 

@@ -32,7 +32,7 @@ void LocalPlayer::describe(PeerStatus& status) const {
 void LocalPlayer::connected() {
     // This does not wait for a snapshot or frames, since a lockstep world is waiting for the seat.
     if (stage_ == Stage::unseated && !resume_secret_.empty()) {
-        send_join(in_world(config_->world).add("resume", resume_secret_));
+        send_join(in_world(config_->world).field("resume", resume_secret_));
     }
 }
 
@@ -73,16 +73,16 @@ void LocalPlayer::join_if_due(Tick received_tick, std::uint32_t tick_rate) {
     if (connection_->now() < join_at_) return;
     // Inputs for a lost seat must not apply to the next seat.
     if (was_seated_) inputs_->buffer().discard(ActionLoss::dropped);
-    Params params = in_world(config_->world);
-    params.add("seat", config_->seat);
-    if (!config_->join_data.empty()) params.add_json("data", config_->join_data);
+    ObjectBuilder params = in_world(config_->world);
+    params.field("seat", config_->seat);
+    if (!config_->join_data.empty()) params.raw("data", config_->join_data);
     // One round trip for the answer and one for the first input, during which nobody should wait.
     const Tick lead = InputClock::lead(connection_->round_trip(), tick_rate);
-    if (received_tick > 0) params.add("tick", received_tick + 2 * lead);
+    if (received_tick > 0) params.field("tick", received_tick + 2 * lead);
     send_join(params);
 }
 
-void LocalPlayer::send_join(const Params& params) {
+void LocalPlayer::send_join(const ObjectBuilder& params) {
     stage_ = Stage::joining;
     connection_->request(
         "join", params, [this](const json::Tree& result) { return on_joined(result); },

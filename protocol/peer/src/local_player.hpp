@@ -41,7 +41,7 @@ public:
 private:
     enum class Stage : std::uint8_t { unseated, joining, reconciling, playing, spectating };
 
-    void send_join(const Params& params);
+    void send_join(const ObjectBuilder& params);
     Status on_joined(const json::Tree& result);
     bool on_join_refused(const json::RpcError& error);
     void forget_seat(Stage next);

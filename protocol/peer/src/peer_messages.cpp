@@ -83,8 +83,8 @@ Status Peer::Impl::on_world_info(const json::Tree& info) {
     const bool continues = std::exchange(game_, game) == game && server_tick_ >= received_tick_ &&
                            server_tick_ - received_tick_ <= config_.catch_up_max;
     if (std::exchange(missed_frames_are_unreadable_, false) || !continues) skip_to(server_tick_);
-    peer::Params params = peer::in_world(config_.world);
-    params.add("from_tick", received_tick_ + 1).add("frames", true).add("events", false);
+    json::ObjectBuilder params = peer::in_world(config_.world);
+    params.field("from_tick", received_tick_ + 1).field("frames", true).field("events", false);
     connection_.request("subscribe", params,
                         [this](const json::Tree& result) { return on_subscribed(result); });
     fetch_snapshot_if_due();

@@ -33,7 +33,7 @@ PeerTime ServerConnection::round_trip() const {
 void ServerConnection::opened(std::string_view token, OnResult on_hello) {
     state_ = State::greeting;
     opened_at_ = now_;
-    timed_request("hello", Params{}.add_unless_empty("token", token),
+    timed_request("hello", ObjectBuilder{}.unless_empty("token", token),
                   [this, on_hello = std::move(on_hello)](const json::Tree& result) {
                       std::uint64_t limit = message_bytes_max_;
                       json::ObjectReader reader{result};
@@ -76,8 +76,8 @@ void ServerConnection::disconnect(State next) {
     pending_.clear();
 }
 
-void ServerConnection::request(std::string_view method, const Params& params, OnResult on_result,
-                               OnError on_error) {
+void ServerConnection::request(std::string_view method, const ObjectBuilder& params,
+                               OnResult on_result, OnError on_error) {
     if (!is_open()) return;
     std::string message;
     json::write_request(message, ++last_id_, method, params.text());
@@ -86,7 +86,7 @@ void ServerConnection::request(std::string_view method, const Params& params, On
         last_id_, PendingRequest{std::string{method}, std::move(on_result), std::move(on_error)});
 }
 
-void ServerConnection::notify(std::string_view method, const Params& params) {
+void ServerConnection::notify(std::string_view method, const ObjectBuilder& params) {
     if (!is_open()) return;
     std::string message;
     json::write_notification(message, method, params.text());
@@ -102,7 +102,7 @@ void ServerConnection::send(std::string_view method, std::string message) {
               " bytes, and the limit for a message is " + std::to_string(message_bytes_max_)};
 }
 
-void ServerConnection::timed_request(std::string_view method, const Params& params,
+void ServerConnection::timed_request(std::string_view method, const ObjectBuilder& params,
                                      OnResult on_result) {
     awaited_since_ = now_;
     due_ = PeerTime::max();

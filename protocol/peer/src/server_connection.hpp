@@ -17,7 +17,7 @@
 namespace bitstep::peer {
 
 using internal::in_world;
-using internal::Params;
+using json::ObjectBuilder;
 
 /// The `reason` for a message from the server that breaks the protocol.
 inline constexpr const char* protocol_error = "protocol_error";
@@ -66,9 +66,9 @@ public:
     void close();
 
     /// Both do nothing unless the connection is open.
-    void request(std::string_view method, const Params& params, OnResult on_result,
+    void request(std::string_view method, const ObjectBuilder& params, OnResult on_result,
                  OnError on_error = nullptr);
-    void notify(std::string_view method, const Params& params);
+    void notify(std::string_view method, const ObjectBuilder& params);
     /// Describes a message that was not sent, because it is over `message_bytes_max`.
     [[nodiscard]] const std::optional<Error>& oversized_message() const { return oversized_; }
 
@@ -88,7 +88,8 @@ private:
     };
 
     /// Sends a request whose answer gives a round-trip time and is subject to the time-out.
-    void timed_request(std::string_view method, const Params& params, OnResult on_result = nullptr);
+    void timed_request(std::string_view method, const ObjectBuilder& params,
+                       OnResult on_result = nullptr);
     void send(std::string_view method, std::string message);
     void disconnect(State next);
     [[nodiscard]] PeerTime timeout() const { return timeout_ * (1 << timeout_doublings_); }

@@ -25,8 +25,8 @@ void SnapshotDownload::start(OnDone on_done) {
 }
 
 void SnapshotDownload::request_chunk() {
-    Params params = in_world(world_);
-    params.add("tick", tick_).add("offset", bytes_.size()).add("length", chunk_bytes);
+    ObjectBuilder params = in_world(world_);
+    params.field("tick", tick_).field("offset", bytes_.size()).field("length", chunk_bytes);
     connection_->request("world_snapshot", params,
                          [this](const json::Tree& chunk) { return on_chunk(chunk); });
 }
@@ -77,7 +77,7 @@ void DesyncUpload::send(std::size_t offset) {
     };
     connection_->request(
         last ? "desync_report" : "upload",
-        internal::with_piece(last ? in_world(world_) : Params{},
+        internal::with_piece(last ? in_world(world_) : ObjectBuilder{},
                              std::span{bytes_}.first(std::min(next, bytes_.size())), offset),
         on_taken, on_refused);
 }

@@ -14,6 +14,7 @@
 
 namespace bitstep::host {
 
+using json::ObjectBuilder;
 using Refusal = json::RpcError;
 template <class T>
 using RpcResult = Result<T, Refusal>;
@@ -59,52 +60,5 @@ Status status_within_memory(const Work& work) {
     const RpcResult<void> ran = within_memory([&] { status = work(); });
     return ran ? status : Error{ran.error().message};
 }
-
-/// Builds the text of one JSON object.
-class Object {
-public:
-    Object() { writer_.begin_object(); }
-    Object(const Object&) = delete;
-    Object& operator=(const Object&) = delete;
-
-    template <class T>
-    Object& field(std::string_view name, const T& value) {
-        writer_.field(name, value);
-        return *this;
-    }
-    /// Leaves the key out if there is no value.
-    template <class T>
-    Object& field(std::string_view name, const std::optional<T>& value) {
-        return value ? field(name, *value) : *this;
-    }
-    /// `json` is JSON already.
-    Object& raw(std::string_view name, std::string_view json) {
-        writer_.key(name).raw(json);
-        return *this;
-    }
-    Object& unless_empty(std::string_view name, std::string_view text) {
-        return text.empty() ? *this : field(name, text);
-    }
-    Object& tick_and_hash(Tick tick, std::uint64_t hash) {
-        return field("tick", tick).field("hash", json::Hash{hash});
-    }
-    /// A list of the JSON texts that `describe` makes of the items.
-    template <class Items, class Describe>
-    Object& list(std::string_view name, const Items& items, Describe describe) {
-        writer_.key(name).begin_array();
-        for (const auto& item : items) writer_.raw(describe(item));
-        writer_.end_array();
-        return *this;
-    }
-
-    std::string text() {
-        writer_.end_object();
-        return std::move(text_);
-    }
-
-private:
-    std::string text_;
-    json::Writer writer_{text_};
-};
 
 }  // namespace bitstep::host

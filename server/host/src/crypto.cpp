@@ -7,9 +7,8 @@
 #include <openssl/hmac.h>
 #include <openssl/sha.h>
 
-#include <algorithm>
 #include <array>
-#include <climits>
+#include <span>
 
 namespace bitstep::host {
 namespace {
@@ -52,28 +51,6 @@ bool same_secret(std::string_view a, std::string_view b) {
     const std::string first = digest_of(a);
     const std::string second = digest_of(b);
     return CRYPTO_memcmp(first.data(), second.data(), first.size()) == 0;
-}
-
-std::string to_base64(std::span<const std::byte> bytes) {
-    std::string text((bytes.size() + 2) / 3 * 4, '\0');
-    EVP_EncodeBlock(reinterpret_cast<unsigned char*>(text.data()), octets(bytes.data()),
-                    static_cast<int>(bytes.size()));
-    return text;
-}
-
-std::optional<Bytes> from_base64(std::string_view text) {
-    if (text.empty()) return Bytes{};
-    // OpenSSL decodes padding as zero bytes, and takes it anywhere.
-    const std::size_t padding = text.size() - std::min(text.find('='), text.size());
-    if (text.size() % 4 != 0 || text.size() > INT_MAX || padding > 2) return std::nullopt;
-    if (padding > 0 && text.back() != '=') return std::nullopt;
-
-    Bytes bytes(text.size() / 4 * 3);
-    const int size = EVP_DecodeBlock(reinterpret_cast<unsigned char*>(bytes.data()),
-                                     octets(text.data()), static_cast<int>(text.size()));
-    if (size != static_cast<int>(bytes.size())) return std::nullopt;
-    bytes.resize(bytes.size() - padding);
-    return bytes;
 }
 
 }  // namespace bitstep::host

@@ -1,14 +1,10 @@
 // All that the host takes from OpenSSL.
 #pragma once
 
-#include <cstddef>
-#include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 
 #include "bitstep/host/runtime.hpp"
-#include "bitstep/state/snapshot.hpp"
 
 namespace bitstep::host {
 
@@ -20,8 +16,5 @@ namespace bitstep::host {
 [[nodiscard]] std::string signature_of(std::string_view text, std::string_view key);
 /// In a time that does not tell where they differ.
 [[nodiscard]] bool same_secret(std::string_view a, std::string_view b);
-
-[[nodiscard]] std::string to_base64(std::span<const std::byte> bytes);
-[[nodiscard]] std::optional<Bytes> from_base64(std::string_view text);
 
 }  // namespace bitstep::host

@@ -10,7 +10,7 @@ Result<Address> parse_address(std::string_view text) {
     const std::size_t colon = text.rfind(':');
     if (colon == std::string_view::npos) return Error{"expected HOST:PORT, such as 127.0.0.1:7350"};
 
-    const auto port = internal::parse_whole<std::uint16_t>(text.substr(colon + 1));
+    const auto port = internal::parse_integer<std::uint16_t>(text.substr(colon + 1));
     if (!port) return Error{"expected a port from 0 to 65535 after the last colon"};
     Address address{.port = *port};
 

@@ -35,7 +35,7 @@ struct InputLog : PeerListener {
 struct Playing : InputLog, Script {
     explicit Playing(std::string world_pacing, std::size_t message_limit = 65536)
         : Script({.world = "w"}, game, this), pacing(std::move(world_pacing)) {
-        hello_result.add("message_bytes_max", message_limit);
+        hello_result.field("message_bytes_max", message_limit);
         start();
         seat(pacing);
         update();
@@ -80,9 +80,11 @@ struct Playing : InputLog, Script {
         open();
         answer("hello", hello_result);
         seat(pacing, queued);
-        answer("world_info",
-               Params{}.add("game", "speech").add("tick", world.tick()).add("tick_rate", 60));
-        answer("subscribe", Params{}.add("from_tick", first_missed));
+        answer("world_info", ObjectBuilder{}
+                                 .field("game", "speech")
+                                 .field("tick", world.tick())
+                                 .field("tick_rate", 60));
+        answer("subscribe", ObjectBuilder{}.field("from_tick", first_missed));
         for (const std::string& each : reports) send_report(each);
         update();
     }
@@ -150,7 +152,7 @@ TEST_CASE("an input with an action that can never fit is refused whole") {
 TEST_CASE("an action that is over a new connection's lower limit is dropped, and the rest go on") {
     Playing player{"realtime"};
     player.send({.actions = {say(5000), say(1)}});
-    player.hello_result = Params{}.add("message_bytes_max", 2000);
+    player.hello_result = ObjectBuilder{}.field("message_bytes_max", 2000);
     player.reconnect({});
     CHECK((player.apply_all().actions == std::vector{say(1)}));
     CHECK(player.losses == std::vector{ActionLoss::dropped});
@@ -161,7 +163,8 @@ TEST_CASE("a refused lockstep input is sent again without its actions") {
     player.send({.buttons = 1, .actions = {say(1)}});
     const Tick tick = player.ticks.back();
     const auto refuse = [&] {
-        player.notify("input_refused", Params{}.add("tick", tick).add("reason", "limit"));
+        player.notify("input_refused",
+                      ObjectBuilder{}.field("tick", tick).field("reason", "limit"));
         player.update();
     };
     refuse();
@@ -184,7 +187,7 @@ TEST_CASE("a refused input loses its actions, and its buttons are sent again") {
         player.refuse("limit", "input");
     } else {
         player.notify("input_refused",
-                      Params{}.add("tick", player.ticks.back()).add("reason", "limit"));
+                      ObjectBuilder{}.field("tick", player.ticks.back()).field("reason", "limit"));
     }
     CHECK(player.losses == std::vector{ActionLoss::dropped});
     player.now += milliseconds{100};

@@ -13,8 +13,8 @@ int connections_until_end(Script& script, const std::function<void()>& connectio
     return count;
 }
 
-Params closing_for(const std::string& reason) {
-    return Params{}.add("reason", reason).add("message", "goodbye");
+ObjectBuilder closing_for(const std::string& reason) {
+    return ObjectBuilder{}.field("reason", reason).field("message", "goodbye");
 }
 
 }  // namespace
@@ -90,7 +90,7 @@ TEST_CASE("a message that the server cannot read ends the peer at once") {
 TEST_CASE("join data that is too large ends the peer at once") {
     Script script{{.world = "w", .join_data = R"({"name":")" + std::string(5000, 'a') + "\"}"}};
     SECTION("for a message") {
-        script.hello_result.add("message_bytes_max", 1024);
+        script.hello_result.field("message_bytes_max", 1024);
         script.start();
         CHECK(script.update().disconnect);
         CHECK(script.requests("join").empty());
@@ -108,7 +108,7 @@ TEST_CASE("a ticket that has ended is told apart from a wrong token") {
     Script script{{.world = "w", .token = "first"}};
     const std::string role = GENERATE("player", "owner");
     const bool keeps_token = GENERATE(true, false);
-    script.hello_result.add("role", role);
+    script.hello_result.field("role", role);
     script.start();
     if (!keeps_token) script.peer.set_token("second");
     script.peer.disconnected(script.now);
@@ -121,7 +121,7 @@ TEST_CASE("a ticket that has ended is told apart from a wrong token") {
 
 TEST_CASE("a ticket that ends on an open connection closes the peer") {
     Script script{{.world = "w", .token = "ticket"}};
-    script.hello_result.add("role", "player");
+    script.hello_result.field("role", "player");
     script.start();
     GENERATE(true, false) ? script.refuse("unauthorized", "join")
                           : script.notify("closing", closing_for("ticket_ended"));
@@ -159,7 +159,7 @@ TEST_CASE("a kick ends only the peer in that seat") {
     script.start();
     if (!spectates) script.seat("realtime");
     script.notify("player_dropped",
-                  Params{}.add("seat", kicked).add("reason", "kicked").add("tick", 1));
+                  ObjectBuilder{}.field("seat", kicked).field("reason", "kicked").field("tick", 1));
     const bool ends = !spectates && kicked == 0;
     CHECK(script.state() == (ends ? "failed" : "in_sync"));
     CHECK(script.peer.status().reason == (ends ? "kicked" : ""));
@@ -205,7 +205,7 @@ TEST_CASE("a snapshot that takes longer than the time-out gets more time") {
 TEST_CASE("a desync upload fits the server's messages, and is not retried without end") {
     Script script;
     script.world = *World::create(sandbox_game(), {.actors = {{.name = std::string(3000, 'a')}}});
-    script.hello_result.add("message_bytes_max", 1024);
+    script.hello_result.field("message_bytes_max", 1024);
     script.start();
     script.report(1);
     script.update();

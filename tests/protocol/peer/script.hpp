@@ -13,7 +13,7 @@
 
 namespace bitstep::test {
 
-using internal::Params;
+using json::ObjectBuilder;
 using std::chrono::milliseconds;
 
 /// A peer, and a server that says what the test tells it to.
@@ -25,7 +25,7 @@ struct Script {
     Peer peer;
     World world;
     PeerTime now{};
-    Params hello_result;
+    ObjectBuilder hello_result;
     std::vector<std::string> heard;
 
     PeerOutput update() {
@@ -49,7 +49,7 @@ struct Script {
         return json::read_request(*request)->id;
     }
 
-    void answer(const std::string& method, const Params& result) {
+    void answer(const std::string& method, const ObjectBuilder& result) {
         std::string message;
         json::write_result(message, latest_id(method), result.text());
         peer.receive(message, now);
@@ -63,7 +63,7 @@ struct Script {
         peer.receive(message, now);
     }
 
-    void notify(const std::string& method, const Params& params) {
+    void notify(const std::string& method, const ObjectBuilder& params) {
         std::string message;
         json::write_notification(message, method, params.text());
         peer.receive(message, now);
@@ -86,15 +86,15 @@ struct Script {
     }
 
     void subscribe() {
-        answer("world_info", Params{}
-                                 .add("game", world.game().name())
-                                 .add("tick", world.tick())
-                                 .add("tick_rate", 60));
-        answer("subscribe", Params{}.add("from_tick", world.tick() + 1));
+        answer("world_info", ObjectBuilder{}
+                                 .field("game", world.game().name())
+                                 .field("tick", world.tick())
+                                 .field("tick_rate", 60));
+        answer("subscribe", ObjectBuilder{}.field("from_tick", world.tick() + 1));
     }
 
     void send_snapshot(const Bytes& bytes) {
-        const Params head = Params{}.add("tick", world.tick()).add("eof", true);
+        const ObjectBuilder head = ObjectBuilder{}.field("tick", world.tick()).field("eof", true);
         answer("world_snapshot", internal::with_piece(head, bytes, 0));
     }
 
@@ -105,13 +105,13 @@ struct Script {
 
     /// Answers `join` with seat 0.
     void seat(const std::string& pacing, std::uint32_t queued = 0) {
-        answer("join", Params{}
-                           .add("seat", 0)
-                           .add("resume", "secret")
-                           .add("pacing", pacing)
-                           .add("next_tick", world.tick() + 1)
-                           .add("tick", world.tick())
-                           .add("queued", queued));
+        answer("join", ObjectBuilder{}
+                           .field("seat", 0)
+                           .field("resume", "secret")
+                           .field("pacing", pacing)
+                           .field("next_tick", world.tick() + 1)
+                           .field("tick", world.tick())
+                           .field("queued", queued));
     }
 
     /// Steps the server's world, and returns the report's parameters.

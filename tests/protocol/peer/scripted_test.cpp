@@ -171,7 +171,7 @@ TEST_CASE("bytes travel as standard base64") {
     const std::vector<std::string> expected{"", "TQ==", "TWE=", "TWFu", "TWFu/w==", "TWFu//4="};
     for (std::size_t size = 0; size <= bytes.size(); ++size) {
         const std::string chunk =
-            internal::with_piece(Params{}.add("eof", true), bytes.first(size), 0).text();
+            internal::with_piece(ObjectBuilder{}.field("eof", true), bytes.first(size), 0).text();
         CHECK(chunk == R"({"eof":true,"data":")" + expected[size] + R"(","offset":0})");
         Bytes back;
         CHECK(*internal::append_chunk(**json::parse(chunk), back));

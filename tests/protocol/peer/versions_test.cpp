@@ -6,12 +6,12 @@ namespace bitstep::test {
 namespace {
 
 /// Connects a peer of `known`, and answers its `world_info` with these keys and the usual ones.
-void connect_with(Script& script, const Games& known, Params versions) {
+void connect_with(Script& script, const Games& known, ObjectBuilder versions) {
     script.peer = Peer{known, {.world = "w", .spectate = true}};
     script.open();
     script.answer("hello", {});
     script.answer("world_info",
-                  versions.add("game", Text{"tally"}).add("tick", 0).add("tick_rate", 60));
+                  versions.field("game", Text{"tally"}).field("tick", 0).field("tick_rate", 60));
     script.update();
 }
 
@@ -24,8 +24,9 @@ TEST_CASE("a peer uses the world's own version of the game and of the rules") {
     script.world = *World::create(first, {.actors = {{}}, .rules = 1});
     const bool server_says_versions = GENERATE(true, false);
     connect_with(script, {&second, &first},
-                 server_says_versions ? Params{}.add("game_version", 1).add("rules", 1) : Params{});
-    script.answer("subscribe", Params{}.add("from_tick", 1));
+                 server_says_versions ? ObjectBuilder{}.field("game_version", 1).field("rules", 1)
+                                      : ObjectBuilder{});
+    script.answer("subscribe", ObjectBuilder{}.field("from_tick", 1));
     script.send_snapshot(save_snapshot(script.world));
     script.send_report(script.step({}));
     script.update();
@@ -41,7 +42,7 @@ TEST_CASE("a peer that lacks the world's version of the game or of the rules say
     const auto problem_with = [&](int game_version, int rules) {
         Script script;
         connect_with(script, {&third, &first},
-                     Params{}.add("game_version", game_version).add("rules", rules));
+                     ObjectBuilder{}.field("game_version", game_version).field("rules", rules));
         CHECK(script.peer.status().reason == "wrong_game");
         return script.peer.status().problem;
     };

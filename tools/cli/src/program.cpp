@@ -59,7 +59,7 @@ Argument& Subcommand::option(std::string names, std::vector<std::string>& target
 Argument& Subcommand::number(std::string names, std::function<void(std::uint64_t)> store,
                              std::string help, std::uint64_t min, std::uint64_t max) {
     const auto take = [store = std::move(store), min, max](const std::string& text) -> Status {
-        const auto value = internal::parse_whole<std::uint64_t>(text);
+        const auto value = internal::parse_integer<std::uint64_t>(text);
         if (!value || *value < min || *value > max) {
             return Error{
                 fmt::format("expected a whole number from {} to {}, found \"{}\"", min, max, text)};

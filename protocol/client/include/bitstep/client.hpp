@@ -13,6 +13,7 @@
 
 #include "bitstep/collision/camera.hpp"
 #include "bitstep/json.hpp"
+#include "bitstep/pacing.hpp"
 #include "bitstep/state/snapshot.hpp"
 
 namespace bitstep {
@@ -37,7 +38,7 @@ public:
     using Duration = std::chrono::milliseconds;
     static constexpr Duration default_timeout{10'000};
 
-    enum class Pacing : std::uint8_t { realtime, lockstep, manual };
+    using Pacing = bitstep::Pacing;
 
     struct Hosting {
         std::optional<Pacing> pacing;

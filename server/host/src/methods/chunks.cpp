@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "bitstep/internal/base64.hpp"
 #include "context.hpp"
-#include "crypto.hpp"
 
 namespace bitstep::host {
 namespace {
@@ -39,10 +39,11 @@ RpcResult<std::size_t> ChunkRange::length_within(std::uint64_t size) const {
     return std::min(length, size - offset);
 }
 
-bool ChunkRange::write(Object& result, std::span<const std::byte> data, std::uint64_t size) const {
+bool ChunkRange::write(ObjectBuilder& result, std::span<const std::byte> data,
+                       std::uint64_t size) const {
     const bool is_last = offset + data.size() >= size;
     result.field("size", size).field("offset", offset).field("eof", is_last);
-    result.field("data", to_base64(data));
+    result.field("data", internal::to_base64(data));
     return is_last;
 }
 
@@ -60,7 +61,7 @@ RpcResult<void> UploadChunk::store(const Call& call) const {
         return bad_parameter(
             "offset", fmt::format("expected 0, or the {} bytes uploaded so far", upload.size()));
     }
-    const std::optional<Bytes> bytes = data ? from_base64(*data) : std::nullopt;
+    const std::optional<Bytes> bytes = data ? internal::from_base64(*data) : std::nullopt;
     if (!bytes) return bad_parameter("data", "expected base64");
 
     const std::size_t size = offset + bytes->size();

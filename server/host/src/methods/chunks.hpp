@@ -20,7 +20,7 @@ struct ChunkRange {
     /// The length of this range within `size` bytes.
     [[nodiscard]] RpcResult<std::size_t> length_within(std::uint64_t size) const;
     /// Adds a chunk's keys, and says whether it is the last.
-    bool write(Object& result, std::span<const std::byte> data, std::uint64_t size) const;
+    bool write(ObjectBuilder& result, std::span<const std::byte> data, std::uint64_t size) const;
 };
 
 /// A part of an upload.

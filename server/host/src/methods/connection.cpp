@@ -15,7 +15,7 @@ std::string_view role_name(Role role) {
 }
 
 std::string game_text(const Game* game) {
-    return Object{}.field("name", game->name()).field("version", game->version()).text();
+    return ObjectBuilder{}.field("name", game->name()).field("version", game->version()).text();
 }
 
 }  // namespace
@@ -32,7 +32,7 @@ void hello(const Call& call) {
         return call->reply(
             refusal("unauthorized", "this server needs its token, or a ticket, as `token`"));
     }
-    call->reply(Object{}
+    call->reply(ObjectBuilder{}
                     .field("protocol", json::protocol_version)
                     .field("rules", rules_version)
                     .field("version", product_version())
@@ -64,7 +64,7 @@ void ticket_issue(const Call& call, Room& room) {
     constexpr std::size_t nonce_digits = 16;
     const std::string nonce = random_secret(context.runtime).substr(0, nonce_digits);
     const std::string ticket = make_ticket(grant, expires, nonce, context.settings.token);
-    call->reply(Object{}.field("ticket", ticket).field("expires", expires).text());
+    call->reply(ObjectBuilder{}.field("ticket", ticket).field("expires", expires).text());
 }
 
 }  // namespace bitstep::host

@@ -36,8 +36,10 @@ Answer host_world(Context& context, const Opening& opening, World world, const W
         .seats = opening.seats.value_or(occupied.empty() ? 0 : occupied.back() + 1),
         .start_tick = world.tick(),
         .awaits_seats = opening.seats.has_value()};
-    std::string result =
-        Object{}.tick_and_hash(world.tick(), world.hash()).field("warnings", warnings).text();
+    std::string result = ObjectBuilder{}
+                             .tick_and_hash(world.tick(), world.hash())
+                             .field("warnings", warnings)
+                             .text();
     if (const Status opened = open_room(context, setup, std::move(world)); !opened) {
         context.counters.disk_failures.add();
         return disk_refusal(opened.error());

@@ -37,7 +37,7 @@ std::size_t peer_snapshot_bytes_max(const Settings& settings, std::size_t server
 }
 
 Answer match_result(bool match) {
-    return Object{}.field("match", match).text();
+    return ObjectBuilder{}.field("match", match).text();
 }
 
 Answer mismatch(const Reporter& reporter, Tick tick, std::uint64_t right_hash) {
@@ -55,13 +55,14 @@ Answer mismatch(const Reporter& reporter, Tick tick, std::uint64_t right_hash) {
                              reporter.seat ? fmt::format("seat {}", *reporter.seat) : "a watcher",
                              session.address(), tick);
     }
-    session.notify("desync",
-                   Object{}.field("world", room.name()).tick_and_hash(tick, right_hash).text());
+    session.notify(
+        "desync",
+        ObjectBuilder{}.field("world", room.name()).tick_and_hash(tick, right_hash).text());
     return match_result(false);
 }
 
 std::string difference_text(const Difference& difference) {
-    Object entry;
+    ObjectBuilder entry;
     if (difference.actor != ActorId::none) entry.field("actor", difference.actor);
     entry.field("field", difference.field);
     return entry.field("server", difference.a).field("peer", difference.b).text();
@@ -113,7 +114,7 @@ Answer compare(const Reporter& reporter, Tick wrong_tick, const World& server,
 
     const std::string stem = context.folder.new_bundle_path(room.name());
     const Bundle bundle{
-        .summary = Object{}
+        .summary = ObjectBuilder{}
                        .field("world", room.name())
                        .field("seat", reporter.seat)
                        .field("wrong_hash_tick", wrong_tick)

@@ -9,7 +9,7 @@ namespace bitstep::host {
 namespace {
 
 std::string file_text(const StoredFile& file, const ReplayIndex& replays) {
-    Object entry;
+    ObjectBuilder entry;
     entry.field("path", file.path).field("kind", file.kind);
     entry.field("size", file.size).field("modified", file.modified);
     if (file.kind == save_files.name) entry.field("name", file.name);
@@ -24,7 +24,7 @@ Answer list_files(Context& context, const std::optional<std::string>& kind) {
     const auto describe = [&context](const StoredFile& file) {
         return file_text(file, context.replays);
     };
-    return Object{}.list("files", *files, describe).text();
+    return ObjectBuilder{}.list("files", *files, describe).text();
 }
 
 Answer delete_file(Context& context, const std::string& path) {
@@ -50,7 +50,7 @@ Answer read_chunk(DataFolder& folder, const std::string& path, const ChunkRange&
     Bytes data(*length);
     const Result<std::size_t> count = (*file)->read(range.offset, data);
     if (!count) return disk_refusal({count.error().message, path});
-    Object result;
+    ObjectBuilder result;
     range.write(result, std::span{data}.first(*count), *size);
     return result.text();
 }
@@ -97,7 +97,7 @@ void upload(const Call& call) {
             refusal("no_desync", "a ticket allows an upload only after a wrong hash"));
     }
     if (refuses(call, chunk.store(call))) return;
-    call->reply(Object{}.field("size", call->state().upload.bytes.size()).text());
+    call->reply(ObjectBuilder{}.field("size", call->state().upload.bytes.size()).text());
 }
 
 }  // namespace bitstep::host

@@ -8,13 +8,13 @@ namespace {
 
 std::string room_text(Room& room, Role reader) {
     const auto occupant_text = [reader](const RoomStatus::Occupant& occupant) {
-        Object entry;
+        ObjectBuilder entry;
         entry.field("seat", occupant.seat).field("connected", occupant.address.has_value());
         if (reader == Role::owner) entry.field("address", occupant.address);
         return entry.text();
     };
     const RoomStatus status = room.shared_status().read();
-    return Object{}
+    return ObjectBuilder{}
         .field("world", room.name())
         .tick_and_hash(status.tick, status.hash)
         .field("first_tick", status.first_tick)
@@ -27,7 +27,7 @@ std::string room_text(Room& room, Role reader) {
         .field("overloaded", status.is_overloaded)
         .unless_empty("fault", status.fault.view())
         .field("result", status.result)
-        .field("pacing", pacing_name(status.setup.pacing))
+        .field("pacing", name_of(status.setup.pacing))
         .field("seats", status.setup.seats)
         .list("players", status.occupants, occupant_text)
         .field("subscribers", status.subscribers)
@@ -44,7 +44,7 @@ Answer list_rooms(const Call& call) {
         rooms.push_back(*own);
     }
     const auto describe = [&grant](const auto& room) { return room_text(*room, grant.role); };
-    return Object{}.list("worlds", rooms, describe).text();
+    return ObjectBuilder{}.list("worlds", rooms, describe).text();
 }
 
 void describe_room(const Call& call, Room& room) {
@@ -57,7 +57,7 @@ Answer describe_stored(const std::string& path, ReplayCursor& cursor) {
     const RpcResult<TickView> last = cursor.seek(range->last_tick);
     if (!last) return last.error();
     const World& world = last->world;
-    return Object{}
+    return ObjectBuilder{}
         .tick_and_hash(world.tick(), world.hash())
         .field("first_tick", range->first_tick)
         .field("path", path)

@@ -73,13 +73,13 @@ RpcResult<void> charge_join(const Call& call, Room& room, Seat seat, std::size_t
 Answer describe_seat(const Call& call, Room& room, std::string_view secret) {
     const SeatedPlayer* player = room.seats().held_by(*call);
     if (player == nullptr) return not_seated(room);
-    return Object{}
+    return ObjectBuilder{}
         .field("seat", player->seat())
         .field("resume", secret)
         .field("next_tick", room.next_input_tick(*player))
         .field("tick", room.tick())
         .field("queued", player->inputs.size())
-        .field("pacing", pacing_name(room.setup().pacing))
+        .field("pacing", name_of(room.setup().pacing))
         .field("tick_rate", room.world().tick_rate())
         .text();
 }
@@ -146,7 +146,8 @@ void reclaim_seat(const Call& call, Room& room, SeatedPlayer& player, Tick await
 void resume_seat(const Call& call, Room& room, SeatedPlayer& player, std::string_view secret) {
     if (player.session && player.session != call) {
         player.session->notify(
-            "seat_lost", Object{}.field("world", room.name()).field("seat", player.seat()).text());
+            "seat_lost",
+            ObjectBuilder{}.field("world", room.name()).field("seat", player.seat()).text());
     }
     player.inputs.discard_if_ambiguous();
     connect_player(call, room, player);
@@ -229,7 +230,7 @@ void input(const Call& call, Room& room) {
     const bool is_notification = call->message().is_notification();
     if (!tick) {
         if (is_notification) {
-            call->notify("input_refused", Object{}
+            call->notify("input_refused", ObjectBuilder{}
                                               .field("world", room.name())
                                               .field("tick", stamp)
                                               .field("reason", tick.error().reason)
@@ -238,7 +239,7 @@ void input(const Call& call, Room& room) {
         }
         return call->reply(tick.error());
     }
-    call->reply(is_notification ? empty_result() : Object{}.field("tick", *tick).text());
+    call->reply(is_notification ? empty_result() : ObjectBuilder{}.field("tick", *tick).text());
     room.inputs_changed();
 }
 

@@ -11,7 +11,7 @@ namespace {
 Answer snapshot_chunk(std::optional<SessionState::Download>& download, const ChunkRange& range) {
     const RpcResult<std::size_t> length = range.length_within(download->bytes.size());
     if (!length) return length.error();
-    Object result;
+    ObjectBuilder result;
     result.tick_and_hash(download->tick, download->hash);
     const std::span<const std::byte> bytes = download->bytes;
     if (range.write(result, bytes.subspan(range.offset, *length), bytes.size())) download.reset();

@@ -81,7 +81,7 @@ private:
     }
 
     void finish(const Room& room, bool matched) {
-        Object result;
+        ObjectBuilder result;
         result.tick_and_hash(room.tick(), room.hash());
         if (until_.event || until_.contact) result.field("matched", matched);
         if (until_.event) {
@@ -154,7 +154,7 @@ void subscribe(const Call& call, Room& room) {
     call->attach(room.shared_from_this());
     room.subscriber_added();
     // The answer comes before the first report.
-    call->reply(Object{}.field("from_tick", from_tick).field("tick", room.tick()).text());
+    call->reply(ObjectBuilder{}.field("from_tick", from_tick).field("tick", room.tick()).text());
     catch_up(room.shared_from_this(), subscription);
 }
 
@@ -176,7 +176,7 @@ void world_step(const Call& call, Room& room) {
     if (const Pacing pacing = room.setup().pacing; pacing != Pacing::manual) {
         return call->reply(refusal("wrong_pacing",
                                    "world '{}' has {} pacing, and only a manual world is stepped",
-                                   room.name(), pacing_name(pacing)));
+                                   room.name(), name_of(pacing)));
     }
     const std::uint64_t count =
         ticks.value_or(until.event || until.contact ? until_ticks_default : 1);

@@ -11,7 +11,8 @@ Answer write_save(Context& context, const std::string& path, const World& world,
                   bool replaces_any) {
     const std::string_view game = replaces_any ? "" : world.game().name().view();
     const RpcResult<void> saved = context.folder.replace_save(path, save_snapshot(world), game);
-    if (saved) return Object{}.tick_and_hash(world.tick(), world.hash()).field("path", path).text();
+    if (saved)
+        return ObjectBuilder{}.tick_and_hash(world.tick(), world.hash()).field("path", path).text();
     if (saved.error().reason == "disk_error") {
         context.counters.disk_failures.add();
         context.log.error("cannot save {}", saved.error().message);
@@ -35,7 +36,7 @@ void world_command(const Call& call, Room& room) {
     if (refuses(call, room.check_running())) return;
     const RpcResult<Tick> tick =
         room.queue_commands(std::move(commands), call->message().request_bytes());
-    if (!refuses(call, tick)) call->reply(Object{}.field("tick", *tick).text());
+    if (!refuses(call, tick)) call->reply(ObjectBuilder{}.field("tick", *tick).text());
 }
 
 void world_save(const Call& call, Room& room) {
@@ -58,7 +59,7 @@ void world_save(const Call& call, Room& room) {
 void world_close(const Call& call, Room& room) {
     if (refuses_params(call)) return;
     const RoomStatus status = room.shared_status().read();
-    const std::string result = Object{}
+    const std::string result = ObjectBuilder{}
                                    .tick_and_hash(status.tick, status.hash)
                                    .field("path", status.replay)
                                    .field("result", status.result)

@@ -38,7 +38,7 @@ bool Room::end_match() {
     if (!has_end_mark) schedule_resume();
 
     const std::string notice =
-        Object{}
+        ObjectBuilder{}
             .field("world", name_)
             .field("tick", tick_)
             .unless_empty("fault", world().fault().view())

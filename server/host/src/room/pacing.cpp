@@ -142,9 +142,11 @@ void Room::run_tick(Instant now) {
     if (result) update_status();
     publish();
     if (result) {
-        announce(
-            "finished",
-            Object{}.field("world", name_).field("tick", tick_).field("result", result).text());
+        announce("finished", ObjectBuilder{}
+                                 .field("world", name_)
+                                 .field("tick", tick_)
+                                 .field("result", result)
+                                 .text());
     }
     if (recent_hashes_.size() == recent_hashes_max) recent_hashes_.pop_front();
     recent_hashes_.push_back(hash());

@@ -106,7 +106,7 @@ void Room::drop_overdue_players(Instant now) {
 void Room::drop(Seat seat, const char* reason) {
     context_.log.incident(Incident::player_dropped, "world '{}' dropped seat {}: {}", name_, seat,
                           reason);
-    announce("player_dropped", Object{}
+    announce("player_dropped", ObjectBuilder{}
                                    .field("world", name_)
                                    .field("seat", seat)
                                    .field("reason", reason)

@@ -261,7 +261,7 @@ void Session::close(const Refusal& cause) {
     } else {
         json::write_notification(
             text, "closing",
-            Object{}.field("reason", cause.reason).field("message", cause.message).text());
+            ObjectBuilder{}.field("reason", cause.reason).field("message", cause.message).text());
     }
     send(std::make_shared<const std::string>(std::move(text)));
     connection_->close();

@@ -55,7 +55,7 @@ constexpr std::string_view name_in(std::string_view file) {
 /// Its N, or 0.
 inline std::uint64_t number_in(std::string_view file) {
     const std::string_view rest = file.substr(std::min(name_in(file).size() + 1, file.size()));
-    return internal::parse_whole<std::uint32_t>(name_in(rest)).value_or(0);
+    return internal::parse_integer<std::uint32_t>(name_in(rest)).value_or(0);
 }
 
 /// Whether it is a plain file name of that kind, which cannot lead to another folder.

@@ -11,11 +11,10 @@
 namespace bitstep::host {
 namespace {
 
-constexpr std::array<std::string_view, 3> pacing_names{"realtime", "lockstep", "manual"};
 constexpr std::int64_t world_file_format = 1;
 
 std::string record_text(const SeatRecord& record) {
-    return Object{}
+    return ObjectBuilder{}
         .field("seat", record.seat)
         .field("secret_digest", record.secret_digest)
         .field("join_tick", record.join_tick)
@@ -39,7 +38,7 @@ Status read_records(const json::Tree& list, std::vector<SeatRecord>& records) {
 }
 
 std::string kick_text(const KickCounts::value_type& kick) {
-    return Object{}.field("seat", kick.first).field("count", kick.second).text();
+    return ObjectBuilder{}.field("seat", kick.first).field("count", kick.second).text();
 }
 
 Status read_kicks(const json::Tree& list, KickCounts& kicks) {
@@ -81,24 +80,19 @@ Status read_fields(std::string_view text, WorldFile& file) {
 
 }  // namespace
 
-std::string_view pacing_name(Pacing pacing) {
-    return pacing_names[static_cast<std::size_t>(pacing)];
-}
-
 Pacing read_pacing(json::ObjectReader& object) {
-    std::string name{pacing_name(Pacing::realtime)};
+    std::string name{name_of(Pacing::realtime)};
     object.optional("pacing", name);
-    const auto* found = std::ranges::find(pacing_names, name);
-    if (found != pacing_names.end()) return static_cast<Pacing>(found - pacing_names.begin());
+    if (const std::optional<Pacing> pacing = parse_pacing(name)) return *pacing;
     object.note("pacing", Error{fmt::format("expected one of {}", fmt::join(pacing_names, ", "))});
     return Pacing::realtime;
 }
 
 Status write_world_file(DataFolder& folder, const WorldFile& file) {
-    const std::string text = Object{}
+    const std::string text = ObjectBuilder{}
                                  .field("format", world_file_format)
                                  .field("id", file.setup.id)
-                                 .field("pacing", pacing_name(file.setup.pacing))
+                                 .field("pacing", name_of(file.setup.pacing))
                                  .field("seats", file.setup.seats)
                                  .field("start_tick", file.setup.start_tick)
                                  .field("awaits_seats", file.setup.awaits_seats)

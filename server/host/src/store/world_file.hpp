@@ -9,15 +9,13 @@
 #include <vector>
 
 #include "bitstep/internal/json_reader.hpp"
+#include "bitstep/pacing.hpp"
 #include "bitstep/world/frame.hpp"
 
 namespace bitstep::host {
 
 class DataFolder;
 
-enum class Pacing : std::uint8_t { realtime, lockstep, manual };
-
-[[nodiscard]] std::string_view pacing_name(Pacing pacing);
 /// Reads the optional key `pacing`.
 Pacing read_pacing(json::ObjectReader& object);
 

@@ -1,12 +1,13 @@
 #include "http/websocket.hpp"
 
-#include <openssl/evp.h>
 #include <openssl/sha.h>
 #include <wslay/wslay.h>
 
 #include <algorithm>
 #include <array>
 #include <utility>
+
+#include "bitstep/internal/base64.hpp"
 
 namespace bitstep::net {
 namespace {
@@ -26,9 +27,7 @@ std::string accept_key(std::string_view key) {
     const std::string text = std::string{key}.append(handshake_suffix);
     std::array<unsigned char, SHA_DIGEST_LENGTH> digest{};
     SHA1(reinterpret_cast<const unsigned char*>(text.data()), text.size(), digest.data());
-    std::array<unsigned char, 2 * digest.size()> base64{};
-    const int length = EVP_EncodeBlock(base64.data(), digest.data(), SHA_DIGEST_LENGTH);
-    return {base64.begin(), base64.begin() + length};
+    return internal::to_base64(std::as_bytes(std::span{digest}));
 }
 
 // Written here because wslay would copy the message for each connection, and on one thread only.

@@ -30,7 +30,7 @@ DemoMatch::DemoMatch(const Stage& stage, const std::string& address, Client clie
 
 Status DemoMatch::open() {
     const auto created =
-        client_.create_world(world, stage_->scene, {Client::Pacing::lockstep, stage_->seats});
+        client_.create_world(world, stage_->scene, {Pacing::lockstep, stage_->seats});
     if (!created) return from_server(created.error());
     const auto subscribed =
         client_.subscribe(world, {.from_tick = 1, .state = true, .frames = true});
@@ -113,8 +113,7 @@ Status DemoMatch::check_bots() {
 }
 
 Status DemoMatch::check_restore() {
-    const auto restored =
-        client_.restore_world(demo_restored_world, demo_save, {Client::Pacing::manual});
+    const auto restored = client_.restore_world(demo_restored_world, demo_save, {Pacing::manual});
     if (!restored) return from_server(restored.error());
     const auto snapshot = client_.snapshot({std::string{demo_restored_world}});
     if (!snapshot) return from_server(snapshot.error());

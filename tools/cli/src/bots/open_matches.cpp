@@ -50,7 +50,7 @@ Status OpenMatches::run(const Stage& stage, std::ostream& out) const {
         Answer<Client> client = Client::connect(address);
         if (!client) return Error{client.error().message};
         const auto created =
-            client->create_world(world, stage.scene, {Client::Pacing::realtime, stage.seats});
+            client->create_world(world, stage.scene, {Pacing::realtime, stage.seats});
         if (!created) return Error{created.error().message};
         const auto subscribed = client->subscribe(world, {.from_tick = 1, .events = false});
         if (!subscribed) return Error{subscribed.error().message};

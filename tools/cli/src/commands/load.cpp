@@ -160,7 +160,7 @@ Exit run_load(const LoadOptions& options, const Context& context) {
     if (!client) return context.fail(client.error().message);
 
     LoadRooms rooms{*std::move(client)};
-    const auto pacing = options.lockstep ? Client::Pacing::lockstep : Client::Pacing::realtime;
+    const auto pacing = options.lockstep ? Pacing::lockstep : Pacing::realtime;
     LoadOutcome outcome;
     Status status = rooms.create(options.rooms, stage->scene, {pacing, stage->seats});
     if (status) status = measure_load(options, *stage, rooms, outcome);

@@ -1,10 +1,11 @@
 #include "svg/picture.hpp"
 
 #include <fmt/format.h>
-#include <openssl/evp.h>
 
 #include <cstddef>
 #include <cstdint>
+
+#include "bitstep/internal/base64.hpp"
 
 namespace bitstep::cli::svg {
 
@@ -40,15 +41,11 @@ Pixel jpeg_size(std::string_view bytes) {
 Result<Picture> read_picture(std::string_view bytes) {
     const bool is_png = bytes.starts_with("\x89PNG\r\n\x1A\n");
     if (!is_png && !bytes.starts_with("\xFF\xD8")) return Error{"not a PNG or a JPEG picture"};
-    BITSTEP_ASSERT(bytes.size() <= picture_bytes_max);
     const Pixel size =
         is_png ? size_from(big_endian(bytes, 16, 4), big_endian(bytes, 20, 4)) : jpeg_size(bytes);
     if (size.x == 0 || size.y == 0) return Error{"the picture is damaged: it has no size"};
 
-    std::string base64(bytes.size() / 3 * 4 + 5, '\0');
-    base64.resize(EVP_EncodeBlock(reinterpret_cast<unsigned char*>(base64.data()),
-                                  reinterpret_cast<const unsigned char*>(bytes.data()),
-                                  static_cast<int>(bytes.size())));
+    const std::string base64 = internal::to_base64(std::as_bytes(std::span{bytes}));
     return Picture{size, fmt::format("data:image/{};base64,{}", is_png ? "png" : "jpeg", base64)};
 }
 

@@ -98,8 +98,8 @@ Corpus find_corpus(const std::vector<std::string>& paths) {
 Result<Shard> parse_shard(const std::string& text) {
     const std::string_view view = text;
     const std::size_t slash = view.find('/');
-    const auto number = internal::parse_whole<std::uint32_t>(view.substr(0, slash));
-    const auto count = internal::parse_whole<std::uint32_t>(view.substr(slash + 1));
+    const auto number = internal::parse_integer<std::uint32_t>(view.substr(0, slash));
+    const auto count = internal::parse_integer<std::uint32_t>(view.substr(slash + 1));
     if (slash == std::string_view::npos || !number || !count || *number == 0 || *number > *count) {
         return Error{"expected K/N with K from 1 to N, such as 2/4"};
     }

@@ -1,22 +1,21 @@
 #include "tiled/tile_data.hpp"
 
 #include <fmt/format.h>
-#include <openssl/evp.h>
 #include <zlib.h>
 #include <zstd.h>
 #include <zstd_errors.h>
 
 #include <algorithm>
-#include <climits>
 #include <string>
 
+#include "bitstep/internal/base64.hpp"
 #include "bitstep/internal/plain_text.hpp"
 
 namespace bitstep::levels {
 
 namespace {
 
-using ByteBuffer = std::vector<unsigned char>;
+using ByteBuffer = std::vector<std::byte>;
 
 constexpr std::size_t gid_bytes = 4;
 
@@ -25,7 +24,7 @@ std::vector<std::uint32_t> decode_csv(const JsonValue& data, std::size_t count) 
     std::vector<std::uint32_t> gids;
     for (std::string_view rest = internal::trimmed(text); !rest.empty();) {
         const std::string_view field = rest.substr(0, rest.find(','));
-        const auto gid = internal::parse_whole<std::uint32_t>(internal::trimmed(field));
+        const auto gid = internal::parse_integer<std::uint32_t>(internal::trimmed(field));
         if (!gid) {
             data.fail(fmt::format("cell {}: expected a whole number from 0 to {}, and then a comma",
                                   gids.size() + 1, UINT32_MAX));
@@ -41,16 +40,9 @@ std::vector<std::uint32_t> decode_csv(const JsonValue& data, std::size_t count) 
 ByteBuffer decode_base64(const JsonValue& data) {
     std::string text = data.text();
     std::erase_if(text, [](char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n'; });
-    if (text.size() > INT_MAX) data.fail("too long");
-    ByteBuffer bytes(text.size());
-    // The size that OpenSSL returns includes a byte for each padding character.
-    const auto size =
-        EVP_DecodeBlock(bytes.data(), reinterpret_cast<const unsigned char*>(text.data()),
-                        static_cast<int>(text.size())) -
-        std::ranges::count(text, '=');
-    if (size < 0) data.fail("not base64");
-    bytes.resize(size);
-    return bytes;
+    std::optional<ByteBuffer> bytes = internal::from_base64(text);
+    if (!bytes) data.fail("not base64");
+    return *std::move(bytes);
 }
 
 [[noreturn]] void fail_oversized(const JsonValue& data, std::size_t size) {
@@ -62,9 +54,9 @@ ByteBuffer decompress_zlib_or_gzip(const JsonValue& data, ByteBuffer packed, std
     constexpr int zlib_or_gzip = MAX_WBITS + 32;
     // If the spare byte is written, there is too much data.
     ByteBuffer bytes(size + 1);
-    z_stream stream{.next_in = packed.data(),
+    z_stream stream{.next_in = reinterpret_cast<Bytef*>(packed.data()),
                     .avail_in = static_cast<uInt>(packed.size()),
-                    .next_out = bytes.data(),
+                    .next_out = reinterpret_cast<Bytef*>(bytes.data()),
                     .avail_out = static_cast<uInt>(bytes.size())};
     int status = inflateInit2(&stream, zlib_or_gzip);
     if (status == Z_OK) status = inflate(&stream, Z_FINISH);
@@ -113,7 +105,7 @@ std::vector<std::uint32_t> read_tile_data(const JsonValue& layer, const JsonValu
     // Little-endian, whatever the processor.
     std::vector<std::uint32_t> gids(count);
     for (std::size_t i = 0; i < bytes.size(); ++i)
-        gids[i / gid_bytes] |= std::uint32_t{bytes[i]} << (i % gid_bytes * 8);
+        gids[i / gid_bytes] |= std::to_integer<std::uint32_t>(bytes[i]) << (i % gid_bytes * 8);
     return gids;
 }
 

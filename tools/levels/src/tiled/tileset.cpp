@@ -48,7 +48,7 @@ double size_or(const JsonValue& owner, std::string_view key, double otherwise) {
 }
 
 std::int64_t tile_id_from_key(const std::string& key, const JsonValue& value) {
-    const auto id = internal::parse_whole<std::uint32_t>(key);
+    const auto id = internal::parse_integer<std::uint32_t>(key);
     if (!id) value.fail("expected a tile id as the key");
     return *id;
 }

@@ -3,6 +3,7 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <ranges>
 #include <string>
 #include <string_view>
@@ -78,6 +79,56 @@ private:
 
     std::string* out_;
     std::size_t start_;
+};
+
+/// Builds the text of one JSON object, such as a request's parameters or its result. Calls chain.
+class ObjectBuilder {
+public:
+    template <class T>
+    ObjectBuilder& field(std::string_view name, const T& value) {
+        next_field().field(name, value);
+        return *this;
+    }
+    /// Omits the key if there is no value.
+    template <class T>
+    ObjectBuilder& field(std::string_view name, const std::optional<T>& value) {
+        return value ? field(name, *value) : *this;
+    }
+    ObjectBuilder& unless_empty(std::string_view name, std::string_view text) {
+        return text.empty() ? *this : field(name, text);
+    }
+    ObjectBuilder& tick_and_hash(Tick tick, std::uint64_t hash) {
+        return field("tick", tick).field("hash", Hash{hash});
+    }
+    /// `json` is already encoded, on one line.
+    ObjectBuilder& raw(std::string_view name, std::string_view json) {
+        next_field().key(name).raw(json);
+        return *this;
+    }
+    /// An array of the JSON texts that `encode` returns for the items.
+    template <class Items, class Encode>
+    ObjectBuilder& list(std::string_view name, const Items& items, Encode encode) {
+        Writer writer = next_field();
+        writer.key(name).begin_array();
+        for (const auto& item : items) writer.raw(encode(item));
+        writer.end_array();
+        return *this;
+    }
+    /// Adds each field of a struct that `Writer::flattened` accepts.
+    template <class T>
+    ObjectBuilder& flattened(const T& item) {
+        std::string text;
+        Writer{text}.flattened(item);
+        if (!text.empty()) next_field().raw(text);
+        return *this;
+    }
+
+    [[nodiscard]] std::string text() const { return '{' + fields_ + '}'; }
+
+private:
+    Writer next_field() { return Writer{fields_.empty() ? fields_ : fields_ += ','}; }
+
+    std::string fields_;
 };
 
 }  // namespace bitstep::json

@@ -11,7 +11,7 @@ namespace bitstep::internal {
 /// Nothing unless all of `text` is digits, after a minus if the type is signed, and the number
 /// fits.
 template <class Integer>
-[[nodiscard]] std::optional<Integer> parse_whole(std::string_view text, int base = 10) {
+[[nodiscard]] std::optional<Integer> parse_integer(std::string_view text, int base = 10) {
     Integer number = 0;
     const char* const start = text.data();
     const char* const end = start + text.size();

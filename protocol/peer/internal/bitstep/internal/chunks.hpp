@@ -15,7 +15,8 @@ namespace bitstep::internal {
 inline constexpr std::size_t piece_bytes_max = 45'000;
 
 /// Adds `data` and `offset` for the piece of `whole` that starts at `offset`.
-Params with_piece(Params params, std::span<const std::byte> whole, std::size_t offset);
+json::ObjectBuilder with_piece(json::ObjectBuilder params, std::span<const std::byte> whole,
+                               std::size_t offset);
 
 /// Appends a chunk that a server sent to the chunks before it, and returns whether it is the last.
 Result<bool> append_chunk(const json::Tree& chunk, Bytes& whole);
