@@ -8,9 +8,10 @@
 namespace bitstep::replays {
 namespace {
 
-/// A keyframe waits until each tick and event since the last has paid for this much of it.
+/// A keyframe is delayed until there has been one tick or event for each this many of its bytes.
 constexpr std::size_t keyframe_bytes_per_work = 256;
-/// Frames that outgrow both this and the last keyframe bring the next one forward.
+/// A keyframe is written early once the stored frames exceed both this and the last keyframe's
+/// size.
 constexpr std::size_t kept_frames_bytes = std::size_t{1} << 20;
 
 }  // namespace

@@ -8,7 +8,7 @@
 
 namespace bitstep::replays {
 
-/// A snapshot and the frames since, from which a world can be brought back to its last whole tick.
+/// A snapshot and the frames since. It restores a world to its last complete tick after a fault.
 class Checkpoint {
 public:
     /// `ticks` have passed since the replay's last keyframe.
@@ -21,9 +21,9 @@ public:
     [[nodiscard]] bool is_old(std::uint32_t interval) const;
     void renew(const World& world);
 
-    /// Keeps a frame, and returns its encoding.
+    /// Stores a frame, and returns its encoding.
     internal::ByteView keep(const Frame& frame);
-    /// Counts the last kept frame as a whole tick.
+    /// Marks the last stored frame as a complete tick.
     void confirm(const Report& report);
 
     /// Only a game that hides state, or a lack of memory, can make this fail.
@@ -34,7 +34,7 @@ private:
     internal::ByteWriter frames_;
     Tick last_tick_;
     std::uint64_t ticks_;
-    /// The ticks and their events.
+    /// The number of ticks and events since the snapshot.
     std::uint64_t work_;
 };
 

@@ -38,7 +38,7 @@ std::string follow_links(std::string path) {
     return path;
 }
 
-/// Gives back what the umask took. WASI and some file systems have no modes.
+/// Restores the permission bits that the umask cleared. WASI and some file systems have none.
 void restore_mode([[maybe_unused]] int descriptor, [[maybe_unused]] mode_t mode) {
 #ifndef __wasi__
     (void)::fchmod(descriptor, mode);

@@ -1,4 +1,4 @@
-// The wording that tells the kinds of unusable files apart.
+// The errors for files that cannot be used.
 #pragma once
 
 #include <string>

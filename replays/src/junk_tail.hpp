@@ -6,8 +6,8 @@
 
 namespace bitstep::replays {
 
-/// The summary of a damaged replay up to its last whole record, if only junk follows that. Nothing
-/// if a sound record or signpost follows, since the damage is then not a torn tail.
+/// Summarises a damaged replay up to its last complete record, if only junk follows that record.
+/// Returns nothing if a valid record or sync marker follows: that is corruption, not a torn write.
 FileResult<std::optional<ReplaySummary>> summarize_before_junk(const ByteSource& source);
 
 }  // namespace bitstep::replays

@@ -2,9 +2,9 @@
 
 namespace bitstep::layout {
 
-void advance(ReplayPlace& place, Kind kind, std::uint64_t offset, std::uint64_t checksum) {
-    if (kind == Kind::keyframe) place.keyframe = {place.offset, place.chain, place.tick};
-    if (kind == Kind::step) ++place.tick;
+void advance(ReplayPlace& place, RecordKind kind, std::uint64_t offset, std::uint64_t checksum) {
+    if (kind == RecordKind::keyframe) place.keyframe = {place.offset, place.chain, place.tick};
+    if (kind == RecordKind::step) ++place.tick;
     place.offset = offset;
     place.chain = checksum;
 }
@@ -17,7 +17,8 @@ std::uint64_t write_preamble(internal::ByteWriter& out, std::uint32_t format) {
     return checksum;
 }
 
-void write_signpost(internal::ByteWriter& out, std::uint64_t offset, const ReplayMark& keyframe) {
+void write_sync_marker(internal::ByteWriter& out, std::uint64_t offset,
+                       const ReplayMark& keyframe) {
     const std::size_t start = out.size();
     out.u64(keyframe.offset);
     out.u64(keyframe.chain);
@@ -25,12 +26,12 @@ void write_signpost(internal::ByteWriter& out, std::uint64_t offset, const Repla
     out.u64(internal::checksum(out.view().subspan(start), offset));
 }
 
-std::optional<ReplayMark> read_signpost(ByteView bytes, std::uint64_t offset) {
+std::optional<ReplayMark> read_sync_marker(ByteView bytes, std::uint64_t offset) {
     internal::ByteReader in{bytes};
     const ReplayMark keyframe{.offset = in.u64(), .chain = in.u64(), .tick = in.u64()};
     const std::uint64_t checksum = in.u64();
     if (in.failed() || keyframe.offset >= offset) return std::nullopt;
-    if (checksum != internal::checksum(bytes.first(signpost_bytes - checksum_bytes), offset)) {
+    if (checksum != internal::checksum(bytes.first(sync_marker_bytes - checksum_bytes), offset)) {
         return std::nullopt;
     }
     return keyframe;

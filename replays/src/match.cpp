@@ -76,7 +76,7 @@ struct Match::State {
     }
 
     Status step(const Frame& frame) {
-        // Taken before a tick and not after, a keyframe never delays the report that precedes it.
+        // The keyframe is taken before the next tick, so it never delays a report.
         if (checkpoint.is_old(options.keyframe_interval)) {
             if (auto renewed = renew_checkpoint(); !renewed) return renewed;
         }
@@ -88,7 +88,7 @@ struct Match::State {
         return stepped;
     }
 
-    /// Nobody knows how much of such a step was written.
+    /// After an exception, it is unknown how much of the step was written.
     void stop_if_interrupted() {
         if (std::exchange(is_stepping, false)) stop({"an exception ended a step"});
     }

@@ -27,8 +27,8 @@ FileResult<bool> PageReader::read(std::uint64_t count, Bytes& into) {
         into.reserve(static_cast<std::size_t>(count));
     }
     while (into.size() < count) {
-        if (layout::starts_with_signpost(offset_)) {
-            if (auto passed = pass_signpost(); !passed || !*passed) return passed;
+        if (layout::starts_with_sync_marker(offset_)) {
+            if (auto passed = pass_sync_marker(); !passed || !*passed) return passed;
         }
         const std::size_t wanted =
             std::min(static_cast<std::size_t>(count) - into.size(), layout::rest_of_page(offset_));
@@ -60,7 +60,7 @@ bool PageReader::is_in_zero_tail() {
     return true;
 }
 
-FileResult<std::optional<ReplayMark>> PageReader::find_signposted(Tick tick) const {
+FileResult<std::optional<ReplayMark>> PageReader::find_marked_keyframe(Tick tick) const {
     const auto size = source_->size();
     if (!size) return io_error(size.error());
     std::optional<ReplayMark> found;
@@ -69,11 +69,11 @@ FileResult<std::optional<ReplayMark>> PageReader::find_signposted(Tick tick) con
     while (first_page < end_page) {
         const std::uint64_t page = first_page + (end_page - first_page) / 2;
         const std::uint64_t offset = page * layout::page_bytes;
-        std::array<std::byte, layout::signpost_bytes> bytes{};
+        std::array<std::byte, layout::sync_marker_bytes> bytes{};
         const auto count = source_->read(offset, bytes);
         if (!count) return io_error(count.error());
-        // Stay before a damaged signpost. Whoever has to read past it will report it.
-        const auto keyframe = layout::read_signpost(std::span{bytes}.first(*count), offset);
+        // Search only before a damaged sync marker. A read that crosses it reports the damage.
+        const auto keyframe = layout::read_sync_marker(std::span{bytes}.first(*count), offset);
         if (keyframe && keyframe->tick <= tick) {
             if (keyframe->offset != 0) found = keyframe;
             first_page = page + 1;
@@ -84,14 +84,14 @@ FileResult<std::optional<ReplayMark>> PageReader::find_signposted(Tick tick) con
     return found;
 }
 
-FileResult<bool> PageReader::pass_signpost() {
+FileResult<bool> PageReader::pass_sync_marker() {
     const std::uint64_t offset = offset_;
-    const auto bytes = take(layout::signpost_bytes);
+    const auto bytes = take(layout::sync_marker_bytes);
     if (!bytes) return bytes.error();
-    if (bytes->size() < layout::signpost_bytes) return false;
-    const auto keyframe = layout::read_signpost(*bytes, offset);
+    if (bytes->size() < layout::sync_marker_bytes) return false;
+    const auto keyframe = layout::read_sync_marker(*bytes, offset);
     if (!keyframe || (keyframe_.offset != 0 && *keyframe != keyframe_)) {
-        return damaged("the signpost at byte " + std::to_string(offset) + " is wrong");
+        return damaged("the sync marker at byte " + std::to_string(offset) + " is wrong");
     }
     return true;
 }

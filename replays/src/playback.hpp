@@ -1,4 +1,4 @@
-// The steps that playing, verifying and recording again share.
+// Shared by playback, verification and re-recording.
 #pragma once
 
 #include <optional>
@@ -11,12 +11,12 @@ namespace bitstep::replays {
 FileResult<World> load_keyframe(const record::Keyframe& keyframe, const ReplayInfo& info,
                                 const Games& known);
 
-/// Loads the keyframe that a reader stands before after `open` or `seek`.
+/// Loads the keyframe that a reader is positioned at after `open` or `seek`.
 FileResult<World> load_next_keyframe(ReplayReader& reader, const Games& known);
 
 Divergence divergence_at(Tick tick, Divergence::Kind kind, const std::string& what);
 
-/// Compares a step, which `world.step` has just answered with `stepped`, with its record.
+/// Compares a tick with its record. `stepped` is what `world.step` returned.
 std::optional<Divergence> compare_step(const World& world, const Status& stepped,
                                        const record::Step& step);
 

@@ -13,7 +13,7 @@ namespace bitstep {
 namespace {
 
 using internal::ByteReader;
-using layout::Kind;
+using layout::RecordKind;
 using replays::damaged;
 
 /// Checks the start of a file, and returns the checksum with which the chain starts.
@@ -67,28 +67,29 @@ Frame read_frame_of(Tick tick, ByteReader& in) {
 }
 
 /// `tick` is the last whole one, counting this record.
-Record read_body(Kind kind, Tick tick, ByteReader& in) {
+Record read_body(RecordKind kind, Tick tick, ByteReader& in) {
     switch (kind) {
-        case Kind::keyframe:
+        case RecordKind::keyframe:
             return record::Keyframe{tick, in.raw(in.remaining())};
-        case Kind::step:
+        case RecordKind::step:
             return record::Step{read_frame_of(tick, in), in.u64(), in.u64()};
-        case Kind::fault:
+        case RecordKind::fault:
             return record::Fault{read_frame_of(tick + 1, in), read_filled_text(in)};
-        case Kind::end:
+        case RecordKind::end:
             return record::End{in.u64()};
-        case Kind::header:
+        case RecordKind::header:
             break;
     }
     in.fail();
     return record::None{};
 }
 
-bool may_follow(std::optional<Kind> last, Kind kind) {
-    if (!last) return kind == Kind::header;
-    if (last == Kind::header) return kind == Kind::keyframe;
-    if (last == Kind::fault) return kind == Kind::end;
-    return kind == Kind::step || kind == Kind::keyframe || kind == Kind::fault || kind == Kind::end;
+bool may_follow(std::optional<RecordKind> last, RecordKind kind) {
+    if (!last) return kind == RecordKind::header;
+    if (last == RecordKind::header) return kind == RecordKind::keyframe;
+    if (last == RecordKind::fault) return kind == RecordKind::end;
+    return kind == RecordKind::step || kind == RecordKind::keyframe || kind == RecordKind::fault ||
+           kind == RecordKind::end;
 }
 
 }  // namespace
@@ -124,7 +125,7 @@ public:
         const auto found = advance();
         if (!found) return found.error();
         if (!*found) {
-            if (last_ == Kind::header) return damaged("it is cut off in its first snapshot");
+            if (last_ == RecordKind::header) return damaged("it is cut off in its first snapshot");
             return Record{record::None{}};
         }
         ByteReader in{body()};
@@ -134,11 +135,11 @@ public:
     }
 
     FileStatus seek(Tick tick) {
-        const auto signposted = pages_.find_signposted(tick);
-        if (!signposted) return signposted.error();
-        ReplayMark best = signposted->value_or(start_);
+        const auto marked = pages_.find_marked_keyframe(tick);
+        if (!marked) return marked.error();
+        ReplayMark best = marked->value_or(start_);
         stand_before_keyframe(best);
-        // A later keyframe may have no signpost yet. Damage ends the search without an error,
+        // A later keyframe may have no sync marker yet. Damage ends the search without an error,
         // since it may lie beyond what the caller goes on to read.
         while (place_.tick <= tick) {
             const auto found = advance();
@@ -152,13 +153,13 @@ public:
 private:
     void stand_before_keyframe(const ReplayMark& keyframe) {
         place_ = {keyframe, {}};
-        last_ = Kind::header;
+        last_ = RecordKind::header;
     }
 
     /// Moves past one whole record, if there is one.
     FileResult<bool> advance() {
         pages_.start_at(place_);
-        if (last_ == Kind::end) {
+        if (last_ == RecordKind::end) {
             auto has_more = pages_.has_more();
             if (has_more && *has_more) return damaged("bytes follow its end mark");
             return has_more;
@@ -177,7 +178,7 @@ private:
         if (head.u8() != layout::head_check(kind_byte, size_byte)) {
             return bad_record(place_, "has a wrong head");
         }
-        const auto kind = static_cast<Kind>(kind_byte);
+        const auto kind = static_cast<RecordKind>(kind_byte);
         if (!may_follow(last_, kind)) return bad_record(place_, "is out of place");
 
         std::uint64_t size = size_byte;
@@ -214,7 +215,7 @@ private:
     ReplayInfo info_;
     ReplayMark start_;
     ReplayPlace place_;
-    std::optional<Kind> last_;
+    std::optional<RecordKind> last_;
     /// The last record's body and checksum.
     Bytes bytes_;
 };

@@ -8,9 +8,9 @@ namespace bitstep {
 namespace {
 
 /// Passes bytes on, and remembers a failure so that it can be told from a fault of the game.
-class WatchedSink final : public ByteSink {
+class ErrorTrackingSink final : public ByteSink {
 public:
-    explicit WatchedSink(ByteSink& sink) : sink_(sink) {}
+    explicit ErrorTrackingSink(ByteSink& sink) : sink_(sink) {}
 
     Status write(std::span<const std::byte> bytes) override { return status_ = sink_.write(bytes); }
     [[nodiscard]] const Status& status() const { return status_; }
@@ -47,7 +47,7 @@ FileStatus record_again(const ByteSource& source, const Games& known, ByteSink& 
     if (!reader) return reader.error();
     auto start = replays::load_next_keyframe(*reader, known);
     if (!start) return start.error();
-    WatchedSink watched{sink};
+    ErrorTrackingSink watched{sink};
     auto match = Match::record(*std::move(start), watched);
     if (!match) return io_error(match.error());
 

@@ -10,7 +10,7 @@ namespace {
 /// A larger body goes out in pieces, so that a keyframe is not held in memory twice.
 constexpr std::size_t piece_bytes = std::size_t{256} * 1024;
 
-void write_head(internal::ByteWriter& out, layout::Kind kind, std::uint32_t size) {
+void write_head(internal::ByteWriter& out, layout::RecordKind kind, std::uint32_t size) {
     const auto kind_byte = static_cast<std::uint8_t>(kind);
     const auto size_byte =
         static_cast<std::uint8_t>(std::min<std::uint32_t>(size, layout::long_size));
@@ -35,11 +35,11 @@ Status ReplayWriter::header(const World& start) {
     body_.text(start.game().name().view());
     body_.varint(start.game().version());
     body_.varint(start.tick());
-    return write_record(layout::Kind::header, body_.view());
+    return write_record(layout::RecordKind::header, body_.view());
 }
 
 Status ReplayWriter::keyframe(layout::ByteView snapshot) {
-    return write_record(layout::Kind::keyframe, snapshot);
+    return write_record(layout::RecordKind::keyframe, snapshot);
 }
 
 Status ReplayWriter::step(layout::ByteView frame, std::uint64_t state_hash,
@@ -48,23 +48,23 @@ Status ReplayWriter::step(layout::ByteView frame, std::uint64_t state_hash,
     body_.raw(frame);
     body_.u64(state_hash);
     body_.u64(events_hash);
-    return write_record(layout::Kind::step, body_.view());
+    return write_record(layout::RecordKind::step, body_.view());
 }
 
 Status ReplayWriter::fault(layout::ByteView frame, const Text& cause) {
     body_.clear();
     body_.raw(frame);
     body_.text(cause.view());
-    return write_record(layout::Kind::fault, body_.view());
+    return write_record(layout::RecordKind::fault, body_.view());
 }
 
 Status ReplayWriter::end(std::uint64_t events_hash) {
     body_.clear();
     body_.u64(events_hash);
-    return write_record(layout::Kind::end, body_.view());
+    return write_record(layout::RecordKind::end, body_.view());
 }
 
-Status ReplayWriter::write_record(layout::Kind kind, layout::ByteView body) {
+Status ReplayWriter::write_record(layout::RecordKind kind, layout::ByteView body) {
     const auto size = static_cast<std::uint32_t>(body.size());
     if (size != body.size()) return Error{"a record would pass the limit of 4 GiB"};
     const std::uint64_t checksum = layout::record_checksum(kind, body, place_.chain);
@@ -88,9 +88,9 @@ Status ReplayWriter::write_record(layout::Kind kind, layout::ByteView body) {
 
 void ReplayWriter::put(layout::ByteView bytes) {
     while (!bytes.empty()) {
-        if (layout::starts_with_signpost(offset_)) {
-            layout::write_signpost(pending_, offset_, place_.keyframe);
-            offset_ += layout::signpost_bytes;
+        if (layout::starts_with_sync_marker(offset_)) {
+            layout::write_sync_marker(pending_, offset_, place_.keyframe);
+            offset_ += layout::sync_marker_bytes;
         }
         const std::size_t count = std::min(bytes.size(), layout::rest_of_page(offset_));
         pending_.raw(bytes.first(count));

@@ -25,8 +25,8 @@ public:
     [[nodiscard]] const ReplayPlace& place() const { return place_; }
 
 private:
-    Status write_record(layout::Kind kind, layout::ByteView body);
-    /// Adds bytes to `pending_`, with a signpost wherever a page starts.
+    Status write_record(layout::RecordKind kind, layout::ByteView body);
+    /// Adds bytes to `pending_`, with a sync marker wherever a page starts.
     void put(layout::ByteView bytes);
     Status flush();
 

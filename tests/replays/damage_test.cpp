@@ -7,7 +7,7 @@
 namespace bitstep::test {
 namespace {
 
-/// Every kind of record, one of them long and with a signpost in it, in just over a page.
+/// Every kind of record, one of them long and with a sync marker in it, in just over a page.
 Bytes replay_of_everything(const Game& game) {
     MemoryFile file;
     Match match = *Match::record(tally_world(game), file, {3});

@@ -60,7 +60,7 @@ struct ReplayParts {
             const std::array<std::uint64_t, 3> before{file.size(), chain, tick};
             chain = internal::checksum(record.body, chain + static_cast<std::uint8_t>(record.kind));
             for (const std::byte byte : framed(record, chain)) {
-                if (file.size() % 4096 == 0) add_signpost(file, keyframe);
+                if (file.size() % 4096 == 0) add_sync_marker(file, keyframe);
                 file.raw({&byte, 1});
             }
             if (record.kind == 'K') keyframe = before;
@@ -84,8 +84,8 @@ private:
         return out.take();
     }
 
-    static void add_signpost(internal::ByteWriter& file,
-                             const std::array<std::uint64_t, 3>& keyframe) {
+    static void add_sync_marker(internal::ByteWriter& file,
+                                const std::array<std::uint64_t, 3>& keyframe) {
         const std::size_t offset = file.size();
         for (const std::uint64_t field : keyframe) file.u64(field);
         file.u64(internal::checksum(file.view().subspan(offset), offset));

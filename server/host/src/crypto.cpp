@@ -10,6 +10,8 @@
 #include <array>
 #include <span>
 
+#include "bitstep/result.hpp"
+
 namespace bitstep::host {
 namespace {
 

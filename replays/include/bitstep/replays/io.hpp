@@ -10,7 +10,7 @@
 
 namespace bitstep {
 
-/// Takes bytes that are only ever appended.
+/// An append-only output.
 class ByteSink {
 public:
     virtual ~ByteSink() = default;

@@ -52,8 +52,8 @@ public:
     /// The state's hash after the last whole tick, which the closing report carries too.
     [[nodiscard]] std::uint64_t hash() const;
     [[nodiscard]] bool faulted() const;
-    /// Whether `world()` stands at a whole tick. It keeps the work of a failed one only if it could
-    /// not go back: for want of memory, or because its game is not deterministic.
+    /// Whether `world()` is at a complete tick. It holds part of a failed tick only if it could not
+    /// roll back, because memory ran out or the game is not deterministic.
     [[nodiscard]] bool is_whole() const;
     [[nodiscard]] bool closed() const;
     /// The length of the replay so far.

@@ -10,10 +10,10 @@ namespace bitstep {
 /// After an error it is of no further use.
 class Player {
 public:
-    /// Stands at `tick`, with `ReplayReader::last_tick` at the last whole one, and by default at
-    /// the start. That costs one keyframe interval, however long the replay is. The first report
-    /// is that of the tick after it. `source` must outlive the player.
-    /// Another version of the game can stand at a keyframe, but not play.
+    /// Opens a replay at `tick`, or by default at its start. `ReplayReader::last_tick` means the
+    /// last complete tick. Seeking costs one keyframe interval, however long the replay is. The
+    /// first report is for the next tick. `source` must outlive the player. Another version of the
+    /// game can open a keyframe, but cannot play.
     static FileResult<Player> open(const ByteSource& source, const Games& known,
                                    std::optional<Tick> tick = std::nullopt);
 
@@ -46,7 +46,7 @@ private:
 /// Whether this program has the game and the version that a replay needs, which an error names.
 FileStatus check_playable(const ReplayInfo& info, const Games& known);
 
-/// The last whole tick of a replay whose writer may have been killed.
+/// The result of crash recovery: the last complete tick of a replay whose writer may have died.
 struct Recovery {
     ReplayInfo info;
     /// It is faulted if the replay holds a fault, and should then be closed.
@@ -57,8 +57,8 @@ struct Recovery {
     bool closed = false;
     /// Another version of the game recorded it: leave it as it is, and `Match::record` a new one.
     bool needs_new_replay = false;
-    /// What follows `end` fails its checks, and holds nothing sound. It may be a torn tail or a
-    /// last record that was damaged later, so keep a copy of what you cut.
+    /// The bytes after `end` hold no valid record. They may be a torn write, or a last record that
+    /// was corrupted later, so keep a copy before you truncate the file.
     bool ends_in_junk = false;
 };
 

@@ -24,7 +24,7 @@ struct FileError {
         unsupported,
         /// It does not hold the tick that was asked for.
         out_of_range,
-        /// It is sound, but this build computes something else.
+        /// The file is intact, but this build computes different results.
         diverged,
     };
 
@@ -44,7 +44,7 @@ using FileStatus = FileResult<void>;
 /// Whether `start`, the first eight bytes of a file or more, has a replay's magic number.
 [[nodiscard]] bool is_replay(std::span<const std::byte> start);
 
-/// What a replay says of itself at its start.
+/// A replay's header.
 struct ReplayInfo {
     std::uint32_t format = 0;
     std::uint32_t rules = 0;
@@ -102,7 +102,7 @@ struct ReplayMark {
     bool operator==(const ReplayMark&) const = default;
 };
 
-/// All that is needed to read or write on from a point.
+/// A position at which reading or writing can resume.
 struct ReplayPlace : ReplayMark {
     /// The point just before the last keyframe.
     ReplayMark keyframe;
@@ -127,8 +127,8 @@ public:
 
     /// After `record::None` it may be called again, and goes on if the file has grown.
     FileResult<Record> next();
-    /// Makes the next record the last whole keyframe at or before `tick`, or else the first one.
-    /// It bisects the file, and then reads about one keyframe interval.
+    /// Moves to the last complete keyframe at or before `tick`, or else to the first keyframe.
+    /// It binary-searches the file, and then reads about one keyframe interval.
     FileStatus seek(Tick tick);
 
 private:
