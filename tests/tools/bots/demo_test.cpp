@@ -2,7 +2,7 @@
 #include <string>
 
 #include "bots/local_server.hpp"
-#include "bots/open_matches.hpp"
+#include "bots/playable_demo.hpp"
 #include "support/catch.hpp"
 #include "support/tally_game.hpp"
 #include "support/temp_folder.hpp"
@@ -45,10 +45,10 @@ TEST_CASE("matches for a visitor leave seat 0 free, and follow one another") {
     cli::LocalServer server;
     REQUIRE(server.start({&game}, {.threads = 1}));
     int opened = 0;
-    const cli::OpenMatches matches{.address = server.address(),
-                                   .pause = {},
-                                   .on_open = [&opened] { ++opened; },
-                                   .should_stop = [&opened] { return opened == 3; }};
+    const cli::PlayableDemo matches{.address = server.address(),
+                                    .pause = {},
+                                    .on_open = [&opened] { ++opened; },
+                                    .should_stop = [&opened] { return opened == 3; }};
     std::ostringstream out;
     CHECK(matches.run({&game, {.game = "walkover"}, 2}, out));
     CHECK(out.str() == "Match over: winner: 1\nMatch over: winner: 1\n");

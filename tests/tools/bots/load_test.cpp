@@ -36,7 +36,7 @@ TEST_CASE("load goes only where it is told to") {
 }
 
 TEST_CASE("percentiles are right to three digits") {
-    cli::Histogram samples;
+    cli::DurationHistogram samples;
     CHECK(samples.quantile(0.5) == PeerTime{0});
     for (int i = 1000; i > 0; --i) samples.add(PeerTime{i * 123});
     CHECK(samples.quantile(0.001) == PeerTime{123});

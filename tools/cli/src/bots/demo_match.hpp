@@ -6,28 +6,28 @@
 #include <string_view>
 
 #include "bitstep/client.hpp"
-#include "bots/commentary.hpp"
-#include "bots/team.hpp"
-#include "bots/validator.hpp"
+#include "bots/bot_group.hpp"
+#include "bots/event_printer.hpp"
+#include "bots/report_checker.hpp"
 
 namespace bitstep::cli {
 
-/// One match of bots on a server, told as it goes, and then checked in every way there is.
-/// Call the steps in the order in which they stand.
+/// Plays one match of bots on a server, prints its events, and then checks its determinism.
+/// Call the methods in the order of their declarations.
 class DemoMatch {
 public:
     static constexpr std::string_view world = "demo";
-    /// For every time-out, since a demo should work on a machine that is busy.
-    static constexpr std::chrono::seconds patience{60};
+    /// Generous, so that the demo works on a busy machine.
+    static constexpr std::chrono::seconds timeout{60};
 
-    DemoMatch(const Stage& stage, const std::string& address, Client client, std::ostream& out);
+    DemoMatch(const DemoSetup& setup, const std::string& address, Client client, std::ostream& out);
 
     /// Creates the world, and gives every seat to a bot.
     Status open();
     /// Plays until that tick, or until the game has a result.
     Status play_until(Tick tick);
     Status save();
-    /// Closes the world, and waits until everyone has heard.
+    /// Closes the world, and waits until every client has the closing report.
     Status close();
 
     Status check_bots();
@@ -37,15 +37,15 @@ public:
 
 private:
     template <class Done>
-    Status follow_until(Done done);
-    void conclude(std::string_view label, std::string_view text);
+    Status read_reports_until(Done done);
+    void print_passed(std::string_view label, std::string_view text);
 
-    const Stage* stage_;
+    const DemoSetup* setup_;
     std::ostream* out_;
     Client client_;
-    Team team_;
-    Validator validator_;
-    Commentary commentary_;
+    BotGroup bots_;
+    ReportChecker checker_;
+    EventPrinter printer_;
     std::string replay_path_;
 };
 

@@ -4,14 +4,14 @@
 
 namespace bitstep::cli {
 
-void Histogram::add(PeerTime sample) {
+void DurationHistogram::add(PeerTime sample) {
     PeerTime step{1};
     while (sample >= step * 1000) step *= 10;
     ++counts_[sample / step * step];
     ++count_;
 }
 
-PeerTime Histogram::quantile(double share) const {
+PeerTime DurationHistogram::quantile(double share) const {
     std::uint64_t seen = 0;
     for (const auto& [sample, count] : counts_) {
         seen += count;
@@ -29,12 +29,12 @@ void LoadMeter::on_tick(const World& world, const Frame& frame) {
     const auto since = [now](Clock::time_point then) {
         return std::chrono::duration_cast<PeerTime>(now - then);
     };
-    const PeerTime beat = PeerTime{std::chrono::seconds{frame.tick}} / world.tick_rate();
-    origin_ = std::min(origin_, now - beat);
-    if (samples_->measuring) samples_->lateness.add(since(origin_ + beat));
+    const PeerTime due = PeerTime{std::chrono::seconds{frame.tick}} / world.tick_rate();
+    origin_ = std::min(origin_, now - due);
+    if (samples_->measuring) samples_->lateness.add(since(origin_ + due));
 
     for (const Input& applied : frame.inputs) {
-        const auto found = std::ranges::find(sent_, applied, &Sent::input);
+        const auto found = std::ranges::find(sent_, applied, &SentInput::input);
         if (found == sent_.end()) continue;
         if (samples_->measuring) samples_->latency.add(since(found->when));
         sent_.erase(sent_.begin(), found + 1);

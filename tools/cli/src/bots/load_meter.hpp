@@ -9,13 +9,13 @@
 
 namespace bitstep::cli {
 
-/// Durations to three digits, so that its size does not grow with their number.
-class Histogram {
+/// Rounds durations to three significant digits, which bounds its size.
+class DurationHistogram {
 public:
     void add(PeerTime sample);
 
     [[nodiscard]] std::uint64_t count() const { return count_; }
-    /// The least sample that this share of all, from 0 to 1, do not exceed. 0 if there is none.
+    /// `share` is from 0 to 1. Returns 0 if there are no samples.
     [[nodiscard]] PeerTime quantile(double share) const;
 
 private:
@@ -24,15 +24,15 @@ private:
 };
 
 struct LoadSamples {
-    /// False while the bots take their seats and find the beat of their worlds.
+    /// False while the bots join and warm up.
     bool measuring = false;
-    /// How much later than its beat a tick reached a bot. The earliest tick sets the beat.
-    Histogram lateness;
+    /// How late each tick reached a bot, relative to a schedule set by the earliest tick.
+    DurationHistogram lateness;
     /// From sending an input until the tick that has it.
-    Histogram latency;
+    DurationHistogram latency;
 };
 
-/// Times what one bot sends and hears.
+/// Measures one bot's tick lateness and input latency.
 class LoadMeter final : public PeerListener {
 public:
     explicit LoadMeter(LoadSamples& samples) : samples_(&samples) {}
@@ -40,7 +40,7 @@ public:
 private:
     using Clock = std::chrono::steady_clock;
 
-    struct Sent {
+    struct SentInput {
         Input input;
         Clock::time_point when;
     };
@@ -51,7 +51,7 @@ private:
     LoadSamples* samples_;
     /// When tick 0 would have arrived, going by the earliest tick so far.
     Clock::time_point origin_ = Clock::time_point::max();
-    std::deque<Sent> sent_;
+    std::deque<SentInput> sent_;
 };
 
 }  // namespace bitstep::cli

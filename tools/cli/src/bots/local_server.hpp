@@ -8,7 +8,7 @@
 
 namespace bitstep::cli {
 
-/// A quiet server on a free port of loopback, whose data folder goes when it does.
+/// A server on a free loopback port. It logs only errors, and has a temporary data folder.
 class LocalServer {
 public:
     LocalServer() = default;

@@ -7,9 +7,9 @@
 #include "bitstep/replays/file.hpp"
 #include "bitstep/viewer.hpp"
 #include "bots/demo_match.hpp"
-#include "bots/interruption.hpp"
 #include "bots/local_server.hpp"
-#include "bots/open_matches.hpp"
+#include "bots/playable_demo.hpp"
+#include "bots/signal_blocker.hpp"
 #include "files/outputs.hpp"
 #include "program.hpp"
 
@@ -23,14 +23,14 @@ struct DemoOptions {
     bool play = false;
 };
 
-void introduce_demo(const Stage& stage, const std::string& address, std::ostream& out) {
+void introduce_demo(const DemoSetup& setup, const std::string& address, std::ostream& out) {
     out << fmt::format(
                "Bitstep demo: {}\n\n"
                "A server on {} steps a world of {} actors {} times a second.\n"
                "{} bots play in lockstep, each on its own socket with its own copy of the world.\n"
                "A validator checks every tick's report. Here is some of what it sees:\n\n",
-               printable(stage.game->name().view()), address, stage.scene.actors.size(),
-               stage.scene.tick_rate, stage.seats)
+               printable(setup.game->name().view()), address, setup.scene.actors.size(),
+               setup.scene.tick_rate, setup.seats)
         << std::flush;
 }
 
@@ -48,7 +48,7 @@ Result<Bytes> check_demo(DemoMatch& match) {
     return match.check_replay();
 }
 
-Exit host_visitors(const Stage& stage, const Context& context) {
+Exit serve_playable_demo(const DemoSetup& setup, const Context& context) {
     if (const Status built = viewer::check_built(); !built)
         return context.fail(built.error().text());
     LocalServer server;
@@ -62,28 +62,28 @@ Exit host_visitors(const Stage& stage, const Context& context) {
     const auto invite = [&] {
         context.out << fmt::format("Seat 0 is yours at http://{}/#world={} (Ctrl-C stops)\n",
                                    net::to_string({.port = server.server().http_port()}),
-                                   OpenMatches::world)
+                                   PlayableDemo::world)
                     << std::flush;
     };
-    const OpenMatches matches{
-        .address = server.address(), .on_open = invite, .should_stop = Interruption::has_come};
-    const Status played = matches.run(stage, context.out);
-    if (!Interruption::has_come()) return context.fail(played.error().text());
-    Interruption::dismiss();
+    const PlayableDemo matches{
+        .address = server.address(), .on_open = invite, .should_stop = SignalBlocker::is_pending};
+    const Status played = matches.run(setup, context.out);
+    if (!SignalBlocker::is_pending()) return context.fail(played.error().text());
+    SignalBlocker::discard_pending();
     return Exit::fine;
 }
 
-Exit show_demo(const DemoOptions& options, const Stage& stage, const Context& context) {
+Exit show_demo(const DemoOptions& options, const DemoSetup& setup, const Context& context) {
     LocalServer server;
     const Status started = server.start(
-        context.games, {.threads = 1, .settings = {.seat_timeout = DemoMatch::patience}});
+        context.games, {.threads = 1, .settings = {.seat_timeout = DemoMatch::timeout}});
     if (!started) return context.fail(started.error().text());
-    Answer<Client> client = Client::connect(server.address(), {}, DemoMatch::patience);
+    Answer<Client> client = Client::connect(server.address(), {}, DemoMatch::timeout);
     if (!client) return context.fail(client.error().message);
 
-    introduce_demo(stage, server.address(), context.out);
-    DemoMatch match{stage, server.address(), *std::move(client), context.out};
-    const Status played = play_demo(match, Tick{options.seconds} * stage.scene.tick_rate);
+    introduce_demo(setup, server.address(), context.out);
+    DemoMatch match{setup, server.address(), *std::move(client), context.out};
+    const Status played = play_demo(match, Tick{options.seconds} * setup.scene.tick_rate);
     if (!played) return context.fail(played.error().text());
     const Result<Bytes> replay = check_demo(match);
     if (!replay) {
@@ -103,13 +103,14 @@ Exit show_demo(const DemoOptions& options, const Stage& stage, const Context& co
 }
 
 Exit run_demo(const DemoOptions& options, const Context& context) {
-    const Result<Stage> stage = find_stage(context, options.game);
-    if (!stage) return context.fail(stage.error().text());
+    const Result<DemoSetup> setup = find_demo(context, options.game);
+    if (!setup) return context.fail(setup.error().text());
     if (options.play && options.record) return context.fail("--record does not go with --play");
     const Exit outputs = check_outputs(context, {{"--record", options.record, OutputKind::replay}});
     if (outputs != Exit::fine) return outputs;
-    const Interruption held;
-    return options.play ? host_visitors(*stage, context) : show_demo(options, *stage, context);
+    const SignalBlocker blocker;
+    return options.play ? serve_playable_demo(*setup, context)
+                        : show_demo(options, *setup, context);
 }
 
 }  // namespace

@@ -10,7 +10,7 @@
 namespace bitstep::cli {
 namespace {
 
-struct DiffArguments {
+struct DiffOptions {
     std::string a;
     std::string b;
     bool json = false;
@@ -32,7 +32,7 @@ std::string mismatch_json(const std::optional<Mismatch>& mismatch) {
     return text + "\n";
 }
 
-std::string mismatch_text(const std::optional<Mismatch>& mismatch, const DiffArguments& arguments) {
+std::string mismatch_text(const std::optional<Mismatch>& mismatch, const DiffOptions& arguments) {
     if (!mismatch) return "no difference\n";
     std::string text =
         "tick " + std::to_string(mismatch->tick) + ": " + printable(mismatch->message) + "\n";
@@ -50,7 +50,7 @@ std::string mismatch_text(const std::optional<Mismatch>& mismatch, const DiffArg
     return text + differences_text(mismatch->differences, arguments.a, arguments.b);
 }
 
-Exit run_diff(const DiffArguments& arguments, const Context& context) {
+Exit run_diff(const DiffOptions& arguments, const Context& context) {
     auto a = open_recording(arguments.a);
     if (!a) return fail(context, arguments.a, a.error());
     auto b = open_recording(arguments.b);
@@ -70,7 +70,7 @@ void add_diff(Program& program) {
     Subcommand& command = program.add(
         "diff", "Find the first tick, actor and field at which two replays or snapshots differ",
         "diff server.replay client.replay");
-    DiffArguments& arguments = command.runs(run_diff);
+    DiffOptions& arguments = command.runs(run_diff);
     command.subject = [&arguments] { return arguments.a + " and " + arguments.b; };
     command.option("A", arguments.a, "A replay or a snapshot").required();
     command.option("B", arguments.b, "A replay or a snapshot").required();

@@ -12,7 +12,7 @@
 namespace bitstep::cli {
 namespace {
 
-struct InspectArguments {
+struct InspectOptions {
     std::string file;
     bool events = false;
     bool frames = false;
@@ -27,7 +27,7 @@ struct InspectArguments {
     [[nodiscard]] Tick last() const { return tick.value_or(to.value_or(ReplayReader::last_tick)); }
 };
 
-Status check_combination(const InspectArguments& arguments) {
+Status check_combination(const InspectOptions& arguments) {
     if (arguments.from || arguments.to) {
         if (!arguments.lists_ticks()) return Error{"--from and --to need --events or --frames"};
         if (arguments.tick) return Error{"--tick does not go with --from or --to"};
@@ -42,8 +42,8 @@ Status check_combination(const InspectArguments& arguments) {
     return {};
 }
 
-/// The tick before the first one to list, once it is known that the replay reaches that one.
-FileResult<Tick> tick_before_listing(const InspectArguments& arguments, const ByteSource& source) {
+/// Returns the tick before the first one to list, after checking that the replay reaches it.
+FileResult<Tick> tick_before_listing(const InspectOptions& arguments, const ByteSource& source) {
     const auto reader = ReplayReader::open(source);
     if (!reader) return reader.error();
     const Tick start = reader->info().start_tick;
@@ -59,7 +59,7 @@ FileResult<Tick> tick_before_listing(const InspectArguments& arguments, const By
     return arguments.first() - 1;
 }
 
-FileStatus print_reports(const InspectArguments& arguments, const ByteSource& source, Tick before,
+FileStatus print_reports(const InspectOptions& arguments, const ByteSource& source, Tick before,
                          const Context& context) {
     auto player = Player::open(source, context.games, before);
     if (!player) return player.error();
@@ -83,7 +83,7 @@ FileStatus print_reports(const InspectArguments& arguments, const ByteSource& so
 }
 
 /// Includes a frame that faulted, so that `run` can repeat the fault.
-FileStatus print_frames(const InspectArguments& arguments, const ByteSource& source, Tick before,
+FileStatus print_frames(const InspectOptions& arguments, const ByteSource& source, Tick before,
                         const Context& context) {
     auto reader = ReplayReader::open(source);
     if (!reader) return reader.error();
@@ -104,7 +104,7 @@ FileStatus print_frames(const InspectArguments& arguments, const ByteSource& sou
     return {};
 }
 
-FileStatus print_ticks(const InspectArguments& arguments, const OpenedFile& file,
+FileStatus print_ticks(const InspectOptions& arguments, const OpenedFile& file,
                        const Context& context) {
     if (file.kind != OpenedFile::Kind::replay) {
         return FileError{FileError::Kind::foreign, "a snapshot has no reports or frames"};
@@ -115,8 +115,7 @@ FileStatus print_ticks(const InspectArguments& arguments, const OpenedFile& file
                                                              context);
 }
 
-Exit print_state(const InspectArguments& arguments, const OpenedFile& file,
-                 const Context& context) {
+Exit print_state(const InspectOptions& arguments, const OpenedFile& file, const Context& context) {
     const auto world = open_recorded_world(file, context.games, arguments.tick);
     if (!world) return fail(context, arguments.file, world.error());
     if (arguments.save) {
@@ -130,7 +129,7 @@ Exit print_state(const InspectArguments& arguments, const OpenedFile& file,
     return Exit::fine;
 }
 
-Exit run_inspect(const InspectArguments& arguments, const Context& context) {
+Exit run_inspect(const InspectOptions& arguments, const Context& context) {
     if (auto usable = check_combination(arguments); !usable)
         return context.fail(usable.error().text());
     const Exit outputs = check_outputs(context, {{"--save", arguments.save, OutputKind::snapshot}},
@@ -153,7 +152,7 @@ void add_inspect(Program& program) {
     Subcommand& command = program.add(
         "inspect", "Show a summary, the reports, the frames or a state of a replay or a snapshot",
         "inspect match.replay --tick 300 --save moment.snapshot");
-    InspectArguments& arguments = command.runs(run_inspect);
+    InspectOptions& arguments = command.runs(run_inspect);
     command.subject = [&arguments] { return arguments.file; };
     command.option("FILE", arguments.file, "A replay or a snapshot").required();
     command.flag("--events", arguments.events, "Print the reports, as run does");

@@ -11,9 +11,9 @@
 #include <vector>
 
 #include "bitstep/client.hpp"
-#include "bots/interruption.hpp"
+#include "bots/bot_group.hpp"
 #include "bots/load_meter.hpp"
-#include "bots/team.hpp"
+#include "bots/signal_blocker.hpp"
 #include "program.hpp"
 
 namespace bitstep::cli {
@@ -79,38 +79,38 @@ private:
     std::vector<std::string> names_;
 };
 
-Status take_seats(Team& team) {
+Status take_seats(BotGroup& bots) {
     const auto deadline = std::chrono::steady_clock::now() + seating_time_max;
-    while (!team.is_seated()) {
+    while (!bots.is_seated()) {
         if (std::chrono::steady_clock::now() > deadline) {
             return Error{
                 fmt::format("not every bot had a seat after {} s", seating_time_max.count())};
         }
-        if (Status played = team.play_for(std::chrono::milliseconds{50}); !played) return played;
+        if (Status played = bots.play_for(std::chrono::milliseconds{50}); !played) return played;
     }
-    return team.play_for(warm_up);
+    return bots.play_for(warm_up);
 }
 
-Status measure_load(const LoadOptions& options, const Stage& stage, const LoadRooms& rooms,
+Status measure_load(const LoadOptions& options, const DemoSetup& setup, const LoadRooms& rooms,
                     LoadOutcome& outcome) {
     std::deque<LoadMeter> meters;
-    Team team{*stage.game, options.address};
+    BotGroup bots{*setup.game, options.address};
     for (const std::string& room : rooms.names()) {
-        for (Seat seat = 0; seat < stage.seats; ++seat) {
+        for (Seat seat = 0; seat < setup.seats; ++seat) {
             const PeerConfig bot{.world = room, .token = token_from_environment(), .seat = seat};
-            if (Status added = team.add(bot, &meters.emplace_back(outcome.samples)); !added)
+            if (Status added = bots.add(bot, &meters.emplace_back(outcome.samples)); !added)
                 return added;
         }
     }
-    if (Status seated = take_seats(team); !seated) return seated;
+    if (Status seated = take_seats(bots); !seated) return seated;
 
     const std::clock_t started = std::clock();
     outcome.samples.measuring = true;
-    Status played = team.play_for(std::chrono::seconds{options.seconds});
+    Status played = bots.play_for(std::chrono::seconds{options.seconds});
     outcome.samples.measuring = false;
     outcome.busy = static_cast<double>(std::clock() - started) / CLOCKS_PER_SEC / options.seconds;
-    outcome.bots = team.bots().size();
-    for (const Peer& bot : team.bots()) {
+    outcome.bots = bots.peers().size();
+    for (const Peer& bot : bots.peers()) {
         outcome.reconnects += bot.status().reconnects;
         outcome.desyncs += bot.status().desyncs;
     }
@@ -118,18 +118,18 @@ Status measure_load(const LoadOptions& options, const Stage& stage, const LoadRo
 }
 
 /// The pattern takes the four percentiles in milliseconds, and the count.
-std::string percentiles(const Histogram& samples, std::string_view pattern) {
+std::string percentiles(const DurationHistogram& samples, std::string_view pattern) {
     const auto at = [&](double share) {
         return std::chrono::duration<double, std::milli>{samples.quantile(share)}.count();
     };
     return fmt::format(fmt::runtime(pattern), at(0.5), at(0.9), at(0.99), at(1), samples.count());
 }
 
-void print_load(const LoadOptions& options, const Stage& stage, const LoadOutcome& outcome,
+void print_load(const LoadOptions& options, const DemoSetup& setup, const LoadOutcome& outcome,
                 std::ostream& out) {
-    const std::uint64_t ticks = outcome.samples.lateness.count() / stage.seats;
+    const std::uint64_t ticks = outcome.samples.lateness.count() / setup.seats;
     const std::uint64_t due =
-        std::uint64_t{options.rooms} * options.seconds * stage.scene.tick_rate;
+        std::uint64_t{options.rooms} * options.seconds * setup.scene.tick_rate;
     if (options.json) {
         const auto object = R"({{"p50":{},"p90":{},"p99":{},"max":{},"samples":{}}})";
         out << fmt::format(R"({{"rooms":{},"bots":{},"ticks":{},"ticks_due":{},"reconnects":{},)"
@@ -142,7 +142,7 @@ void print_load(const LoadOptions& options, const Stage& stage, const LoadOutcom
     }
     const auto row = "{:>9.2f}{:>9.2f}{:>9.2f}{:>9.2f}{:>10}\n";
     out << fmt::format("{} bots in {} rooms of {} for {} s\n", outcome.bots, options.rooms,
-                       printable(stage.game->name().view()), options.seconds)
+                       printable(setup.game->name().view()), options.seconds)
         << fmt::format("{} ticks of {} due, {} reconnects, {} desyncs\n\n", ticks, due,
                        outcome.reconnects, outcome.desyncs)
         << "milliseconds           p50      p90      p99      max   samples\n"
@@ -151,22 +151,22 @@ void print_load(const LoadOptions& options, const Stage& stage, const LoadOutcom
 }
 
 Exit run_load(const LoadOptions& options, const Context& context) {
-    Result<Stage> stage = find_stage(context, options.game);
-    if (!stage) return context.fail(stage.error().text());
-    stage->seats = options.players.value_or(stage->seats);
-    if (stage->seats == 0) return context.fail("the game's demo has no seats; give --players");
-    const Interruption held;
+    Result<DemoSetup> setup = find_demo(context, options.game);
+    if (!setup) return context.fail(setup.error().text());
+    setup->seats = options.players.value_or(setup->seats);
+    if (setup->seats == 0) return context.fail("the game's demo has no seats; give --players");
+    const SignalBlocker blocker;
     Answer<Client> client = Client::connect(options.address, token_from_environment());
     if (!client) return context.fail(client.error().message);
 
     LoadRooms rooms{*std::move(client)};
     const auto pacing = options.lockstep ? Pacing::lockstep : Pacing::realtime;
     LoadOutcome outcome;
-    Status status = rooms.create(options.rooms, stage->scene, {pacing, stage->seats});
-    if (status) status = measure_load(options, *stage, rooms, outcome);
+    Status status = rooms.create(options.rooms, setup->scene, {pacing, setup->seats});
+    if (status) status = measure_load(options, *setup, rooms, outcome);
     if (!status) return context.fail(status.error().text());
 
-    print_load(options, *stage, outcome, context.out);
+    print_load(options, *setup, outcome, context.out);
     if (outcome.busy > 0.7) {
         context.warn("the bots kept their processor busy, so some of the delay is their own");
     }

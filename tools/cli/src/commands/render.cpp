@@ -23,8 +23,8 @@ struct RenderOptions {
     std::optional<std::string> camera;
     std::optional<Vec3> eye;
     std::optional<Vec3> target;
-    std::optional<std::string> picture;
-    svg::View view;
+    std::optional<std::string> background;
+    svg::OverlayOptions view;
 };
 
 template <std::size_t count>
@@ -47,13 +47,13 @@ Status take_point(const std::string& text, std::optional<Vec3>& point) {
     return {};
 }
 
-Status take_area(const std::string& text, std::optional<svg::Extent>& area) {
+Status take_area(const std::string& text, std::optional<svg::PixelBounds>& area) {
     const auto numbers = read_numbers<4>(text);
     if (!numbers) return numbers.error();
     const auto [x, y, width, height] = *numbers;
     if (width < 1 || height < 1) return Error{"the width and the height must be at least 1"};
-    const svg::Pixel low{svg::real(x), svg::real(y)};
-    area = svg::Extent{low, {low.x + svg::real(width), low.y + svg::real(height)}};
+    const svg::Pixel low{svg::to_double(x), svg::to_double(y)};
+    area = svg::PixelBounds{low, {low.x + svg::to_double(width), low.y + svg::to_double(height)}};
     return {};
 }
 
@@ -63,7 +63,7 @@ Status take_size(std::string text, std::optional<svg::Pixel>& size) {
     const auto fits = [](Fixed side) { return side >= 16 && side <= 16'384; };
     if (!numbers || !std::ranges::all_of(*numbers, fits))
         return Error{"expected a size such as 1280x720, with sides from 16 to 16384"};
-    size = svg::Pixel{svg::real((*numbers)[0]), svg::real((*numbers)[1])};
+    size = svg::Pixel{svg::to_double((*numbers)[0]), svg::to_double((*numbers)[1])};
     return {};
 }
 
@@ -73,7 +73,8 @@ Result<Camera> read_camera(const std::string& json_or_path) {
     return text ? json::read_text<Camera>(*text) : text.error();
 }
 
-Exit complete_view(const RenderOptions& options, const Context& context, svg::View& view) {
+Exit complete_view(const RenderOptions& options, const Context& context,
+                   svg::OverlayOptions& view) {
     if (options.camera && options.eye) return context.fail("give --camera or --eye, not both");
     if (options.target && !options.eye) return context.fail("--target needs --eye");
     if (options.eye) {
@@ -86,11 +87,12 @@ Exit complete_view(const RenderOptions& options, const Context& context, svg::Vi
         if (!camera) return context.fail(*options.camera, camera.error());
         view.camera = *camera;
     }
-    if (options.picture) {
-        const Result<std::string> bytes = read_file(*options.picture, svg::picture_bytes_max);
-        Result<svg::Picture> picture = bytes ? svg::read_picture(*bytes) : bytes.error();
-        if (!picture) return context.fail(*options.picture, picture.error());
-        view.picture = *std::move(picture);
+    if (options.background) {
+        const Result<std::string> bytes = read_file(*options.background, svg::background_bytes_max);
+        Result<svg::BackgroundImage> background =
+            bytes ? svg::read_background(*bytes) : bytes.error();
+        if (!background) return context.fail(*options.background, background.error());
+        view.background = *std::move(background);
     }
     return Exit::fine;
 }
@@ -106,12 +108,12 @@ std::optional<Report> report_of_tick(const OpenedFile& file, const Games& known,
 Exit check_render_output(const RenderOptions& options, const Context& context) {
     if (options.output == "-") return Exit::fine;
     return check_outputs(context, {{"-o", options.output, OutputKind::svg}},
-                         {options.path, options.camera, options.picture});
+                         {options.path, options.camera, options.background});
 }
 
 Exit render_file(const RenderOptions& options, const Context& context) {
     if (const Exit exit = check_render_output(options, context); exit != Exit::fine) return exit;
-    svg::View view = options.view;
+    svg::OverlayOptions view = options.view;
     if (const Exit exit = complete_view(options, context, view); exit != Exit::fine) return exit;
     const FileResult<OpenedFile> file = open_file(options.path);
     if (!file) return fail(context, options.path, file.error());
@@ -166,7 +168,8 @@ void add_render(Program& program) {
             [&options](const std::string& text) { return take_size(text, options.view.size); },
             "The drawing's size, without its legend")
         .shown_as("WxH");
-    render.option("--over", options.picture, "A PNG or JPEG picture to draw over").shown_as("FILE");
+    render.option("--over", options.background, "A PNG or JPEG picture to draw over")
+        .shown_as("FILE");
 }
 
 }  // namespace bitstep::cli

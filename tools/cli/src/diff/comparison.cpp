@@ -22,7 +22,7 @@ public:
     Timeline(const NamedFile& file, ReplayReader reader)
         : file_(file), reader_(std::move(reader)) {}
 
-    /// Stands at the replay's start, of which only the state's hash is known.
+    /// Starts at the replay's first tick, for which only the state hash is known.
     static Result<Timeline> open(const NamedFile& file) {
         auto reader = ReplayReader::open(*file.file.source);
         if (!reader) return error_in(file, reader.error());
@@ -88,7 +88,7 @@ private:
     bool is_over_ = false;
 };
 
-/// The first tick at which each thing differs, looking no further than the state's.
+/// The first tick at which each part differs. The search stops where the states differ.
 struct FirstTicks {
     std::optional<Tick> state;
     std::optional<Tick> events;
@@ -110,7 +110,8 @@ Result<FirstTicks> walk_together(Timeline& a, Timeline& b) {
     return first;
 }
 
-/// Finds the fields at the earliest tick, from the present one on, at which both states can be had.
+/// Finds the differing fields at the first tick, from the current one on, that both replays can
+/// load.
 void find_fields(Timeline& a, Timeline& b, const Games& known, Mismatch& mismatch) {
     std::set<Tick> ticks{a.tick()};
     for (Timeline* side : {&a, &b}) {

@@ -12,7 +12,7 @@ namespace bitstep::cli {
 
 // No error here repeats the path.
 
-/// A file or a pipe, and what its first bytes say that it is.
+/// A file or a pipe, with its kind as detected from its magic number.
 struct OpenedFile {
     enum class Kind : std::uint8_t { replay, snapshot, other };
 

@@ -9,7 +9,7 @@
 namespace bitstep::cli {
 namespace {
 
-/// What the records of a replay add up to.
+/// Totals over a replay's records.
 struct ReplayTotals {
     std::uint64_t keyframes = 0;
     std::uint64_t hash = 0;

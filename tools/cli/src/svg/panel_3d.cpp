@@ -6,8 +6,8 @@
 #include <map>
 #include <variant>
 
-#include "svg/lens.hpp"
 #include "svg/panels.hpp"
+#include "svg/projector.hpp"
 
 namespace bitstep::cli::svg {
 
@@ -43,13 +43,13 @@ std::vector<Pixel> convex_hull(std::vector<Pixel> points) {
     return hull;
 }
 
-/// One collider through a lens.
-class Sketch {
+/// Draws one collider in a projection.
+class ProjectedWireframe {
 public:
-    Sketch(const Wireframe& collider, const Lens& lens)
+    ProjectedWireframe(const Wireframe& collider, const Projector& projector)
         : collider_(collider),
-          lens_(lens),
-          centre_(Real3::of(collider.shape.position)),
+          projector_(projector),
+          centre_(Vec3d::of(collider.shape.position)),
           basis_(Basis::of(collider.shape.rotation)) {
         static_assert(std::variant_size_v<Shape> == 3, "draw the new shape here");
         if (const auto* sphere = std::get_if<Sphere>(&collider.shape.shape))
@@ -58,37 +58,38 @@ public:
     }
 
     /// Its extent is empty if it is out of view.
-    [[nodiscard]] Drawn draw(Pixel size) const {
-        Drawn drawn;
+    [[nodiscard]] ColliderDrawing draw(Pixel size) const {
+        ColliderDrawing drawing;
         std::array<std::optional<Pixel>, 2> pen;
         for (const Segment& segment : collider_.segments) {
-            const Real3 from = Real3::of(segment.from);
-            const Real3 to = Real3::of(segment.to);
-            const auto line = lens_.project(from, to);
+            const Vec3d from = Vec3d::of(segment.from);
+            const Vec3d to = Vec3d::of(segment.to);
+            const auto line = projector_.project(from, to);
             if (!line) continue;
             const auto& [start, end] = *line;
             const bool is_near = faces_eye((from + to) * 0.5);
-            std::string& path = is_near ? drawn.near_lines : drawn.far_lines;
+            std::string& path = is_near ? drawing.near_lines : drawing.far_lines;
             path += pen[is_near ? 1 : 0] == start ? fmt::format(" {:.1f} {:.1f}", end.x, end.y)
                                                   : line_through(*line);
             pen[is_near ? 1 : 0] = end;
-            drawn.extent.add(start);
-            drawn.extent.add(end);
+            drawing.bounds.add(start);
+            drawing.bounds.add(end);
         }
-        if (!drawn.extent.empty()) drawn.outline = outline_of(silhouette(size));
-        return drawn;
+        if (!drawing.bounds.empty()) drawing.outline = outline_of(silhouette(size));
+        return drawing;
     }
 
 private:
-    [[nodiscard]] bool faces_eye(const Real3& point) const {
-        Real3 local = basis_.to_local(point - centre_);
-        const Real3 eye = basis_.to_local(lens_.toward_eye(point));
+    [[nodiscard]] bool faces_eye(const Vec3d& point) const {
+        Vec3d local = basis_.to_local(point - centre_);
+        const Vec3d eye = basis_.to_local(projector_.toward_eye(point));
         if (round_) {
-            local.y -= std::clamp(local.y, -real(round_->half_height), real(round_->half_height));
+            local.y -= std::clamp(local.y, -to_double(round_->half_height),
+                                  to_double(round_->half_height));
             return local.dot(eye) > 0;
         }
         // The middle of a box's edge is on two faces, and at 0 on the third axis.
-        const Real3 half = Real3::of(std::get<Box>(collider_.shape.shape).half_extents);
+        const Vec3d half = Vec3d::of(std::get<Box>(collider_.shape.shape).half_extents);
         const auto face_is_seen = [](double at, double size, double to_eye) {
             return std::abs(at) > size / 2 && at * to_eye > 0;
         };
@@ -98,21 +99,23 @@ private:
 
     // Nothing if it reaches behind the camera or far beyond the panel, where viewers draw badly.
     [[nodiscard]] std::vector<Pixel> silhouette(Pixel size) const {
-        std::vector<Real3> points;
+        std::vector<Vec3d> points;
         if (round_) {
-            for (const double end : {-real(round_->half_height), real(round_->half_height)}) {
-                const auto rim = lens_.rim_of(centre_ + basis_.axes[1] * end, real(round_->radius));
-                if (rim.empty()) return {};
-                points.insert(points.end(), rim.begin(), rim.end());
+            for (const double end :
+                 {-to_double(round_->half_height), to_double(round_->half_height)}) {
+                const auto circle = projector_.sphere_silhouette(centre_ + basis_.axes[1] * end,
+                                                                 to_double(round_->radius));
+                if (circle.empty()) return {};
+                points.insert(points.end(), circle.begin(), circle.end());
             }
         } else {
             for (const Segment& edge : collider_.segments) {
-                points.insert(points.end(), {Real3::of(edge.from), Real3::of(edge.to)});
+                points.insert(points.end(), {Vec3d::of(edge.from), Vec3d::of(edge.to)});
             }
         }
         std::vector<Pixel> pixels;
-        for (const Real3& point : points) {
-            const std::optional<Pixel> pixel = lens_.project(point);
+        for (const Vec3d& point : points) {
+            const std::optional<Pixel> pixel = projector_.project(point);
             if (!pixel || std::hypot(pixel->x, pixel->y) > 10 * (size.x + size.y)) return {};
             pixels.push_back(*pixel);
         }
@@ -120,8 +123,8 @@ private:
     }
 
     const Wireframe& collider_;
-    const Lens& lens_;
-    Real3 centre_;
+    const Projector& projector_;
+    Vec3d centre_;
     Basis basis_;
     std::optional<Capsule> round_;
 };
@@ -154,65 +157,69 @@ std::vector<Contact> contacts_of(const World& world, std::span<const Wireframe> 
     return contacts;
 }
 
-void draw_contacts(Sheet& sheet, const Lens& lens, std::span<const Contact> contacts) {
+void draw_contacts(SvgWriter& writer, const Projector& projector,
+                   std::span<const Contact> contacts) {
     for (const Contact& contact : contacts.first(std::min(contacts.size(), contacts_max))) {
-        const Real3 point = Real3::of(contact.manifold.point);
-        const Real3 tip =
-            point + Real3::of(contact.manifold.normal) * (normal_pixels * lens.pixel_at(point));
-        if (!lens.project(point, point)) continue;
-        const auto arrow = lens.project(point, tip);
+        const Vec3d point = Vec3d::of(contact.manifold.point);
+        const Vec3d tip = point + Vec3d::of(contact.manifold.normal) *
+                                      (normal_pixels * projector.pixel_at(point));
+        if (!projector.project(point, point)) continue;
+        const auto arrow = projector.project(point, tip);
         const std::string_view colour = contact.blocks ? hit_colour : overlap_colour;
-        if (arrow) sheet.add_arrow(arrow->front(), arrow->back(), colour);
-        sheet.add_dot(*lens.project(point), colour,
-                      fmt::format("{} of actors {} and {}, depth {}",
-                                  contact.blocks ? "hit" : "overlap", number(contact.pair.a.actor),
-                                  number(contact.pair.b.actor), to_string(contact.manifold.depth)));
+        if (arrow) writer.add_arrow(arrow->front(), arrow->back(), colour);
+        writer.add_dot(
+            *projector.project(point), colour,
+            fmt::format("{} of actors {} and {}, depth {}", contact.blocks ? "hit" : "overlap",
+                        number(contact.pair.a.actor), number(contact.pair.b.actor),
+                        to_string(contact.manifold.depth)));
     }
     const auto hits = std::ranges::count(contacts, true, &Contact::blocks);
     const auto overlaps = std::ssize(contacts) - hits;
-    if (hits > 0) sheet.add_key(hit_colour, "hit and normal");
-    if (overlaps > 0) sheet.add_key(overlap_colour, "overlap and normal");
+    if (hits > 0) writer.add_legend_entry(hit_colour, "hit and normal");
+    if (overlaps > 0) writer.add_legend_entry(overlap_colour, "overlap and normal");
     if (contacts.size() > contacts_max)
-        sheet.add_key(plain_colour,
-                      fmt::format("only the first {} contacts are drawn", contacts_max), true);
+        writer.add_legend_entry(
+            plain_colour, fmt::format("only the first {} contacts are drawn", contacts_max), true);
 }
 
-std::map<Text, std::string> add_channel_keys(Sheet& sheet, std::span<const Wireframe> colliders) {
+std::map<Text, std::string> add_channel_legend(SvgWriter& writer,
+                                               std::span<const Wireframe> colliders) {
     std::map<Text, std::size_t> counts;
     for (const Wireframe& each : colliders) ++counts[each.collider.channel];
     std::map<Text, std::string> colours;
     for (const auto& [channel, count] : counts) {
         const std::string colour = channel_colour(colours.size());
         colours[channel] = colour;
-        sheet.add_key(colour, fmt::format("{} ({})", channel.view(), count));
+        writer.add_legend_entry(colour, fmt::format("{} ({})", channel.view(), count));
     }
     if (!std::ranges::all_of(colliders, &Wireframe::enabled))
-        sheet.add_key(plain_colour, "disabled", true);
+        writer.add_legend_entry(plain_colour, "disabled", true);
     return colours;
 }
 
 }  // namespace
 
-void draw_3d(Sheet& sheet, Pixel size, const World& world, const std::optional<Camera>& camera,
+void draw_3d(SvgWriter& writer, Pixel size, const World& world, const std::optional<Camera>& camera,
              const Report* report) {
     const std::vector<Wireframe> colliders = wireframes(world);
-    const Lens lens = camera ? Lens{*camera, size} : Lens::framing(colliders, size);
-    const std::map<Text, std::string> colours = add_channel_keys(sheet, colliders);
-    std::vector<Drawn> all;
+    const Projector projector =
+        camera ? Projector{*camera, size} : Projector::framing(colliders, size);
+    const std::map<Text, std::string> colours = add_channel_legend(writer, colliders);
+    std::vector<ColliderDrawing> all;
     for (const Wireframe& each : colliders) {
-        Drawn drawn = Sketch{each, lens}.draw(size);
-        if (drawn.extent.empty()) continue;
+        ColliderDrawing drawing = ProjectedWireframe{each, projector}.draw(size);
+        if (drawing.bounds.empty()) continue;
         const auto& [actor, index, channel] = each.collider;
-        drawn.colour = colours.at(channel);
-        drawn.title = fmt::format("{}, collider {}, channel {}", title_of(world, actor), index,
-                                  channel.view());
-        if (index == 0) drawn.label = world.name(actor).str();
-        drawn.dashed = !each.enabled;
-        drawn.tinted = each.enabled;
-        all.push_back(std::move(drawn));
+        drawing.colour = colours.at(channel);
+        drawing.title = fmt::format("{}, collider {}, channel {}", title_of(world, actor), index,
+                                    channel.view());
+        if (index == 0) drawing.label = world.name(actor).str();
+        drawing.dashed = !each.enabled;
+        drawing.tinted = each.enabled;
+        all.push_back(std::move(drawing));
     }
-    sheet.add_colliders(std::move(all));
-    draw_contacts(sheet, lens, contacts_of(world, colliders, report));
+    writer.add_colliders(std::move(all));
+    draw_contacts(writer, projector, contacts_of(world, colliders, report));
 }
 
 }  // namespace bitstep::cli::svg

@@ -1,4 +1,4 @@
-// The two views of a world. Each draws on the sheet's current panel, and adds to its legend.
+// The 3D and 2D views of a world. Each draws on the writer's current panel, and adds to its legend.
 #pragma once
 
 #include <cstddef>
@@ -7,24 +7,24 @@
 
 #include "bitstep/collision/camera.hpp"
 #include "bitstep/world/world.hpp"
-#include "svg/sheet.hpp"
+#include "svg/svg_writer.hpp"
 
 namespace bitstep::cli::svg {
 
 inline constexpr std::size_t contacts_max = 20'000;
 
-/// Without a camera it frames the colliders. `report` is that of the world's last tick, if there is
-/// one: its hits are drawn in place of those that stand now, which handlers may have pushed apart.
-void draw_3d(Sheet& sheet, Pixel size, const World& world, const std::optional<Camera>& camera,
+/// With no camera, the view fits all colliders. If the last tick's `report` is given, its hits are
+/// drawn instead of the current ones, because handlers may have pushed those pairs apart.
+void draw_3d(SvgWriter& writer, Pixel size, const World& world, const std::optional<Camera>& camera,
              const Report* report);
 
 /// Shows `area` of the world, in its pixels, as large as fits.
-void draw_2d(Sheet& sheet, Pixel size, const World& world, const Extent& area);
+void draw_2d(SvgWriter& writer, Pixel size, const World& world, const PixelBounds& area);
 
 /// Empty unless the world has a map with `Solids`.
-[[nodiscard]] Extent map_extent(const World& world);
+[[nodiscard]] PixelBounds map_bounds(const World& world);
 /// The map, and all that is not at least partly on it. It is empty for a world with nothing 2D.
-[[nodiscard]] Extent extent_2d(const World& world);
+[[nodiscard]] PixelBounds bounds_2d(const World& world);
 
 /// Such as `actor 3 "crate"`.
 [[nodiscard]] inline std::string title_of(const World& world, ActorId id) {

@@ -42,8 +42,9 @@ struct Corpus {
     std::vector<std::string> skipped;
 };
 
-/// Each of `paths` that is no folder, and the replays and snapshots below those that are, each once
-/// and in the same order on every machine. A folder that cannot be read is an entry with an error.
+/// Lists the files in `paths`, and the replays and snapshots under the folders in `paths`. The
+/// order is the same on every machine, with no duplicates. An unreadable folder is an entry with an
+/// error.
 [[nodiscard]] Corpus find_corpus(const std::vector<std::string>& paths);
 
 /// Part `number` of `count`, from 1.
@@ -53,7 +54,8 @@ struct Shard {
 };
 
 Result<Shard> parse_shard(const std::string& text);
-/// Deals out the replays, which cost the most, and then the other files. It keeps their order.
+/// Distributes the replays, which are slowest, and then the other files, round-robin. Keeps their
+/// order.
 [[nodiscard]] std::vector<FileCheck> take_shard(std::vector<FileCheck> corpus, Shard shard);
 
 }  // namespace bitstep::cli

@@ -8,7 +8,7 @@
 
 namespace bitstep::cli {
 
-/// One line of a terminal, drawn over and over.
+/// A progress bar on one line of a terminal.
 class ProgressBar {
 public:
     static constexpr std::chrono::milliseconds period{100};

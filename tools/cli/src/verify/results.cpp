@@ -8,8 +8,6 @@
 namespace bitstep::cli {
 namespace {
 
-using Outcome = Verification::Outcome;
-
 // In the order of their enums.
 constexpr std::array<std::string_view, 4> outcome_names{"passed", "incomplete", "diverged",
                                                         "unusable"};
@@ -18,10 +16,10 @@ constexpr std::array<std::string_view, 5> divergence_names{"state", "events", "k
 constexpr std::array<std::string_view, 6> file_error_names{
     "io", "foreign", "damaged", "unsupported", "out_of_range", "diverged"};
 
-constexpr std::array outcomes{Outcome::passed, Outcome::incomplete, Outcome::diverged,
-                              Outcome::unusable};
+constexpr std::array outcomes{Verification::Outcome::passed, Verification::Outcome::incomplete,
+                              Verification::Outcome::diverged, Verification::Outcome::unusable};
 
-std::string_view outcome_name(Outcome outcome) {
+std::string_view outcome_name(Verification::Outcome outcome) {
     return outcome_names.at(static_cast<std::size_t>(outcome));
 }
 
@@ -141,16 +139,16 @@ std::string details_of(const FileCheck& file) {
     return file.found.divergence ? divergence_details(*file.found.divergence) : "";
 }
 
-std::size_t count_of(std::span<const FileCheck> files, Outcome outcome) {
+std::size_t count_of(std::span<const FileCheck> files, Verification::Outcome outcome) {
     return std::ranges::count(files, outcome,
                               [](const FileCheck& file) { return file.found.outcome(); });
 }
 
 std::string totals_text(std::span<const FileCheck> files) {
     std::string text;
-    for (const Outcome outcome : outcomes) {
+    for (const Verification::Outcome outcome : outcomes) {
         const std::size_t count = count_of(files, outcome);
-        if (count == 0 && outcome != Outcome::passed) continue;
+        if (count == 0 && outcome != Verification::Outcome::passed) continue;
         text.append(text.empty() ? "" : ", ").append(std::to_string(count));
         text.append(" ").append(outcome_name(outcome));
     }
@@ -160,9 +158,9 @@ std::string totals_text(std::span<const FileCheck> files) {
 }
 
 Exit exit_of(std::span<const FileCheck> files) {
-    if (count_of(files, Outcome::unusable) > 0) return Exit::error;
-    if (count_of(files, Outcome::diverged) > 0) return Exit::different;
-    if (count_of(files, Outcome::incomplete) > 0) return Exit::unfinished;
+    if (count_of(files, Verification::Outcome::unusable) > 0) return Exit::error;
+    if (count_of(files, Verification::Outcome::diverged) > 0) return Exit::different;
+    if (count_of(files, Verification::Outcome::incomplete) > 0) return Exit::unfinished;
     return Exit::fine;
 }
 
@@ -171,7 +169,7 @@ std::string results_json(std::span<const FileCheck> files,
     std::string text;
     json::Writer out{text};
     out.begin_object();
-    for (const Outcome outcome : outcomes)
+    for (const Verification::Outcome outcome : outcomes)
         out.field(outcome_name(outcome), count_of(files, outcome));
     out.key("files").begin_array();
     for (const FileCheck& file : files) write_file_check(out, file);

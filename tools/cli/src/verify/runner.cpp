@@ -36,7 +36,7 @@ void check_file(FileCheck& file, const CheckSettings& settings, const Games& kno
         if (!file.found.error) file.found = verify_path(file.path, known, options);
         if (settings.update) update_if_due(file, settings.force, known, options);
     } catch (const std::bad_alloc&) {
-        // The other files may well fit.
+        // The other files may still fit in memory.
         file.found = {.error = io_error({"out of memory"})};
     }
     note(file.bytes);

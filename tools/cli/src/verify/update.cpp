@@ -13,7 +13,7 @@
 namespace bitstep::cli {
 namespace {
 
-/// Recording again cures a change to the game, but neither damage nor hidden state.
+/// Re-recording helps after a change to the game, but not with corruption or hidden state.
 bool is_curable(const Verification& found) {
     if (!found.is_replay) return false;
     if (found.error) return found.error->kind == FileError::Kind::unsupported;

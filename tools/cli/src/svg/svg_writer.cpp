@@ -1,4 +1,4 @@
-#include "svg/sheet.hpp"
+#include "svg/svg_writer.hpp"
 
 #include <fmt/format.h>
 
@@ -16,7 +16,7 @@ namespace bitstep::cli::svg {
 
 namespace {
 
-constexpr std::string_view paper_colour = "#0d1117";
+constexpr std::string_view background_colour = "#0d1117";
 constexpr std::string_view legend_colour = "#161b22";
 constexpr std::string_view caption_colour = "#8b949e";
 constexpr double margin = 14;
@@ -39,22 +39,22 @@ std::string text_at(Pixel place, std::string_view colour, std::string_view text)
                        colour, xml_text(text));
 }
 
-double span_of(const Drawn& collider) {
-    return std::max(collider.extent.size().x, collider.extent.size().y);
+double span_of(const ColliderDrawing& collider) {
+    return std::max(collider.bounds.size().x, collider.bounds.size().y);
 }
 
-bool is_roomy(const Drawn& collider) {
-    return std::min(collider.extent.size().x, collider.extent.size().y) > 100;
+bool is_large(const ColliderDrawing& collider) {
+    return std::min(collider.bounds.size().x, collider.bounds.size().y) > 100;
 }
 
 }  // namespace
 
-void Extent::add(Pixel place) {
+void PixelBounds::add(Pixel place) {
     low = {std::min(low.x, place.x), std::min(low.y, place.y)};
     high = {std::max(high.x, place.x), std::max(high.y, place.y)};
 }
 
-bool Extent::meets(const Extent& other) const {
+bool PixelBounds::intersects(const PixelBounds& other) const {
     return low.x <= other.high.x && other.low.x <= high.x && low.y <= other.high.y &&
            other.low.y <= high.y;
 }
@@ -70,7 +70,7 @@ std::string outline_of(std::span<const Pixel> places) {
     return places.empty() ? "" : line_through(places) + 'Z';
 }
 
-void Sheet::begin_panel(std::string name, double height) {
+void SvgWriter::begin_panel(std::string name, double height) {
     panels_.push_back({std::move(name)});
     if (!body_.empty()) body_ += "</svg>\n";
     body_ += fmt::format("<svg y=\"{}\" width=\"{}\" height=\"{}\">\n", height_, width_, height);
@@ -78,39 +78,39 @@ void Sheet::begin_panel(std::string name, double height) {
     panel_height_ = height;
 }
 
-void Sheet::add_picture(std::string_view data_uri) {
+void SvgWriter::add_background(std::string_view data_uri) {
     body_ += fmt::format(
         "<image width=\"{}\" height=\"{}\" preserveAspectRatio=\"none\" href=\"{}\"/>\n", width_,
         panel_height_, data_uri);
 }
 
-void Sheet::add_area(std::string_view path, std::string_view colour, double opacity) {
+void SvgWriter::add_area(std::string_view path, std::string_view colour, double opacity) {
     if (path.empty()) return;
     body_ += fmt::format("<path d=\"{}\" fill=\"{}\" opacity=\"{}\"/>\n", path, colour, opacity);
 }
 
-// Nothing may hide anything: tints go under all lines and do not add up, small colliders go over
-// large ones, and colliders of different colours in the very same place take turns along the line.
-void Sheet::add_colliders(std::vector<Drawn> colliders) {
-    std::ranges::sort(colliders, {}, [](const Drawn& collider) {
+// To keep every collider visible, fills go under all lines and do not accumulate, small colliders
+// go over large ones, and coincident colliders alternate their colours in dashes.
+void SvgWriter::add_colliders(std::vector<ColliderDrawing> colliders) {
+    std::ranges::sort(colliders, {}, [](const ColliderDrawing& collider) {
         return std::pair{-span_of(collider), std::string_view{collider.title}};
     });
     body_ += "<g opacity=\"0.13\">\n";
-    for (const Drawn& collider : colliders) {
+    for (const ColliderDrawing& collider : colliders) {
         if (collider.tinted) add_area(collider.outline, collider.colour, 1);
     }
     body_ += "</g>\n";
 
-    std::map<std::pair<Pixel, Pixel>, std::vector<std::string_view>> sharers;
-    const auto colours_at = [&](const Drawn& collider) -> auto& {
-        return sharers[{collider.extent.low, collider.extent.high}];
+    std::map<std::pair<Pixel, Pixel>, std::vector<std::string_view>> colours_by_bounds;
+    const auto colours_at = [&](const ColliderDrawing& collider) -> auto& {
+        return colours_by_bounds[{collider.bounds.low, collider.bounds.high}];
     };
-    for (const Drawn& collider : colliders) {
+    for (const ColliderDrawing& collider : colliders) {
         auto& colours = colours_at(collider);
         if (std::ranges::count(colours, collider.colour) == 0)
             colours.emplace_back(collider.colour);
     }
-    for (const Drawn& collider : colliders) {
+    for (const ColliderDrawing& collider : colliders) {
         const auto& colours = colours_at(collider);
         const auto turn = std::ranges::find(colours, collider.colour) - colours.begin();
         std::string dashes = collider.dashed ? R"( stroke-dasharray="4 3")" : "";
@@ -123,7 +123,7 @@ void Sheet::add_colliders(std::vector<Drawn> colliders) {
     add_labels(colliders);
 }
 
-void Sheet::add_lines(const Drawn& collider, std::string_view dashes) {
+void SvgWriter::add_lines(const ColliderDrawing& collider, std::string_view dashes) {
     body_ += fmt::format("<g stroke=\"{}\"{}><title>{}</title>", collider.colour, dashes,
                          xml_text(collider.title));
     const auto add = [&](const std::string& path, std::string_view style) {
@@ -133,32 +133,35 @@ void Sheet::add_lines(const Drawn& collider, std::string_view dashes) {
     add(collider.near_lines, R"(stroke-opacity="0.85")");
     add(collider.outline, R"(stroke-width="1.5")");
     if (span_of(collider) < visible_size) {
-        const Pixel centre = collider.extent.centre();
+        const Pixel centre = collider.bounds.centre();
         body_ += fmt::format(R"(<circle cx="{:.1f}" cy="{:.1f}" r="{}"/>)", centre.x, centre.y,
                              visible_size);
     }
     body_ += "</g>\n";
 }
 
-// A name goes above or below a small collider and within a large one, where nothing small and no
-// other name is in the way. Failing that, it is only in the collider's title.
-void Sheet::add_labels(std::span<const Drawn> colliders) {
-    const auto is_named = [](const Drawn& collider) { return !collider.label.empty(); };
+// A label goes above or below a small collider, and inside a large one. If it would cover a small
+// collider or another label, the name is only in the tooltip.
+void SvgWriter::add_labels(std::span<const ColliderDrawing> colliders) {
+    const auto is_named = [](const ColliderDrawing& collider) { return !collider.label.empty(); };
     if (std::cmp_greater(std::ranges::count_if(colliders, is_named), labelled_max)) return;
-    std::vector<Extent> taken;
-    for (const Drawn& collider : colliders) {
-        if (!is_roomy(collider)) taken.push_back(collider.extent);
+    std::vector<PixelBounds> taken;
+    for (const ColliderDrawing& collider : colliders) {
+        if (!is_large(collider)) taken.push_back(collider.bounds);
     }
-    for (const Drawn& collider : colliders | std::views::reverse | std::views::filter(is_named)) {
-        const Extent& box = collider.extent;
+    for (const ColliderDrawing& collider :
+         colliders | std::views::reverse | std::views::filter(is_named)) {
+        const PixelBounds& box = collider.bounds;
         const double width = width_of(collider.label);
         const double x = std::max(2.0, std::min(box.centre().x - width / 2, width_ - width - 2));
         const std::array within{box.centre().y, box.centre().y + box.size().y / 5,
                                 box.centre().y - box.size().y / 5};
         const std::array beside{box.low.y - 5, box.high.y + 14, box.low.y - 19};
-        for (const double y : is_roomy(collider) ? within : beside) {
-            const Extent room{{x, y - 11}, {x + width, y + 2}};
-            const auto is_in_the_way = [&](const Extent& other) { return other.meets(room); };
+        for (const double y : is_large(collider) ? within : beside) {
+            const PixelBounds room{{x, y - 11}, {x + width, y + 2}};
+            const auto is_in_the_way = [&](const PixelBounds& other) {
+                return other.intersects(room);
+            };
             if (room.low.y < 0 || y > panel_height_ || std::ranges::any_of(taken, is_in_the_way))
                 continue;
             taken.push_back(room);
@@ -168,7 +171,7 @@ void Sheet::add_labels(std::span<const Drawn> colliders) {
     }
 }
 
-void Sheet::add_arrow(Pixel from, Pixel to, std::string_view colour) {
+void SvgWriter::add_arrow(Pixel from, Pixel to, std::string_view colour) {
     const double length = std::hypot(to.x - from.x, to.y - from.y);
     if (length < visible_size) return;
     const double head = std::min(6.0, length / 2) / length;
@@ -179,18 +182,18 @@ void Sheet::add_arrow(Pixel from, Pixel to, std::string_view colour) {
                          line_through(std::array{from, to}), line_through(tip), colour);
 }
 
-void Sheet::add_dot(Pixel place, std::string_view colour, std::string_view title) {
+void SvgWriter::add_dot(Pixel place, std::string_view colour, std::string_view title) {
     body_ += fmt::format(
         "<circle cx=\"{:.1f}\" cy=\"{:.1f}\" r=\"2.5\" fill=\"{}\"><title>{}</title></circle>\n",
         place.x, place.y, colour, xml_text(title));
 }
 
-void Sheet::add_key(std::string_view colour, std::string text, bool dashed) {
-    panels_.back().keys.push_back({std::string{colour}, std::move(text), dashed});
+void SvgWriter::add_legend_entry(std::string_view colour, std::string text, bool dashed) {
+    panels_.back().legend.push_back({std::string{colour}, std::move(text), dashed});
 }
 
 // Returns where the legend ends.
-double Sheet::write_legend(std::string& out, std::string_view caption) const {
+double SvgWriter::write_legend(std::string& out, std::string_view caption) const {
     constexpr double swatch = 16;
     Pixel pen{margin, height_ + line_height + 2};
     out += text_at(pen, caption_colour, caption);
@@ -199,7 +202,7 @@ double Sheet::write_legend(std::string& out, std::string_view caption) const {
     for (const Panel& panel : panels_) {
         pen = {indent, pen.y + line_height};
         if (panels_.size() > 1) out += text_at({margin, pen.y}, caption_colour, panel.name);
-        for (const Key& key : panel.keys) {
+        for (const LegendEntry& key : panel.legend) {
             const double width = swatch + width_of(key.text);
             if (pen.x > indent && pen.x + width > width_ - margin)
                 pen = {indent, pen.y + line_height};
@@ -214,7 +217,7 @@ double Sheet::write_legend(std::string& out, std::string_view caption) const {
     return pen.y + margin;
 }
 
-std::string Sheet::finish(std::string_view caption) const {
+std::string SvgWriter::finish(std::string_view caption) const {
     std::string legend;
     const double total = write_legend(legend, caption);
     return fmt::format(
@@ -227,7 +230,7 @@ std::string Sheet::finish(std::string_view caption) const {
 <rect y="{5}" width="{0}" height="{6}" fill="{7}"/>
 {8}</svg>
 )",
-        width_, total, xml_text(caption), paper_colour, body_, height_, total - height_,
+        width_, total, xml_text(caption), background_colour, body_, height_, total - height_,
         legend_colour, legend);
 }
 

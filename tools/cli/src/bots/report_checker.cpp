@@ -1,4 +1,4 @@
-#include "bots/validator.hpp"
+#include "bots/report_checker.hpp"
 
 #include <variant>
 
@@ -11,7 +11,7 @@ auto sides_of(const Pair& pair) {
 
 }  // namespace
 
-Status Validator::check(const json::FullReport& full) {
+Status ReportChecker::check(const json::FullReport& full) {
     const Report& report = full.report;
     if (!report.fault.empty()) return Error{"the world faulted: " + report.fault.str()};
     if (report.tick != tick() + (report.closed ? 0 : 1)) return Error{"a tick has no report"};
@@ -26,7 +26,7 @@ Status Validator::check(const json::FullReport& full) {
     return {};
 }
 
-Status Validator::count(const Event& event) {
+Status ReportChecker::count(const Event& event) {
     if (const auto* begin = std::get_if<OverlapBegin>(&event)) {
         ++overlaps_;
         if (!open_.insert(sides_of(*begin)).second) return Error{"an overlap began twice"};
@@ -40,7 +40,7 @@ Status Validator::count(const Event& event) {
     return {};
 }
 
-Status Validator::check_future(World world) const {
+Status ReportChecker::check_resimulation(World world) const {
     while (world.tick() < tick()) {
         if (Status stepped = world.step(frames_[world.tick()]); !stepped) return stepped;
     }

@@ -11,7 +11,7 @@
 
 namespace bitstep::cli::svg {
 
-inline double real(Fixed value) {
+inline double to_double(Fixed value) {
     return static_cast<double>(value.raw()) / Fixed::raw_one;
 }
 
@@ -22,8 +22,8 @@ struct Pixel {
     auto operator<=>(const Pixel&) const = default;
 };
 
-/// The least rectangle around some places.
-struct Extent {
+/// A bounding rectangle.
+struct PixelBounds {
     static constexpr double far = std::numeric_limits<double>::infinity();
     Pixel low{far, far};
     Pixel high{-far, -far};
@@ -32,10 +32,10 @@ struct Extent {
     [[nodiscard]] bool empty() const { return low.x > high.x; }
     [[nodiscard]] Pixel size() const { return {high.x - low.x, high.y - low.y}; }
     [[nodiscard]] Pixel centre() const { return {(low.x + high.x) / 2, (low.y + high.y) / 2}; }
-    [[nodiscard]] bool meets(const Extent& other) const;
+    [[nodiscard]] bool intersects(const PixelBounds& other) const;
 };
 
-/// Path data: lines through the places, or the outline that they make.
+/// SVG path data for a polyline, and for a closed polygon.
 [[nodiscard]] std::string line_through(std::span<const Pixel> places);
 [[nodiscard]] std::string outline_of(std::span<const Pixel> places);
 
@@ -44,12 +44,12 @@ inline constexpr std::string_view overlap_colour = "#ffffff";
 inline constexpr std::string_view plain_colour = "#c9d1d9";
 
 /// A collider as it is to be drawn. Its lines are path data.
-struct Drawn {
+struct ColliderDrawing {
     std::string colour;
-    /// The text shown when a pointer rests on it, and a name to write beside it.
+    /// The tooltip, and the name that is drawn beside the collider.
     std::string title;
     std::string label;
-    Extent extent;
+    PixelBounds bounds;
     std::string outline;
     std::string near_lines;
     std::string far_lines;
@@ -57,38 +57,38 @@ struct Drawn {
     bool tinted = true;
 };
 
-/// An SVG file: panels of one width from the top down, and the legend below them, where it covers
-/// nothing. Every text that it is given stays text.
-class Sheet {
+/// Writes an SVG file: a column of panels of equal width, with the legend below. It escapes all
+/// text.
+class SvgWriter {
 public:
-    explicit Sheet(double width) : width_(width) {}
+    explicit SvgWriter(double width) : width_(width) {}
 
     /// What follows is drawn from the new panel's top left, and cut off at its edges.
     void begin_panel(std::string name, double height);
-    void add_picture(std::string_view data_uri);
+    void add_background(std::string_view data_uri);
     void add_area(std::string_view path, std::string_view colour, double opacity);
-    void add_colliders(std::vector<Drawn> colliders);
+    void add_colliders(std::vector<ColliderDrawing> colliders);
     /// An arrow that is too short to see is left out.
     void add_arrow(Pixel from, Pixel to, std::string_view colour);
     void add_dot(Pixel place, std::string_view colour, std::string_view title);
 
     /// Adds an entry to the current panel's part of the legend.
-    void add_key(std::string_view colour, std::string text, bool dashed = false);
+    void add_legend_entry(std::string_view colour, std::string text, bool dashed = false);
     [[nodiscard]] std::string finish(std::string_view caption) const;
 
 private:
-    struct Key {
+    struct LegendEntry {
         std::string colour;
         std::string text;
         bool dashed;
     };
     struct Panel {
         std::string name;
-        std::vector<Key> keys;
+        std::vector<LegendEntry> legend;
     };
 
-    void add_lines(const Drawn& collider, std::string_view dashes);
-    void add_labels(std::span<const Drawn> colliders);
+    void add_lines(const ColliderDrawing& collider, std::string_view dashes);
+    void add_labels(std::span<const ColliderDrawing> colliders);
     double write_legend(std::string& out, std::string_view caption) const;
 
     double width_;

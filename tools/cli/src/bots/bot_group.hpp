@@ -10,25 +10,25 @@
 
 namespace bitstep::cli {
 
-/// A game, with the scene and the seats in which its bots play.
-struct Stage {
+/// A game's demo: the scene that its bots play, and their number.
+struct DemoSetup {
     const Game* game = nullptr;
     Scene scene;
     std::uint32_t seats = 0;
 };
 
-/// The demo of the game of that name. With no name it is `arena`'s, or else the first there is.
-Result<Stage> find_stage(const Context& context, const std::optional<std::string>& name);
+/// Loads the named game's demo. The default is `arena`, or else the first game that has a demo.
+Result<DemoSetup> find_demo(const Context& context, const std::optional<std::string>& name);
 
 /// Bots that play on real peers over TCP, all on the caller's thread.
-class Team {
+class BotGroup {
 public:
-    Team(const Game& game, std::string address) : game_(&game), address_(std::move(address)) {}
+    BotGroup(const Game& game, std::string address) : game_(&game), address_(std::move(address)) {}
 
-    [[nodiscard]] const std::deque<Peer>& bots() const { return bots_; }
+    [[nodiscard]] const std::deque<Peer>& peers() const { return peers_; }
 
     Status add(PeerConfig config, PeerListener* listener = nullptr);
-    /// Fails if a bot has, or if an `Interruption` comes.
+    /// Returns an error if a bot fails, or if a blocked signal is pending.
     Status play_for(PeerTime duration);
     /// Whether every bot has a seat, or has seen its world close.
     [[nodiscard]] bool is_seated() const;
@@ -37,7 +37,7 @@ public:
 private:
     const Game* game_;
     std::string address_;
-    std::deque<Peer> bots_;
+    std::deque<Peer> peers_;
     TcpPeers network_;
 };
 

@@ -10,8 +10,8 @@
 
 namespace bitstep::cli {
 
-/// Holds a world's reports, from its first tick on, to what the protocol promises of them.
-class Validator {
+/// Checks a world's reports, from its first tick on, against the protocol's guarantees.
+class ReportChecker {
 public:
     /// The report must have its frame.
     Status check(const json::FullReport& full);
@@ -26,7 +26,7 @@ public:
     [[nodiscard]] std::uint64_t hash() const { return hash_; }
 
     /// Steps a world from an earlier tick through the same frames, and expects the same last hash.
-    Status check_future(World world) const;
+    Status check_resimulation(World world) const;
 
 private:
     Status count(const Event& event);

@@ -1,4 +1,4 @@
-#include "svg/picture.hpp"
+#include "svg/background.hpp"
 
 #include <fmt/format.h>
 
@@ -38,7 +38,7 @@ Pixel jpeg_size(std::string_view bytes) {
 
 }  // namespace
 
-Result<Picture> read_picture(std::string_view bytes) {
+Result<BackgroundImage> read_background(std::string_view bytes) {
     const bool is_png = bytes.starts_with("\x89PNG\r\n\x1A\n");
     if (!is_png && !bytes.starts_with("\xFF\xD8")) return Error{"not a PNG or a JPEG picture"};
     const Pixel size =
@@ -46,7 +46,8 @@ Result<Picture> read_picture(std::string_view bytes) {
     if (size.x == 0 || size.y == 0) return Error{"the picture is damaged: it has no size"};
 
     const std::string base64 = internal::to_base64(std::as_bytes(std::span{bytes}));
-    return Picture{size, fmt::format("data:image/{};base64,{}", is_png ? "png" : "jpeg", base64)};
+    return BackgroundImage{size,
+                           fmt::format("data:image/{};base64,{}", is_png ? "png" : "jpeg", base64)};
 }
 
 }  // namespace bitstep::cli::svg

@@ -6,24 +6,24 @@
 #include <string>
 #include <string_view>
 
-#include "bots/team.hpp"
+#include "bots/bot_group.hpp"
 
 namespace bitstep::cli {
 
-/// Realtime matches under one name, one after another, in which bots leave seat 0 to a visitor.
-struct OpenMatches {
+/// Runs realtime matches one after another. Bots take every seat but 0, which is for the user.
+struct PlayableDemo {
     static constexpr std::string_view world = "demo";
 
     std::string address;
-    /// How long a finished match stays on show.
+    /// How long a finished match stays open.
     std::chrono::milliseconds pause{5000};
-    /// Is called whenever a match can be joined.
+    /// Called when a match can be joined.
     std::function<void()> on_open;
-    /// Is asked many times a second.
+    /// Polled many times a second.
     std::function<bool()> should_stop;
 
     /// Prints each match's result.
-    Status run(const Stage& stage, std::ostream& out) const;
+    Status run(const DemoSetup& setup, std::ostream& out) const;
 };
 
 }  // namespace bitstep::cli

@@ -1,11 +1,11 @@
-#include "bots/team.hpp"
+#include "bots/bot_group.hpp"
 
 #include <algorithm>
 #include <chrono>
 #include <utility>
 
 #include "bitstep/json.hpp"
-#include "bots/interruption.hpp"
+#include "bots/signal_blocker.hpp"
 
 namespace bitstep::cli {
 namespace {
@@ -23,7 +23,7 @@ Result<const Game*> default_demo_game(const Games& games) {
 
 }  // namespace
 
-Result<Stage> find_stage(const Context& context, const std::optional<std::string>& name) {
+Result<DemoSetup> find_demo(const Context& context, const std::optional<std::string>& name) {
     const Games& games = context.games;
     const Result<const Game*> game = name ? find_game(games, *name) : default_demo_game(games);
     if (!game) return game.error();
@@ -35,40 +35,40 @@ Result<Stage> find_stage(const Context& context, const std::optional<std::string
     const std::string source = "the demo scene of " + label + ": ";
     for (const std::string& warning : warnings) context.warn(source + warning);
     if (!scene) return Error{source + scene.error().text()};
-    return Stage{*game, *std::move(scene), demo->seats};
+    return DemoSetup{*game, *std::move(scene), demo->seats};
 }
 
-Status Team::add(PeerConfig config, PeerListener* listener) {
-    Peer& bot = bots_.emplace_back(Games{game_}, std::move(config), listener);
+Status BotGroup::add(PeerConfig config, PeerListener* listener) {
+    Peer& bot = peers_.emplace_back(Games{game_}, std::move(config), listener);
     bot.set_bot(true);
     return network_.add(bot, address_);
 }
 
-Status Team::play_for(PeerTime duration) {
+Status BotGroup::play_for(PeerTime duration) {
     constexpr PeerTime slice = std::chrono::milliseconds{250};
     const auto end = std::chrono::steady_clock::now() + duration;
     for (PeerTime left = duration; left > PeerTime{};) {
-        if (Interruption::has_come()) return Error{"interrupted"};
+        if (SignalBlocker::is_pending()) return Error{"interrupted"};
         network_.run_for(std::min(left, slice));
         left = std::chrono::duration_cast<PeerTime>(end - std::chrono::steady_clock::now());
     }
-    for (const Peer& bot : bots_) {
+    for (const Peer& bot : peers_) {
         const PeerStatus status = bot.status();
         if (status.state == SyncState::failed) return Error{"a bot failed: " + status.problem};
     }
     return {};
 }
 
-bool Team::is_seated() const {
-    return std::ranges::all_of(bots_, [](const Peer& bot) {
+bool BotGroup::is_seated() const {
+    return std::ranges::all_of(peers_, [](const Peer& bot) {
         const PeerStatus status = bot.status();
         return status.seat || status.state == SyncState::closed;
     });
 }
 
-bool Team::is_done() const {
+bool BotGroup::is_done() const {
     return std::ranges::all_of(
-        bots_, [](const Peer& bot) { return bot.status().state == SyncState::closed; });
+        peers_, [](const Peer& bot) { return bot.status().state == SyncState::closed; });
 }
 
 }  // namespace bitstep::cli

@@ -1,4 +1,4 @@
-#include "bots/interruption.hpp"
+#include "bots/signal_blocker.hpp"
 
 #include <algorithm>
 #include <array>
@@ -9,11 +9,11 @@ namespace {
 
 constexpr std::array interrupting_signals{SIGINT, SIGTERM, SIGHUP};
 
-sigset_t signals_to_hold() {
+sigset_t signals_to_block() {
     sigset_t signals;
     sigemptyset(&signals);
     for (const int signal : interrupting_signals) sigaddset(&signals, signal);
-    // A signal that is held back arrives even if it is ignored, which would defeat `nohup`.
+    // A blocked signal stays pending even if it is ignored, which would defeat `nohup`.
     struct sigaction on_hang_up{};
     sigaction(SIGHUP, nullptr, &on_hang_up);
     if (on_hang_up.sa_handler == SIG_IGN) sigdelset(&signals, SIGHUP);
@@ -22,16 +22,16 @@ sigset_t signals_to_hold() {
 
 }  // namespace
 
-Interruption::Interruption() {
-    const sigset_t signals = signals_to_hold();
-    pthread_sigmask(SIG_BLOCK, &signals, &held_before_);
+SignalBlocker::SignalBlocker() {
+    const sigset_t signals = signals_to_block();
+    pthread_sigmask(SIG_BLOCK, &signals, &previous_mask_);
 }
 
-Interruption::~Interruption() {
-    pthread_sigmask(SIG_SETMASK, &held_before_, nullptr);
+SignalBlocker::~SignalBlocker() {
+    pthread_sigmask(SIG_SETMASK, &previous_mask_, nullptr);
 }
 
-bool Interruption::has_come() {
+bool SignalBlocker::is_pending() {
     sigset_t pending;
     sigpending(&pending);
     return std::ranges::any_of(interrupting_signals, [&pending](int signal) {
@@ -39,8 +39,8 @@ bool Interruption::has_come() {
     });
 }
 
-void Interruption::dismiss() {
-    const sigset_t signals = signals_to_hold();
+void SignalBlocker::discard_pending() {
+    const sigset_t signals = signals_to_block();
     const timespec at_once{};
     while (sigtimedwait(&signals, nullptr, &at_once) > 0) {
     }
