@@ -23,7 +23,7 @@ const Games& known_games() {
     return known;
 }
 
-void remember(const char* message) noexcept {
+void set_last_error(const char* message) noexcept {
     const std::string_view text{message};
     std::size_t size = text.copy(last_error.data(), last_error.size() - 1);
     // Never cut a character in two.
@@ -31,7 +31,7 @@ void remember(const char* message) noexcept {
     last_error[size] = '\0';
 }
 
-const char* hand_over(std::string text) {
+const char* store_result_text(std::string text) {
     thread_local std::string kept;
     kept = std::move(text);
     return kept.c_str();
@@ -55,7 +55,7 @@ const char* bitstep_about() {
             out.end_object();
         }
         out.end_array().end_object();
-        return c::hand_over(std::move(text));
+        return c::store_result_text(std::move(text));
     });
 }
 
@@ -65,7 +65,7 @@ const char* bitstep_error() {
 
 void* bitstep_alloc(size_t size) {
     void* const memory = std::malloc(size > 0 ? size : 1);
-    if (memory == nullptr) c::remember("out of memory");
+    if (memory == nullptr) c::set_last_error("out of memory");
     return memory;
 }
 

@@ -1,4 +1,4 @@
-// What every function of the C interface does on its way in and out.
+// Argument checks, error handling and handle conversion for the C interface.
 #pragma once
 
 #include <exception>
@@ -13,16 +13,16 @@ namespace bitstep::c {
 [[nodiscard]] const Games& known_games();
 
 /// Keeps a message for `bitstep_error`.
-void remember(const char* message) noexcept;
-/// Keeps text for the caller, until this thread's next.
-const char* hand_over(std::string text);
+void set_last_error(const char* message) noexcept;
+/// Stores text that is returned to the caller. It is valid until this thread's next such call.
+const char* store_result_text(std::string text);
 
-/// Runs `work`, which returns a `Result`, unless one of `needed` is null. Any failure is remembered
-/// and gives `failure`.
+/// Runs `work`, which returns a `Result`, unless one of `needed` is null. On any failure it sets
+/// the last error and returns `failure`.
 template <class T, class Work, class... Needed>
 T guarded_or(T failure, Work work, const Needed*... needed) noexcept {
     if ((... || !needed)) {
-        remember("an argument is null");
+        set_last_error("an argument is null");
         return failure;
     }
 #ifdef __cpp_exceptions
@@ -30,14 +30,14 @@ T guarded_or(T failure, Work work, const Needed*... needed) noexcept {
 #endif
         const Result<T> result = work();
         if (result) return *result;
-        remember(result.error().text().c_str());
+        set_last_error(result.error().text().c_str());
 #ifdef __cpp_exceptions
     } catch (const std::bad_alloc&) {
-        remember("out of memory");
+        set_last_error("out of memory");
     } catch (const std::exception& error) {
-        remember(error.what());
+        set_last_error(error.what());
     } catch (...) {
-        remember("an exception was thrown");
+        set_last_error("an exception was thrown");
     }
 #endif
     return failure;

@@ -8,7 +8,7 @@
 
 namespace bitstep::c {
 
-/// Keeps what a peer tells its listener as JSON, for a caller that polls.
+/// Queues a peer's callbacks as JSON, for a caller that polls.
 class Notices final : public PeerListener {
 public:
     /// A JSON array of all since the last call.
@@ -26,7 +26,7 @@ private:
     void add(std::string_view type, Fill fill);
 
     std::string items_;
-    /// The notices that found no room.
+    /// The number of notices dropped because the queue was full.
     std::uint64_t skipped_ = 0;
 };
 

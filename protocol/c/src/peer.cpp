@@ -167,7 +167,7 @@ int32_t bitstep_peer_update(BitstepPeer* peer, double now) {
 const char* bitstep_peer_next_message(BitstepPeer* peer) {
     const auto work = [&]() -> const char* {
         if (peer->messages.empty()) return nullptr;
-        const char* const message = c::hand_over(std::move(peer->messages.front()));
+        const char* const message = c::store_result_text(std::move(peer->messages.front()));
         peer->messages.pop_front();
         return message;
     };
@@ -215,12 +215,12 @@ bool bitstep_peer_leave(BitstepPeer* peer) {
 }
 
 const char* bitstep_peer_status(const BitstepPeer* peer) {
-    return guarded<const char*>([&] { return c::hand_over(status_json(peer->peer.status())); },
-                                peer);
+    return guarded<const char*>(
+        [&] { return c::store_result_text(status_json(peer->peer.status())); }, peer);
 }
 
 const char* bitstep_peer_notices(BitstepPeer* peer) {
-    return guarded<const char*>([&] { return c::hand_over(peer->notices.take()); }, peer);
+    return guarded<const char*>([&] { return c::store_result_text(peer->notices.take()); }, peer);
 }
 
 const BitstepWorld* bitstep_peer_confirmed(const BitstepPeer* peer) {

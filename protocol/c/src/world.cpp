@@ -18,13 +18,13 @@ Result<BitstepWorld*> owned(Result<World> world) {
     return c::handle_of(new World(*std::move(world)));
 }
 
-/// Hands over what `write` makes of the world.
+/// Returns the text that `write` produces for the world.
 template <class Write>
 const char* text_of(const BitstepWorld* world, Write write) {
     const auto work = [&] {
         std::string text;
         write(text, world_of(world));
-        return c::hand_over(std::move(text));
+        return c::store_result_text(std::move(text));
     };
     return guarded<const char*>(work, world);
 }
@@ -95,7 +95,7 @@ const char* bitstep_world_state(const BitstepWorld* world) {
 
 const char* bitstep_world_bot_input(const BitstepWorld* world, uint32_t seat) {
     if (seat >= seats_max) {
-        c::remember("no world has that seat");
+        c::set_last_error("no world has that seat");
         return nullptr;
     }
     return text_of(world, [seat](std::string& out, const World& it) {
@@ -111,7 +111,7 @@ const char* bitstep_world_query(const BitstepWorld* world, const char* method,
         json::ObjectReader params{**document};
         if (auto result = json::answer_geometry(method, params)) {
             if (const Status status = params.finish(); !status) return status.error();
-            return c::hand_over(*std::move(result));
+            return c::store_result_text(*std::move(result));
         }
         const Result<json::Query> query = json::read_query(method, params);
         if (!query) return query.error();
@@ -119,7 +119,7 @@ const char* bitstep_world_query(const BitstepWorld* world, const char* method,
         if (world == nullptr) return Error{"this query needs a world, but it is NULL"};
         json::QueryAnswer answer = (*query)(world_of(world));
         if (!answer) return Error{answer.error().message};
-        return c::hand_over(*std::move(answer));
+        return c::store_result_text(*std::move(answer));
     };
     return guarded<const char*>(work, method, params_json);
 }

@@ -6,7 +6,7 @@
 #include "bitstep/internal/chunks.hpp"
 #include "bitstep/internal/json_reader.hpp"
 #include "bitstep/internal/utf8.hpp"
-#include "channel.hpp"
+#include "rpc_connection.hpp"
 
 namespace bitstep {
 namespace client {
@@ -99,9 +99,9 @@ void read_fields(ObjectReader& reader, json::FullReport& report) {
 
 /// Calls a method whose whole result is a `T`.
 template <class T>
-Answer<T> ask(Channel& channel, std::string_view method, const ObjectBuilder& params,
-              const Game* game = nullptr) {
-    const Answer<json::Document> result = channel.call(method, params.text());
+Answer<T> call_for_result(RpcConnection& connection, std::string_view method,
+                          const ObjectBuilder& params, const Game* game = nullptr) {
+    const Answer<json::Document> result = connection.call(method, params.text());
     if (!result) return result.error();
     T value;
     ObjectReader reader{**result, {.game = game, .lenient = true}};
@@ -112,9 +112,9 @@ Answer<T> ask(Channel& channel, std::string_view method, const ObjectBuilder& pa
 
 /// Calls a method for one key of its result.
 template <class T>
-Answer<T> ask_for(std::string_view key, Channel& channel, std::string_view method,
-                  const ObjectBuilder& params) {
-    const Answer<json::Document> result = channel.call(method, params.text());
+Answer<T> call_for_key(std::string_view key, RpcConnection& connection, std::string_view method,
+                       const ObjectBuilder& params) {
+    const Answer<json::Document> result = connection.call(method, params.text());
     if (!result) return result.error();
     T value{};
     ObjectReader reader{**result, {.lenient = true}};
@@ -123,17 +123,19 @@ Answer<T> ask_for(std::string_view key, Channel& channel, std::string_view metho
     return value;
 }
 
-Answer<void> tell(Channel& channel, std::string_view method, const ObjectBuilder& params) {
-    const Answer<json::Document> result = channel.call(method, params.text());
+Answer<void> call_for_status(RpcConnection& connection, std::string_view method,
+                             const ObjectBuilder& params) {
+    const Answer<json::Document> result = connection.call(method, params.text());
     if (!result) return result.error();
     return {};
 }
 
-Answer<Bytes> download(Channel& channel, std::string_view method, const ObjectBuilder& source) {
+Answer<Bytes> download(RpcConnection& connection, std::string_view method,
+                       const ObjectBuilder& source) {
     Bytes bytes;
     for (bool last = false; !last;) {
         const auto chunk =
-            channel.call(method, ObjectBuilder{source}.field("offset", bytes.size()).text());
+            connection.call(method, ObjectBuilder{source}.field("offset", bytes.size()).text());
         if (!chunk) return chunk.error();
         const Result<bool> appended = internal::append_chunk(**chunk, bytes);
         if (!appended) return bad_answer(method, appended.error());
@@ -153,7 +155,7 @@ ObjectBuilder along_path(const Client::Source& source, const PlacedShape& shape,
     return from(source)
         .flattened(shape)
         .field("direction", json::Direction{direction})
-        .field("max_distance", json::Reach{max_distance});
+        .field("max_distance", json::MaxDistance{max_distance});
 }
 
 ObjectBuilder in_area(const Client::Source& source, const Rect& area) {
@@ -172,49 +174,52 @@ ObjectBuilder hosted(std::string_view world, const Client::Hosting& hosting) {
 }  // namespace client
 
 using client::along_path;
-using client::ask;
-using client::ask_for;
+using client::call_for_key;
+using client::call_for_result;
+using client::call_for_status;
 using client::from;
 using client::hosted;
 using client::in_area;
-using client::tell;
 using internal::in_world;
 using json::ObjectBuilder;
 
-Client::Client(std::unique_ptr<client::Channel> channel) : channel_(std::move(channel)) {}
+Client::Client(std::unique_ptr<client::RpcConnection> connection)
+    : connection_(std::move(connection)) {}
 Client::Client(Client&& other) noexcept = default;
 Client& Client::operator=(Client&& other) noexcept = default;
 Client::~Client() = default;
 
 Answer<Client> Client::connect(std::string_view address, std::string_view token, Duration timeout) {
-    const Result<client::Address> parsed = client::parse_address(address);
+    const Result<client::HostPort> parsed = client::parse_address(address);
     if (!parsed) {
         return ClientError{"bad_address", std::string{address} + ": " + parsed.error().message};
     }
-    auto channel = std::make_unique<client::Channel>(*parsed, timeout);
+    auto connection = std::make_unique<client::RpcConnection>(*parsed, timeout);
     const Answer<void> greeted =
-        tell(*channel, "hello", ObjectBuilder{}.unless_empty("token", token));
+        call_for_status(*connection, "hello", ObjectBuilder{}.unless_empty("token", token));
     if (!greeted) return greeted.error();
-    return Client{std::move(channel)};
+    return Client{std::move(connection)};
 }
 
 Answer<std::string> Client::call(std::string_view method, std::string_view params) {
     // Parsed and printed again, since a message is one line.
     const Result<json::Document> parsed = json::parse(params);
     if (!parsed) return ClientError{"parse_error", parsed.error().text()};
-    const Answer<json::Document> result = channel_->call(method, json::dump(**parsed));
+    const Answer<json::Document> result = connection_->call(method, json::dump(**parsed));
     if (!result) return result.error();
     return json::dump(**result);
 }
 
 Answer<Client::Moment> Client::create_world(std::string_view world, const Scene& scene,
                                             const Hosting& hosting) {
-    return ask<Moment>(*channel_, "world_create", hosted(world, hosting).field("scene", scene));
+    return call_for_result<Moment>(*connection_, "world_create",
+                                   hosted(world, hosting).field("scene", scene));
 }
 
 Answer<Client::Moment> Client::restore_world(std::string_view world, std::string_view save,
                                              const Hosting& hosting) {
-    return ask<Moment>(*channel_, "world_restore", hosted(world, hosting).field("name", save));
+    return call_for_result<Moment>(*connection_, "world_restore",
+                                   hosted(world, hosting).field("name", save));
 }
 
 Answer<Client::Moment> Client::restore_world(std::string_view world,
@@ -222,74 +227,76 @@ Answer<Client::Moment> Client::restore_world(std::string_view world,
                                              const Hosting& hosting) {
     std::size_t sent = 0;
     for (; snapshot.size() - sent > internal::piece_bytes_max; sent += internal::piece_bytes_max) {
-        const auto taken = tell(*channel_, "upload", internal::with_piece({}, snapshot, sent));
+        const auto taken =
+            call_for_status(*connection_, "upload", internal::with_piece({}, snapshot, sent));
         if (!taken) return taken.error();
     }
-    return ask<Moment>(*channel_, "world_restore",
-                       internal::with_piece(hosted(world, hosting), snapshot, sent));
+    return call_for_result<Moment>(*connection_, "world_restore",
+                                   internal::with_piece(hosted(world, hosting), snapshot, sent));
 }
 
 Answer<Client::Moment> Client::restore_stored(std::string_view world, std::string_view path,
                                               std::optional<Tick> tick, const Hosting& hosting) {
-    return ask<Moment>(*channel_, "world_restore",
-                       hosted(world, hosting).field("path", path).field("tick", tick));
+    return call_for_result<Moment>(*connection_, "world_restore",
+                                   hosted(world, hosting).field("path", path).field("tick", tick));
 }
 
 Answer<std::vector<Client::Info>> Client::list_worlds() {
-    return ask<std::vector<Info>>(*channel_, "world_list", {});
+    return call_for_result<std::vector<Info>>(*connection_, "world_list", {});
 }
 
 Answer<Tick> Client::command(std::string_view world, const std::vector<Command>& commands) {
-    return ask_for<Tick>("tick", *channel_, "world_command",
-                         in_world(world).field("commands", commands));
+    return call_for_key<Tick>("tick", *connection_, "world_command",
+                              in_world(world).field("commands", commands));
 }
 
 Answer<Client::Moment> Client::step(std::string_view world, std::uint64_t ticks) {
-    return ask<Moment>(*channel_, "world_step", in_world(world).field("ticks", ticks));
+    return call_for_result<Moment>(*connection_, "world_step",
+                                   in_world(world).field("ticks", ticks));
 }
 
 Answer<Client::Found> Client::step_until(std::string_view world, const EventFilter& until,
                                          std::uint64_t ticks_max) {
-    return ask<Found>(*channel_, "world_step",
-                      in_world(world).field("ticks", ticks_max).field("until", until));
+    return call_for_result<Found>(*connection_, "world_step",
+                                  in_world(world).field("ticks", ticks_max).field("until", until));
 }
 
 Answer<Client::Moment> Client::save_world(std::string_view world, std::string_view name,
                                           bool replace) {
     ObjectBuilder params = in_world(world).field("name", name);
     if (replace) params.field("replace", true);
-    return ask<Moment>(*channel_, "world_save", params);
+    return call_for_result<Moment>(*connection_, "world_save", params);
 }
 
 Answer<void> Client::kick(std::string_view world, Seat seat) {
-    return tell(*channel_, "world_kick", in_world(world).field("seat", seat));
+    return call_for_status(*connection_, "world_kick", in_world(world).field("seat", seat));
 }
 
 Answer<Client::Moment> Client::close_world(std::string_view world) {
-    return ask<Moment>(*channel_, "world_close", in_world(world));
+    return call_for_result<Moment>(*connection_, "world_close", in_world(world));
 }
 
 Answer<void> Client::delete_file(std::string_view path) {
-    return tell(*channel_, "file_delete", ObjectBuilder{}.field("path", path));
+    return call_for_status(*connection_, "file_delete", ObjectBuilder{}.field("path", path));
 }
 
 Answer<std::string> Client::issue_ticket(std::string_view world, std::optional<Seat> seat,
                                          std::chrono::seconds lifetime) {
-    return ask_for<std::string>(
-        "ticket", *channel_, "ticket_issue",
+    return call_for_key<std::string>(
+        "ticket", *connection_, "ticket_issue",
         in_world(world).field("seat", seat).field("seconds", lifetime.count()));
 }
 
 Answer<Client::Info> Client::info(const Source& source) {
-    return ask<Info>(*channel_, "world_info", from({source.world, source.path}));
+    return call_for_result<Info>(*connection_, "world_info", from({source.world, source.path}));
 }
 
 Answer<Client::State> Client::state(const Source& source, const Game* game) {
-    return ask<State>(*channel_, "world_state", from(source), game);
+    return call_for_result<State>(*connection_, "world_state", from(source), game);
 }
 
 Answer<json::FullReport> Client::report(const Source& source, const Game* game) {
-    return ask<json::FullReport>(*channel_, "world_report", from(source), game);
+    return call_for_result<json::FullReport>(*connection_, "world_report", from(source), game);
 }
 
 Answer<Bytes> Client::snapshot(const Source& source) {
@@ -300,37 +307,37 @@ Answer<Bytes> Client::snapshot(const Source& source) {
         if (!now) return now.error();
         pinned.tick = now->tick;
     }
-    return client::download(*channel_, "world_snapshot", from(pinned));
+    return client::download(*connection_, "world_snapshot", from(pinned));
 }
 
 Answer<Bytes> Client::read_file(std::string_view path) {
-    return client::download(*channel_, "file_read", ObjectBuilder{}.field("path", path));
+    return client::download(*connection_, "file_read", ObjectBuilder{}.field("path", path));
 }
 
 Answer<std::vector<RayHit>> Client::query_ray(const Source& source, const Ray& ray,
                                               const QueryFilter& filter) {
-    return ask_for<std::vector<RayHit>>("hits", *channel_, "query_ray",
-                                        from(source).flattened(ray).flattened(filter));
+    return call_for_key<std::vector<RayHit>>("hits", *connection_, "query_ray",
+                                             from(source).flattened(ray).flattened(filter));
 }
 
 Answer<std::vector<RayHit>> Client::query_ray_all(const Source& source, const Ray& ray,
                                                   const QueryFilter& filter) {
-    return ask_for<std::vector<RayHit>>("hits", *channel_, "query_ray_all",
-                                        from(source).flattened(ray).flattened(filter));
+    return call_for_key<std::vector<RayHit>>("hits", *connection_, "query_ray_all",
+                                             from(source).flattened(ray).flattened(filter));
 }
 
 Answer<std::vector<RayHit>> Client::query_sphere_cast(const Source& source, const Ray& path,
                                                       Fixed radius, const QueryFilter& filter) {
-    return ask_for<std::vector<RayHit>>(
-        "hits", *channel_, "query_sphere_cast",
+    return call_for_key<std::vector<RayHit>>(
+        "hits", *connection_, "query_sphere_cast",
         from(source).flattened(path).field("radius", radius).flattened(filter));
 }
 
 Answer<std::vector<RayHit>> Client::query_shape_cast(const Source& source, const PlacedShape& shape,
                                                      const Vec3& direction, Fixed max_distance,
                                                      const QueryFilter& filter) {
-    return ask_for<std::vector<RayHit>>(
-        "hits", *channel_, "query_shape_cast",
+    return call_for_key<std::vector<RayHit>>(
+        "hits", *connection_, "query_shape_cast",
         along_path(source, shape, direction, max_distance).flattened(filter));
 }
 
@@ -338,55 +345,55 @@ Answer<std::vector<RayHit>> Client::query_shape_cast_all(const Source& source,
                                                          const PlacedShape& shape,
                                                          const Vec3& direction, Fixed max_distance,
                                                          const QueryFilter& filter) {
-    return ask_for<std::vector<RayHit>>(
-        "hits", *channel_, "query_shape_cast_all",
+    return call_for_key<std::vector<RayHit>>(
+        "hits", *connection_, "query_shape_cast_all",
         along_path(source, shape, direction, max_distance).flattened(filter));
 }
 
 Answer<std::vector<RayHit>> Client::query_pick(const Source& source, const Camera& camera, Fixed x,
                                                Fixed y, const QueryFilter& filter) {
-    return ask_for<std::vector<RayHit>>(
-        "hits", *channel_, "query_pick",
+    return call_for_key<std::vector<RayHit>>(
+        "hits", *connection_, "query_pick",
         from(source).field("camera", camera).field("x", x).field("y", y).flattened(filter));
 }
 
 Answer<std::vector<ShapeHit>> Client::query_shape(const Source& source, const PlacedShape& shape,
                                                   const QueryFilter& filter) {
-    return ask_for<std::vector<ShapeHit>>("hits", *channel_, "query_shape",
-                                          from(source).flattened(shape).flattened(filter));
+    return call_for_key<std::vector<ShapeHit>>("hits", *connection_, "query_shape",
+                                               from(source).flattened(shape).flattened(filter));
 }
 
 Answer<std::vector<ActorId>> Client::query_rect(const Source& source, const Rect& area,
                                                 std::uint32_t layer, std::uint32_t mask) {
-    return ask_for<std::vector<ActorId>>(
-        "actors", *channel_, "query_rect",
+    return call_for_key<std::vector<ActorId>>(
+        "actors", *connection_, "query_rect",
         in_area(source, area).field("layer", layer).field("mask", mask));
 }
 
 Answer<std::vector<Cell>> Client::query_cells(const Source& source, const Rect& area) {
-    return ask<std::vector<Cell>>(*channel_, "query_cells", in_area(source, area));
+    return call_for_result<std::vector<Cell>>(*connection_, "query_cells", in_area(source, area));
 }
 
 Answer<std::vector<PairExplanation>> Client::explain_pair(const Source& source, ActorId a,
                                                           ActorId b) {
-    return ask_for<std::vector<PairExplanation>>("pairs", *channel_, "explain_pair",
-                                                 from(source).field("a", a).field("b", b));
+    return call_for_key<std::vector<PairExplanation>>("pairs", *connection_, "explain_pair",
+                                                      from(source).field("a", a).field("b", b));
 }
 
 Answer<Tick> Client::subscribe(std::string_view world, const Subscription& subscription) {
     ObjectBuilder params = in_world(world);
     params.field("from_tick", subscription.from_tick).field("filter", subscription.filter);
     params.field("events", subscription.events).field("state", subscription.state);
-    return ask_for<Tick>("from_tick", *channel_, "subscribe",
-                         params.field("frames", subscription.frames));
+    return call_for_key<Tick>("from_tick", *connection_, "subscribe",
+                              params.field("frames", subscription.frames));
 }
 
 Answer<void> Client::unsubscribe(std::string_view world) {
-    return tell(*channel_, "unsubscribe", in_world(world));
+    return call_for_status(*connection_, "unsubscribe", in_world(world));
 }
 
 Answer<json::FullReport> Client::next_report(Duration wait, const Game* game) {
-    const Answer<json::Document> params = channel_->next_report(wait);
+    const Answer<json::Document> params = connection_->next_report(wait);
     if (!params) return params.error();
     json::FullReport report;
     const Status status = json::read(**params, report, {.game = game, .lenient = true});
@@ -395,27 +402,28 @@ Answer<json::FullReport> Client::next_report(Duration wait, const Game* game) {
 }
 
 Answer<Client::Notification> Client::next_notification(Duration wait) {
-    return channel_->next_notification(wait);
+    return connection_->next_notification(wait);
 }
 
 Answer<Client::Seated> Client::join(std::string_view world, std::optional<Seat> seat,
                                     std::string_view resume) {
-    return ask<Seated>(*channel_, "join",
-                       in_world(world).field("seat", seat).unless_empty("resume", resume));
+    return call_for_result<Seated>(
+        *connection_, "join", in_world(world).field("seat", seat).unless_empty("resume", resume));
 }
 
 Answer<Tick> Client::send_input(std::string_view world, const Input& input,
                                 std::optional<Tick> tick) {
-    return ask_for<Tick>("tick", *channel_, "input", internal::input_params(world, input, tick));
+    return call_for_key<Tick>("tick", *connection_, "input",
+                              internal::input_params(world, input, tick));
 }
 
 Answer<void> Client::leave(std::string_view world) {
-    return tell(*channel_, "leave", in_world(world));
+    return call_for_status(*connection_, "leave", in_world(world));
 }
 
 Answer<bool> Client::report_hash(std::string_view world, Tick tick, std::uint64_t hash) {
-    return ask_for<bool>("match", *channel_, "report_hash",
-                         internal::hash_params(world, tick, hash));
+    return call_for_key<bool>("match", *connection_, "report_hash",
+                              internal::hash_params(world, tick, hash));
 }
 
 }  // namespace bitstep

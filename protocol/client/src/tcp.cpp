@@ -23,7 +23,7 @@ constexpr std::chrono::seconds linger{1};
 
 }  // namespace
 
-Result<Address> parse_address(std::string_view text) {
+Result<HostPort> parse_address(std::string_view text) {
     const Error malformed{"expected HOST:PORT with a port from 1 to 65535, such as 127.0.0.1:7350"};
     const std::size_t colon = text.rfind(':');
     if (colon == std::string_view::npos) return malformed;
@@ -33,17 +33,17 @@ Result<Address> parse_address(std::string_view text) {
 
     if (host.empty() || internal::parse_integer<std::uint16_t>(port).value_or(0) == 0)
         return malformed;
-    return Address{std::string{host}, std::string{port}};
+    return HostPort{std::string{host}, std::string{port}};
 }
 
-struct Loop::Context {
+struct EventLoop::Context {
     asio::io_context io{1};
 };
 
-Loop::Loop() : context_(std::make_unique<Context>()) {}
-Loop::~Loop() = default;
+EventLoop::EventLoop() : context_(std::make_unique<Context>()) {}
+EventLoop::~EventLoop() = default;
 
-void Loop::turn(Clock::time_point deadline) {
+void EventLoop::run_once(Clock::time_point deadline) {
     asio::io_context& io = context_->io;
     io.restart();
     const auto keep_waiting = asio::make_work_guard(io);
@@ -54,7 +54,7 @@ void Loop::turn(Clock::time_point deadline) {
     }
 }
 
-void Loop::drain() {
+void EventLoop::drain() {
     context_->io.restart();
     context_->io.run_for(linger);
 }
@@ -65,7 +65,7 @@ public:
     Stream(asio::io_context& io, LineListener& listener)
         : resolver_(io), socket_(io), linger_timer_(io), listener_(&listener) {}
 
-    void open(const Address& address) {
+    void open(const HostPort& address) {
         resolver_.async_resolve(
             address.host, address.port, tcp::resolver::numeric_service,
             [self = shared_from_this()](std::error_code error,
@@ -83,7 +83,7 @@ public:
         std::swap(writing_, queued_);
         asio::async_write(socket_, asio::buffer(writing_),
                           [self = shared_from_this()](std::error_code error, std::size_t) {
-                              // After an error, reading goes on to the server's last words.
+                              // After an error, reading continues, for the close reason.
                               if (error) return;
                               self->writing_.clear();
                               self->flush();
@@ -160,7 +160,7 @@ private:
     std::string writing_;
 };
 
-LineSocket::LineSocket(Loop& loop, const Address& address, LineListener& listener)
+LineSocket::LineSocket(EventLoop& loop, const HostPort& address, LineListener& listener)
     : stream_(std::make_shared<Stream>(loop.context_->io, listener)) {
     stream_->open(address);
 }

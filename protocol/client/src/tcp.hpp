@@ -12,22 +12,22 @@ namespace bitstep::client {
 
 using Clock = std::chrono::steady_clock;
 
-struct Address {
+struct HostPort {
     std::string host;
     std::string port;
 };
 
 /// HOST:PORT, with an IPv6 host in brackets.
-Result<Address> parse_address(std::string_view text);
+Result<HostPort> parse_address(std::string_view text);
 
 /// Runs its connections' work, and so their listeners, on the thread that calls it.
-class Loop {
+class EventLoop {
 public:
-    Loop();
-    ~Loop();
+    EventLoop();
+    ~EventLoop();
 
     /// Waits for work until `deadline` at most, and does all that is ready.
-    void turn(Clock::time_point deadline);
+    void run_once(Clock::time_point deadline);
     /// Waits for closed connections to finish, which takes a second at most.
     void drain();
 
@@ -47,11 +47,11 @@ public:
     virtual void on_close(std::string_view cause) = 0;
 };
 
-/// Starts to connect when it is made. Once it is destroyed its listener hears no more, and what
-/// was sent still goes out if the loop turns.
+/// Starts to connect on construction. After destruction the listener gets no more calls, and queued
+/// lines are still sent while the event loop runs.
 class LineSocket {
 public:
-    LineSocket(Loop& loop, const Address& address, LineListener& listener);
+    LineSocket(EventLoop& loop, const HostPort& address, LineListener& listener);
     LineSocket(const LineSocket&) = delete;
     LineSocket& operator=(const LineSocket&) = delete;
     ~LineSocket();

@@ -22,7 +22,7 @@ PeerTime peer_time() {
 /// One peer and the connection that it has asked for.
 class TcpPeerDriver final : public LineListener {
 public:
-    TcpPeerDriver(Loop& loop, Peer& peer, Address address)
+    TcpPeerDriver(EventLoop& loop, Peer& peer, HostPort address)
         : loop_(&loop), peer_(&peer), address_(std::move(address)) {}
 
     [[nodiscard]] PeerTime wake_at() const { return wake_at_; }
@@ -45,9 +45,9 @@ private:
 
     PeerTime wake_now() { return wake_at_ = peer_time(); }
 
-    Loop* loop_;
+    EventLoop* loop_;
     Peer* peer_;
-    Address address_;
+    HostPort address_;
     std::optional<LineSocket> socket_;
     PeerTime wake_at_{};
 };
@@ -55,7 +55,7 @@ private:
 }  // namespace client
 
 struct TcpPeers::State {
-    client::Loop loop;
+    client::EventLoop loop;
     std::deque<client::TcpPeerDriver> drivers;
 };
 
@@ -68,7 +68,7 @@ TcpPeers::~TcpPeers() {
 }
 
 Status TcpPeers::add(Peer& peer, std::string_view address) {
-    Result<client::Address> parsed = client::parse_address(address);
+    Result<client::HostPort> parsed = client::parse_address(address);
     if (!parsed) return parsed.error();
     state_->drivers.emplace_back(state_->loop, peer, *std::move(parsed));
     return {};
@@ -82,7 +82,7 @@ void TcpPeers::run_for(PeerTime duration) {
     do {
         PeerTime deadline = end;
         for (const auto& driver : state_->drivers) deadline = std::min(deadline, driver.wake_at());
-        state_->loop.turn(client::Clock::time_point{deadline});
+        state_->loop.run_once(client::Clock::time_point{deadline});
         now = client::peer_time();
         for (client::TcpPeerDriver& driver : state_->drivers) {
             if (driver.wake_at() <= now) driver.update();

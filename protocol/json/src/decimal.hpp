@@ -11,7 +11,7 @@
 
 namespace bitstep::json {
 
-/// A double holds every integer up to this, and tells it from its neighbours.
+/// The largest integer up to which a double is exact, as in JavaScript.
 inline constexpr std::int64_t safe_integer_max = (std::int64_t{1} << 53) - 1;
 
 /// The shortest decimal that rounds back to `raw`, a number with up to 30 fraction bits.

@@ -58,7 +58,7 @@ Query read_sphere_cast(ObjectReader& params) {
 struct ShapePath {
     PlacedShape shape;
     Direction direction;
-    Reach max_distance;
+    MaxDistance max_distance;
 };
 
 ShapePath read_shape_path(ObjectReader& params) {
@@ -96,7 +96,7 @@ Ray read_pick_ray(ObjectReader& params, Fixed max_distance) {
 }
 
 Query read_pick(ObjectReader& params) {
-    Reach reach{Fixed::from_raw(INT64_MAX)};
+    MaxDistance reach{Fixed::from_raw(INT64_MAX)};
     params.optional("max_distance", reach);
     const Ray ray = read_pick_ray(params, reach.value);
     return filtered(params, [ray](const World& world, const QueryFilter& filter) {

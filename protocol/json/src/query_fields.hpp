@@ -25,7 +25,7 @@ struct Describe<QueryFilter> {
 struct RayQuery {
     Vec3 origin;
     json::Direction direction;
-    json::Reach max_distance;
+    json::MaxDistance max_distance;
 };
 
 template <>

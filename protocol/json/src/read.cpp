@@ -267,7 +267,7 @@ template Status read(const Tree&, std::string&, const ReadOptions&);
 template Status read(const Tree&, Text&, const ReadOptions&);
 template Status read(const Tree&, Hash&, const ReadOptions&);
 template Status read(const Tree&, Fixed&, const ReadOptions&);
-template Status read(const Tree&, Reach&, const ReadOptions&);
+template Status read(const Tree&, MaxDistance&, const ReadOptions&);
 template Status read(const Tree&, Vec3&, const ReadOptions&);
 template Status read(const Tree&, Direction&, const ReadOptions&);
 template Status read(const Tree&, Quat&, const ReadOptions&);

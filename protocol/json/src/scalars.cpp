@@ -30,7 +30,7 @@ std::optional<Wide> integer_in(const Tree& tree) {
         const bool is_exact = std::abs(number) <= static_cast<double>(safe_integer_max);
         if (is_exact && std::trunc(number) == number) return static_cast<std::int64_t>(number);
     } else if (const std::string* text = string_in(tree)) {
-        // Only what a double cannot carry is a string, so that "3" for 3 stays a mistake.
+        // Only integers too large for a double may be strings, so "3" for 3 is an error.
         const auto high = internal::parse_integer<std::uint64_t>(*text);
         if (high && Wide{*high} > safe_integer_max) return *high;
         const auto low = internal::parse_integer<std::int64_t>(*text);
@@ -116,7 +116,7 @@ Quat rotation_of(const std::array<std::int64_t, 4>& raw) {
     return *Quat::from_raw(raw[0], raw[1], raw[2], raw[3]);
 }
 
-// What is a unit quaternion once rounded must stay bit for bit as it is.
+// A quaternion that already has unit length after rounding must keep its exact bits.
 std::optional<Quat> as_unit(const Proportions<4>& parts) {
     if (parts.largest() < 0.25 || parts.largest() > 2) return std::nullopt;
     const std::array raw = parts.shifted(Quat::fraction_bits);
@@ -203,7 +203,7 @@ Status read_scalar(const Tree& tree, Fixed& out, const ReadOptions& options) {
     return {};
 }
 
-Status read_scalar(const Tree& tree, Reach& out, const ReadOptions& /*options*/) {
+Status read_scalar(const Tree& tree, MaxDistance& out, const ReadOptions& /*options*/) {
     const std::optional<Fixed> number = fixed_in(tree);
     const bool is_length = tree.is_number() ? tree.get<double>() >= 0 : number >= Fixed{0};
     if (!is_length) return expected("a distance of 0 or more", tree);

@@ -1,4 +1,4 @@
-// Reading the values that no description takes apart.
+// Reads the types that have no field description.
 #pragma once
 
 #include <cstddef>
@@ -26,7 +26,7 @@ Status read_scalar(const Tree& tree, Text& out, const ReadOptions& options);
 Status read_scalar(const Tree& tree, Glyph& out, const ReadOptions& options);
 Status read_scalar(const Tree& tree, Hash& out, const ReadOptions& options);
 Status read_scalar(const Tree& tree, Fixed& out, const ReadOptions& options);
-Status read_scalar(const Tree& tree, Reach& out, const ReadOptions& options);
+Status read_scalar(const Tree& tree, MaxDistance& out, const ReadOptions& options);
 Status read_scalar(const Tree& tree, Vec3& out, const ReadOptions& options);
 Status read_scalar(const Tree& tree, Axes& out, const ReadOptions& options);
 Status read_scalar(const Tree& tree, Direction& out, const ReadOptions& options);

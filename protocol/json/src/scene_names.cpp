@@ -47,7 +47,7 @@ Status check_kinds(const Scene& scene) {
     return kinds.status();
 }
 
-// Channels come before responses, so that a response is the one to be blamed.
+// Channels are checked before responses, so that a clash is reported at the response.
 Status check_channels(const Scene& scene) {
     Spellings channels{"channel"};
     channels.add("*", [] { return std::string{}; });

@@ -11,7 +11,7 @@
 
 namespace bitstep::json {
 
-/// A template or an actor, or one of its colliders. Only a finding pays for the pointer's text.
+/// A template or an actor, or one of its colliders. Its JSON pointer is built only when needed.
 struct ScenePlace {
     /// Null for an actor.
     const Text* template_name = nullptr;

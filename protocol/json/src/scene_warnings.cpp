@@ -52,7 +52,7 @@ CappedWarnings misspelt_responses(const Scene& scene) {
     return warnings;
 }
 
-// A kind needs no template, so an actor that has components of its own is taken at its word.
+// A kind needs no template, so there is no warning for an actor with components of its own.
 CappedWarnings misspelt_kinds(const Scene& scene) {
     CappedWarnings warnings;
     TypoFinder templates;

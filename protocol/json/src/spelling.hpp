@@ -1,4 +1,4 @@
-// Telling names that were meant to be the same.
+// Detects misspelt names.
 #pragma once
 
 #include <map>

@@ -1,4 +1,4 @@
-// Reading variables, by the types that a game declared or else by their looks.
+// Reads variables with the game's declared types, or else with inferred types.
 #include <nlohmann/json.hpp>
 #include <utility>
 

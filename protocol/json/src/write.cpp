@@ -37,7 +37,7 @@ void put_scalar(Writer& out, const Fixed& number) {
     decimal.survives_double() ? out.raw(decimal.text()) : out.value(decimal.text());
 }
 
-void put_scalar(Writer& out, const Reach& reach) {
+void put_scalar(Writer& out, const MaxDistance& reach) {
     put_scalar(out, reach.value);
 }
 
@@ -45,7 +45,7 @@ void put_scalar(Writer& out, const Vec3& vector) {
     out.value(std::array{vector.x, vector.y, vector.z});
 }
 
-// In steps, since decimals that only round back to the steps would bend it.
+// As raw fixed-point values, because rounded decimals would change the direction.
 void put_scalar(Writer& out, const Direction& direction) {
     out.begin_array();
     for (const Fixed part : {direction.value.x, direction.value.y, direction.value.z}) {
@@ -233,7 +233,7 @@ template Writer& Writer::typed(const ActorId&);
 template Writer& Writer::typed(const Text&);
 template Writer& Writer::typed(const Hash&);
 template Writer& Writer::typed(const Fixed&);
-template Writer& Writer::typed(const Reach&);
+template Writer& Writer::typed(const MaxDistance&);
 template Writer& Writer::typed(const Vec3&);
 template Writer& Writer::typed(const Direction&);
 template Writer& Writer::typed(const Quat&);

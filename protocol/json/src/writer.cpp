@@ -17,25 +17,25 @@ bool is_plain(char byte) {
 
 // Escaping allocates, and a name such as a channel's comes back in event after event.
 void append_escaped(std::string& out, std::string_view text) {
-    constexpr std::size_t remembered_max = 1024;
-    constexpr std::size_t remembered_length_max = 256;
-    thread_local std::map<std::string, std::string, std::less<>> remembered;
+    constexpr std::size_t cache_entries_max = 1024;
+    constexpr std::size_t cached_length_max = 256;
+    thread_local std::map<std::string, std::string, std::less<>> cache;
 
-    if (text.size() > remembered_length_max) {
+    if (text.size() > cached_length_max) {
         out += in_quotes(text);
         return;
     }
-    auto found = remembered.find(text);
-    if (found == remembered.end()) {
-        if (remembered.size() == remembered_max) remembered.clear();
-        found = remembered.emplace(text, in_quotes(text)).first;
+    auto found = cache.find(text);
+    if (found == cache.end()) {
+        if (cache.size() == cache_entries_max) cache.clear();
+        found = cache.emplace(text, in_quotes(text)).first;
     }
     out += found->second;
 }
 
 template <class Integer>
-std::string_view digits_of(Integer number, std::array<char, 20>& room) {
-    return {room.data(), std::to_chars(room.data(), room.data() + room.size(), number).ptr};
+std::string_view digits_of(Integer number, std::array<char, 20>& buffer) {
+    return {buffer.data(), std::to_chars(buffer.data(), buffer.data() + buffer.size(), number).ptr};
 }
 
 }  // namespace
@@ -65,14 +65,14 @@ Writer& Writer::text(std::string_view text) {
 
 Writer& Writer::integer(std::int64_t number) {
     if (number >= 0) return integer(static_cast<std::uint64_t>(number));
-    std::array<char, 20> room;
-    const std::string_view digits = digits_of(number, room);
+    std::array<char, 20> buffer;
+    const std::string_view digits = digits_of(number, buffer);
     return number >= -safe_integer_max ? raw(digits) : text(digits);
 }
 
 Writer& Writer::integer(std::uint64_t number) {
-    std::array<char, 20> room;
-    const std::string_view digits = digits_of(number, room);
+    std::array<char, 20> buffer;
+    const std::string_view digits = digits_of(number, buffer);
     return number <= std::uint64_t{safe_integer_max} ? raw(digits) : text(digits);
 }
 

@@ -19,7 +19,7 @@
 namespace bitstep {
 
 namespace client {
-class Channel;
+class RpcConnection;
 }
 
 struct ClientError {
@@ -191,9 +191,9 @@ public:
     Answer<bool> report_hash(std::string_view world, Tick tick, std::uint64_t hash);
 
 private:
-    explicit Client(std::unique_ptr<client::Channel> channel);
+    explicit Client(std::unique_ptr<client::RpcConnection> channel);
 
-    std::unique_ptr<client::Channel> channel_;
+    std::unique_ptr<client::RpcConnection> connection_;
 };
 
 }  // namespace bitstep

@@ -11,7 +11,7 @@ namespace bitstep {
 class TcpPeers {
 public:
     TcpPeers();
-    /// Waits up to a second for what the peers said last, such as that they leave, to arrive.
+    /// Waits up to a second for the peers' last messages, such as `leave`, to be sent.
     ~TcpPeers();
 
     /// `address` is HOST:PORT. The peer must outlive this object, and stay where it is.

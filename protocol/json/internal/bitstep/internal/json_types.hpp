@@ -18,9 +18,9 @@ struct Hash {
 };
 
 /// A length of 0 or more. One too long for `Fixed` reads as the longest, not as an error.
-struct Reach {
+struct MaxDistance {
     Fixed value;
-    bool operator==(const Reach&) const = default;
+    bool operator==(const MaxDistance&) const = default;
 };
 
 /// A vector that is not zero and of which only the direction counts. It is scaled by a power of two

@@ -1,5 +1,5 @@
-// Nearly all that a server is sent are players' inputs, and building a tree for each would take a
-// fifth of its time. So the spelling in which peers send them is read directly.
+// A fast path for `input` notifications, which are most of a server's traffic. Building a JSON tree
+// for each would take a fifth of the server's time.
 #pragma once
 
 #include <optional>
@@ -22,7 +22,7 @@ struct PlainInput {
 ///
 ///     {"jsonrpc":"2.0","method":"input","params":{"world":"w","tick":7,"buttons":1,"axes":[0.5]}}
 ///
-/// What it gives is what the tree would. All else is left to the tree, and so is every error.
+/// The result equals that of the general parser, which handles all other messages and all errors.
 [[nodiscard]] std::optional<PlainInput> read_plain_input(std::string_view message);
 
 }  // namespace bitstep::json

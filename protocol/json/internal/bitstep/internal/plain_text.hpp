@@ -1,4 +1,4 @@
-// Small pieces of text, as flags, addresses and headers hold them.
+// Parsing helpers for flags, addresses and headers.
 #pragma once
 
 #include <algorithm>

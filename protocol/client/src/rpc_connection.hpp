@@ -15,9 +15,9 @@
 namespace bitstep::client {
 
 /// JSON-RPC on one connection, as calls that wait for their answers.
-class Channel final : private LineListener {
+class RpcConnection final : private LineListener {
 public:
-    Channel(const Address& address, Client::Duration timeout);
+    RpcConnection(const HostPort& address, Client::Duration timeout);
 
     Answer<json::Document> call(std::string_view method, std::string_view params);
     /// The parameters of the next `report`.
@@ -32,24 +32,24 @@ private:
     Answer<void> wait_until(const std::function<bool()>& done, Client::Duration wait,
                             std::string_view what);
     void keep_report(std::string_view line);
-    /// Counts a notification that is to wait, or gives up if there is no room for it.
-    [[nodiscard]] bool admit(std::size_t bytes);
-    void give_up(std::string reason, std::string_view cause);
+    /// Counts a notification against the queue limit, and fails the connection if it does not fit.
+    [[nodiscard]] bool reserve_queue_space(std::size_t bytes);
+    void fail(std::string reason, std::string_view cause);
 
     std::string name_;
     Client::Duration timeout_;
-    Loop loop_;
+    EventLoop loop_;
     std::optional<LineSocket> socket_;
     std::optional<ClientError> broken_;
     /// Why the server is about to close the connection, if it has said.
-    std::string farewell_;
+    std::string close_reason_;
 
     std::uint64_t last_id_ = 0;
     std::optional<Answer<json::Document>> answer_;
-    /// As their lines, which take a tenth of the memory of their trees.
+    /// Unparsed, because a line takes a tenth of the memory of its tree.
     std::deque<std::string> reports_;
     std::deque<Client::Notification> notifications_;
-    std::size_t untaken_bytes_ = 0;
+    std::size_t queued_bytes_ = 0;
 };
 
 }  // namespace bitstep::client

@@ -1,4 +1,4 @@
-#include "channel.hpp"
+#include "rpc_connection.hpp"
 
 #include <utility>
 
@@ -36,12 +36,12 @@ T take_first(std::deque<T>& queue) {
 
 }  // namespace
 
-Channel::Channel(const Address& address, Client::Duration timeout)
+RpcConnection::RpcConnection(const HostPort& address, Client::Duration timeout)
     : name_(address.host + ":" + address.port), timeout_(timeout) {
     socket_.emplace(loop_, address, static_cast<LineListener&>(*this));
 }
 
-Answer<json::Document> Channel::call(std::string_view method, std::string_view params) {
+Answer<json::Document> RpcConnection::call(std::string_view method, std::string_view params) {
     if (broken_) return *broken_;
     std::string request;
     json::write_request(request, ++last_id_, method, params);
@@ -54,26 +54,26 @@ Answer<json::Document> Channel::call(std::string_view method, std::string_view p
     return *std::exchange(answer_, std::nullopt);
 }
 
-Answer<json::Document> Channel::next_report(Client::Duration wait) {
+Answer<json::Document> RpcConnection::next_report(Client::Duration wait) {
     const Answer<void> waited = wait_until([this] { return !reports_.empty(); }, wait, "report");
     if (!waited) return waited.error();
-    untaken_bytes_ -= reports_.front().size();
+    queued_bytes_ -= reports_.front().size();
     const Result<Parsed> report = parse_line(take_first(reports_));
     if (report) return json::Document{report->document, report->message.body};
-    give_up("bad_answer", report.error().message);
+    fail("bad_answer", report.error().message);
     return *broken_;
 }
 
-Answer<Client::Notification> Channel::next_notification(Client::Duration wait) {
+Answer<Client::Notification> RpcConnection::next_notification(Client::Duration wait) {
     const Answer<void> waited =
         wait_until([this] { return !notifications_.empty(); }, wait, "notification");
     if (!waited) return waited.error();
-    untaken_bytes_ -= notifications_.front().params.size();
+    queued_bytes_ -= notifications_.front().params.size();
     return take_first(notifications_);
 }
 
-Answer<void> Channel::wait_until(const std::function<bool()>& done, Client::Duration wait,
-                                 std::string_view what) {
+Answer<void> RpcConnection::wait_until(const std::function<bool()>& done, Client::Duration wait,
+                                       std::string_view what) {
     const Clock::time_point deadline = Clock::now() + internal::bounded_wait(wait);
     for (bool expired = false; !done(); expired = Clock::now() >= deadline) {
         if (broken_) return *broken_;
@@ -81,24 +81,25 @@ Answer<void> Channel::wait_until(const std::function<bool()>& done, Client::Dura
             return ClientError{"timeout", name_ + ": no " + std::string{what} + " within " +
                                               std::to_string(wait.count()) + " ms"};
         }
-        loop_.turn(deadline);
+        loop_.run_once(deadline);
     }
     return {};
 }
 
-void Channel::on_line(std::string_view line) {
+void RpcConnection::on_line(std::string_view line) {
     if (line.starts_with(report_start)) return keep_report(line);
     const Result<Parsed> parsed = parse_line(line);
-    if (!parsed) return give_up("bad_answer", parsed.error().message);
+    if (!parsed) return fail("bad_answer", parsed.error().message);
     const json::ServerMessage& message = parsed->message;
 
     if (message.method == "heartbeat") return;
     if (message.method == "report") return keep_report(line);
     if (message.method == "closing")
-        json::ObjectReader{*message.body}.optional("message", farewell_);
+        json::ObjectReader{*message.body}.optional("message", close_reason_);
     if (!message.method.empty()) {
         std::string params = json::dump(*message.body);
-        if (admit(params.size())) notifications_.push_back({message.method, std::move(params)});
+        if (reserve_queue_space(params.size()))
+            notifications_.push_back({message.method, std::move(params)});
     } else if (message.id.value_or(last_id_) != last_id_) {
         return;  // Its call has timed out.
     } else if (message.error) {
@@ -108,28 +109,28 @@ void Channel::on_line(std::string_view line) {
     }
 }
 
-void Channel::keep_report(std::string_view line) {
-    if (admit(line.size())) reports_.emplace_back(line);
+void RpcConnection::keep_report(std::string_view line) {
+    if (reserve_queue_space(line.size())) reports_.emplace_back(line);
 }
 
-// The new one's own bytes do not count, so that any single report can be had.
-bool Channel::admit(std::size_t bytes) {
+// The new message's size is not counted, so that one report of any size fits.
+bool RpcConnection::reserve_queue_space(std::size_t bytes) {
     if (reports_.size() + notifications_.size() == untaken_max) {
-        give_up("disconnected", std::to_string(untaken_max) + " notifications were not taken");
-    } else if (untaken_bytes_ > untaken_mebibytes_max << 20) {
-        give_up("disconnected", "over " + std::to_string(untaken_mebibytes_max) +
-                                    " MiB of notifications were not taken");
+        fail("disconnected", std::to_string(untaken_max) + " notifications were not taken");
+    } else if (queued_bytes_ > untaken_mebibytes_max << 20) {
+        fail("disconnected", "over " + std::to_string(untaken_mebibytes_max) +
+                                 " MiB of notifications were not taken");
     } else {
-        untaken_bytes_ += bytes;
+        queued_bytes_ += bytes;
     }
     return !broken_;
 }
 
-void Channel::on_close(std::string_view cause) {
-    give_up("disconnected", farewell_.empty() ? cause : farewell_);
+void RpcConnection::on_close(std::string_view cause) {
+    fail("disconnected", close_reason_.empty() ? cause : close_reason_);
 }
 
-void Channel::give_up(std::string reason, std::string_view cause) {
+void RpcConnection::fail(std::string reason, std::string_view cause) {
     broken_ = ClientError{std::move(reason), name_ + ": " + std::string{cause}};
     socket_.reset();
 }
