@@ -13,5 +13,5 @@ add_executable(bitstep_bench main.cpp)
 target_link_libraries(bitstep_bench PRIVATE bitstep_bench_support)
 bitstep_configure(bitstep_bench)
 
-add_subdirectory(peers)
+add_subdirectory(competitors)
 add_subdirectory(rooms)

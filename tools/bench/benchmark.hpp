@@ -10,31 +10,31 @@
 
 namespace bitstep::bench {
 
-struct Figure {
+struct Metric {
     std::string name;
     double value = 0;
     /// Details are in the JSON and not in the table.
     bool is_detail = false;
 };
 
-struct Outcome {
-    /// Higher is better. There is none when it needs a peer and no peer ran.
+struct BenchmarkResult {
+    /// Higher is better. There is none when it needs a competitor and no competitor ran.
     std::optional<double> ratio;
     /// What the ratio is against.
-    std::string peer;
-    std::vector<Figure> figures;
+    std::string competitor;
+    std::vector<Metric> metrics;
     /// Why the ratio does not count, if it does not.
-    std::string doubt;
+    std::string invalid_reason;
 };
 
-using Peers = std::vector<Entrant>;
+using Competitors = std::vector<LibraryConfig>;
 
 struct Benchmark {
     std::string name;
-    /// A name that chooses this one and its like.
+    /// Selects this benchmark together with related ones.
     std::string group;
     double target = 0;
-    std::function<Outcome(const Peers&)> run;
+    std::function<BenchmarkResult(const Competitors&)> run;
 };
 
 std::vector<Benchmark> pass_benchmarks();
@@ -42,11 +42,11 @@ std::vector<Benchmark> tick_benchmarks();
 std::vector<Benchmark> cliff_benchmarks();
 std::vector<Benchmark> room_benchmarks();
 
-/// Rounds of that many passes over the stage, each giving the time of one pass.
-Round pass_round(Library& library, Stage& stage, int ticks);
+/// Rounds of that many passes over the scenario, each giving the time of one pass.
+Round pass_round(Library& library, Scenario& scenario, int ticks);
 
 /// Runs the benchmarks that the command line names, and returns the exit code.
 int run_command_line(const std::vector<std::string>& arguments,
-                     const std::vector<Benchmark>& benchmarks, const Peers& peers);
+                     const std::vector<Benchmark>& benchmarks, const Competitors& competitors);
 
 }  // namespace bitstep::bench

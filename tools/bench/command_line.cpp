@@ -11,8 +11,8 @@ namespace {
 
 constexpr const char* table_columns = "{:<18} {:>7} {:>7}  {:<6}  {}\n";
 
-bool meets_target(const Benchmark& benchmark, const Outcome& outcome) {
-    return outcome.doubt.empty() && outcome.ratio >= benchmark.target;
+bool meets_target(const Benchmark& benchmark, const BenchmarkResult& outcome) {
+    return outcome.invalid_reason.empty() && outcome.ratio >= benchmark.target;
 }
 
 nlohmann::ordered_json rounded(double value) {
@@ -20,23 +20,23 @@ nlohmann::ordered_json rounded(double value) {
     return std::stod(fmt::format("{:.4g}", value));
 }
 
-void print_json(const Benchmark& benchmark, const Outcome& outcome) {
+void print_json(const Benchmark& benchmark, const BenchmarkResult& outcome) {
     nlohmann::ordered_json line{{"name", benchmark.name},
                                 {"ratio", outcome.ratio ? rounded(*outcome.ratio) : nullptr},
                                 {"target", benchmark.target},
                                 {"met", meets_target(benchmark, outcome)}};
-    if (!outcome.peer.empty()) line["peer"] = outcome.peer;
-    if (!outcome.doubt.empty()) line["doubt"] = outcome.doubt;
-    for (const Figure& figure : outcome.figures) line[figure.name] = rounded(figure.value);
+    if (!outcome.competitor.empty()) line["peer"] = outcome.competitor;
+    if (!outcome.invalid_reason.empty()) line["doubt"] = outcome.invalid_reason;
+    for (const Metric& metric : outcome.metrics) line[metric.name] = rounded(metric.value);
     fmt::print("{}\n", line.dump());
 }
 
-void print_row(const Benchmark& benchmark, const Outcome& outcome) {
+void print_row(const Benchmark& benchmark, const BenchmarkResult& outcome) {
     std::vector<std::string> notes;
-    if (!outcome.doubt.empty()) notes.push_back(outcome.doubt);
-    if (!outcome.peer.empty()) notes.push_back("against " + outcome.peer);
-    for (const Figure& figure : outcome.figures) {
-        if (!figure.is_detail) notes.push_back(figure.name + " " + rounded(figure.value).dump());
+    if (!outcome.invalid_reason.empty()) notes.push_back(outcome.invalid_reason);
+    if (!outcome.competitor.empty()) notes.push_back("against " + outcome.competitor);
+    for (const Metric& metric : outcome.metrics) {
+        if (!metric.is_detail) notes.push_back(metric.name + " " + rounded(metric.value).dump());
     }
     const char* const verdict = meets_target(benchmark, outcome) ? "met" : "MISSED";
     fmt::print(table_columns, benchmark.name,
@@ -59,7 +59,7 @@ int refuse(const std::string& name, const std::vector<Benchmark>& benchmarks) {
 }  // namespace
 
 int run_command_line(const std::vector<std::string>& arguments,
-                     const std::vector<Benchmark>& benchmarks, const Peers& peers) {
+                     const std::vector<Benchmark>& benchmarks, const Competitors& competitors) {
     std::vector<std::string> names = arguments;
     const bool as_json = std::erase(names, "--json") > 0;
     const bool ours_alone = std::erase(names, "--ours") > 0;
@@ -73,8 +73,8 @@ int run_command_line(const std::vector<std::string>& arguments,
     for (const Benchmark& benchmark : benchmarks) {
         const auto chooses = [&](const std::string& name) { return is_called(benchmark, name); };
         if (!names.empty() && std::ranges::none_of(names, chooses)) continue;
-        const bool finished = run_apart([&] {
-            const Outcome outcome = benchmark.run(ours_alone ? Peers{} : peers);
+        const bool finished = run_in_subprocess([&] {
+            const BenchmarkResult outcome = benchmark.run(ours_alone ? Competitors{} : competitors);
             (as_json ? print_json : print_row)(benchmark, outcome);
         });
         if (!finished) {

@@ -3,8 +3,8 @@
 #include <cmath>
 #include <string>
 
+#include "bitstep_library.hpp"
 #include "measure.hpp"
-#include "staged_world.hpp"
 
 namespace bitstep::bench {
 namespace {
@@ -18,7 +18,7 @@ Scene draw_map(Random& random, std::size_t bodies) {
     std::string row(side, '.');
     for (long y = 0; y < side; ++y) {
         for (char& cell : row) {
-            const std::int64_t percent = draw(random, 0, 99);
+            const std::int64_t percent = random_int(random, 0, 99);
             cell = percent < 3 ? "##-"[percent] : '.';
         }
         scene.map.emplace_back(row);
@@ -28,11 +28,11 @@ Scene draw_map(Random& random, std::size_t bodies) {
 
 }  // namespace
 
-Crowd::Crowd(std::size_t bodies, Fixed speed)
+Crowd2d::Crowd2d(std::size_t bodies, Fixed speed)
     : speed_(speed), world_(idle_world(draw_map(random_, bodies))) {
     while (bodies_.size() < bodies) {
-        const auto x = static_cast<std::int32_t>(draw(random_, 0, world_.map_width() - 1));
-        const auto y = static_cast<std::int32_t>(draw(random_, 0, world_.map_height() - 1));
+        const auto x = static_cast<std::int32_t>(random_int(random_, 0, world_.map_width() - 1));
+        const auto y = static_cast<std::int32_t>(random_int(random_, 0, world_.map_height() - 1));
         if (world_.cell(x, y) != U'.') continue;
         const Policy policy = bodies_.size() % 2 == 0 ? Policy::platformer : Policy::top_down;
         bodies_.push_back(world_.spawn({
@@ -43,23 +43,23 @@ Crowd::Crowd(std::size_t bodies, Fixed speed)
     }
 }
 
-void Crowd::add_huge_trigger() {
+void Crowd2d::add_huge_trigger() {
     const std::int32_t side_px = world_.map_width() * tile_px;
     world_.spawn({.collider2d = Collider2dPatch{.w = side_px, .h = side_px, .is_trigger = true}});
 }
 
-double Crowd::step_ms() {
+double Crowd2d::step_ms() {
     constexpr int steps = 4;
     double total = 0;
     for (int step = 0; step < steps; ++step) {
-        send_off_stopped_bodies();
+        relaunch_stopped_bodies();
         total += cpu_ms([this] { required(world_.step()); });
     }
     return total / steps;
 }
 
-void Crowd::send_off_stopped_bodies() {
-    const auto draw_speed = [this] { return draw(random_, 0, 1) == 0 ? speed_ : -speed_; };
+void Crowd2d::relaunch_stopped_bodies() {
+    const auto draw_speed = [this] { return random_int(random_, 0, 1) == 0 ? speed_ : -speed_; };
     for (const ActorId id : bodies_) {
         Body body = *world_.body(id);
         if (body.vx != 0 && body.vy != 0) continue;

@@ -10,17 +10,17 @@ namespace bitstep::bench {
 
 /// 2D bodies among each other on a square map with a few walls: 10,000 to 1,024 x 1,024 cells.
 /// Half are platformers and half top-down.
-class Crowd {
+class Crowd2d {
 public:
-    Crowd(std::size_t bodies, Fixed speed);
+    Crowd2d(std::size_t bodies, Fixed speed);
 
     /// Lays one trigger over the whole map.
     void add_huge_trigger();
-    /// The time of one step. Before each, bodies that were stopped are sent off again.
+    /// The time of one step. Stopped bodies get a new velocity before each step.
     double step_ms();
 
 private:
-    void send_off_stopped_bodies();
+    void relaunch_stopped_bodies();
 
     Fixed speed_;
     Random random_{9};

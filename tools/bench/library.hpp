@@ -10,12 +10,12 @@
 #include <vector>
 
 #include "bitstep/collision/query.hpp"
-#include "stage.hpp"
+#include "scenario.hpp"
 
 namespace bitstep::bench {
 
-/// Two items that penetrate, by their indices on the stage.
-struct Touch {
+/// Two items that penetrate, by their indices on the scenario.
+struct ContactPair {
     std::uint32_t a = 0;
     std::uint32_t b = 0;
     double depth = 0;
@@ -25,36 +25,36 @@ class Library {
 public:
     virtual ~Library() = default;
 
-    /// Hands over the turn, and finds a manifold for each pair that penetrates. This is timed.
-    virtual void pass(const Turn& turn) = 0;
+    /// Applies a tick's changes, and finds a manifold for each penetrating pair. This is timed.
+    virtual void pass(const TickChanges& changes) = 0;
     /// What the last pass found.
-    [[nodiscard]] virtual std::vector<Touch> touches() const = 0;
+    [[nodiscard]] virtual std::vector<ContactPair> contacts() const = 0;
     /// Finds each ray's nearest hit, and counts the rays that have one. Nothing if it has no rays.
     virtual std::optional<std::size_t> cast(std::span<const Ray> /*rays*/) { return std::nullopt; }
 };
 
 /// A library at one of its settings.
-struct Entrant {
+struct LibraryConfig {
     const char* name;
-    std::unique_ptr<Library> (*load)(const Stage& stage);
+    std::unique_ptr<Library> (*load)(const Scenario& scenario);
 };
 
 template <class Kind, auto... settings>
-std::unique_ptr<Library> load(const Stage& stage) {
-    return std::make_unique<Kind>(stage, settings...);
+std::unique_ptr<Library> load(const Scenario& scenario) {
+    return std::make_unique<Kind>(scenario, settings...);
 }
 
-// A peer that was not found when the benchmarks were built has no settings.
-std::vector<Entrant> bullet_settings();
-std::vector<Entrant> fcl_settings();
-std::vector<Entrant> jolt_settings();
+// A competitor that was not found when the benchmarks were built has no settings.
+std::vector<LibraryConfig> bullet_settings();
+std::vector<LibraryConfig> fcl_settings();
+std::vector<LibraryConfig> jolt_settings();
 
 template <class Real>
 Real real(Fixed value) {
     return static_cast<Real>(value.raw()) / Fixed::raw_one;
 }
 
-/// As a peer's vector type.
+/// As a competitor's vector type.
 template <class Vector, class Real = float>
 Vector vector_of(const Vec3& v) {
     return Vector(real<Real>(v.x), real<Real>(v.y), real<Real>(v.z));

@@ -5,15 +5,15 @@
 namespace bitstep::bench {
 namespace {
 
-Peers installed_peers() {
-    Peers peers;
+Competitors installed_peers() {
+    Competitors competitors;
     for (const auto& [name, settings] : {std::pair{"Bullet", bullet_settings()},
                                          {"FCL", fcl_settings()},
                                          {"Jolt", jolt_settings()}}) {
         if (settings.empty()) std::fprintf(stderr, "%s is not installed, and is skipped\n", name);
-        peers.insert(peers.end(), settings.begin(), settings.end());
+        competitors.insert(competitors.end(), settings.begin(), settings.end());
     }
-    return peers;
+    return competitors;
 }
 
 std::vector<Benchmark> all_benchmarks() {

@@ -40,18 +40,17 @@ double cpu_ms(const std::function<void()>& work) {
     return thread_ms() - start;
 }
 
-std::vector<Costs> contest(int rounds, const std::vector<Round>& contenders) {
-    std::vector<Costs> costs(contenders.size());
+std::vector<Costs> run_interleaved(int rounds, const std::vector<Round>& workloads) {
+    std::vector<Costs> costs(workloads.size());
     for (int round = 0; round < rounds; ++round) {
-        for (std::size_t at = 0; at < contenders.size(); ++at)
-            costs[at].push_back(contenders[at]());
+        for (std::size_t at = 0; at < workloads.size(); ++at) costs[at].push_back(workloads[at]());
     }
     return costs;
 }
 
-std::vector<Costs> warm_contest(int rounds, const std::vector<Round>& contenders) {
-    for (const Round& warm_up : contenders) warm_up();
-    return contest(rounds, contenders);
+std::vector<Costs> warm_up_and_interleave(int rounds, const std::vector<Round>& workloads) {
+    for (const Round& warm_up : workloads) warm_up();
+    return run_interleaved(rounds, workloads);
 }
 
 double median(Costs costs) {
@@ -71,7 +70,7 @@ double peak_mib() {
     return static_cast<double>(usage.ru_maxrss) / 1024;
 }
 
-bool run_apart(const std::function<void()>& work) {
+bool run_in_subprocess(const std::function<void()>& work) {
     std::fflush(stdout);
     const pid_t child = fork();
     if (child == 0) std::exit(exit_code_of(work));
@@ -79,11 +78,11 @@ bool run_apart(const std::function<void()>& work) {
     return child > 0 && waitpid(child, &status, 0) == child && status == 0;
 }
 
-Cost cost_apart(const Round& work) {
+Cost cost_in_subprocess(const Round& work) {
     void* const shared =
         mmap(nullptr, sizeof(Cost), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     BITSTEP_ASSERT(shared != MAP_FAILED);
-    const bool finished = run_apart([&] {
+    const bool finished = run_in_subprocess([&] {
         const double before = peak_mib();
         *static_cast<Cost*>(shared) = {work(), peak_mib() - before};
     });

@@ -12,13 +12,13 @@ double cpu_ms(const std::function<void()>& work);
 /// Does one round of some work, and returns its cost, which is usually in milliseconds.
 using Round = std::function<double()>;
 
-/// What one contender cost in each round.
+/// One workload's cost in each round.
 using Costs = std::vector<double>;
 
-/// The contenders take turns, so that all meet the same state of the machine.
-std::vector<Costs> contest(int rounds, const std::vector<Round>& contenders);
+/// Interleaves the workloads, so that all see the same machine load.
+std::vector<Costs> run_interleaved(int rounds, const std::vector<Round>& workloads);
 /// The same, after one more round to warm up.
-std::vector<Costs> warm_contest(int rounds, const std::vector<Round>& contenders);
+std::vector<Costs> warm_up_and_interleave(int rounds, const std::vector<Round>& workloads);
 
 double median(Costs costs);
 /// Divides within each round, which cancels the machine's changes of speed between rounds.
@@ -28,7 +28,7 @@ double median_ratio(const Costs& above, const Costs& below);
 double peak_mib();
 
 /// Runs `work` in a process of its own, which has its own peak of memory. False if it failed.
-bool run_apart(const std::function<void()>& work);
+bool run_in_subprocess(const std::function<void()>& work);
 
 struct Cost {
     double ms = 0;
@@ -36,6 +36,6 @@ struct Cost {
 };
 
 /// The time that `work` returns and the memory that it adds, in a process of its own.
-Cost cost_apart(const Round& work);
+Cost cost_in_subprocess(const Round& work);
 
 }  // namespace bitstep::bench

@@ -7,8 +7,8 @@
 #include <utility>
 
 #include "benchmark.hpp"
+#include "bitstep_library.hpp"
 #include "scenes.hpp"
-#include "staged_world.hpp"
 #include "support/reference_geometry.hpp"
 
 namespace bitstep::bench {
@@ -19,20 +19,20 @@ constexpr double memory_target_mib = 80;
 
 // A round is long enough to hold each library's occasional work, such as rebuilding its tree.
 struct Plan {
-    Stage (*scene)();
+    Scenario (*scene)();
     int rounds;
     int ticks_per_round;
-    /// Fewer for slow peers, which start later. Only a stage with no upheaval can skip ahead.
-    int peer_ticks_per_round;
+    /// Fewer for slow competitors, which start later. Only a scenario with no churn can skip ahead.
+    int competitor_ticks_per_round;
 };
 
 // One library's own copy of a scene.
-struct Lane {
-    Lane(const Entrant& entrant, Stage start)
-        : name(entrant.name), stage(std::move(start)), library(entrant.load(stage)) {}
+struct LibraryRun {
+    LibraryRun(const LibraryConfig& config, Scenario start)
+        : name(config.name), scenario(std::move(start)), library(config.load(scenario)) {}
 
     std::string name;
-    Stage stage;
+    Scenario scenario;
     std::unique_ptr<Library> library;
 };
 
@@ -43,19 +43,20 @@ struct Score {
     std::vector<double> depth_errors;
 };
 
-Stage at_tick(Stage stage, int tick) {
-    stage.skip(tick);
-    return stage;
+Scenario at_tick(Scenario scenario, int tick) {
+    scenario.skip(tick);
+    return scenario;
 }
 
 // Against slow, exact geometry, on the pairs that the library itself reported.
-std::vector<double> sorted_depth_errors(const Stage& stage, const std::vector<Touch>& touches) {
+std::vector<double> sorted_depth_errors(const Scenario& scenario,
+                                        const std::vector<ContactPair>& contacts) {
     std::vector<double> errors;
-    for (const Touch& touch : touches) {
+    for (const ContactPair& contact : contacts) {
         const double exact =
-            reference::signed_depth(reference::ReferenceShape{stage.items[touch.a].placed},
-                                    reference::ReferenceShape{stage.items[touch.b].placed});
-        errors.push_back(std::abs(touch.depth - exact));
+            reference::signed_depth(reference::ReferenceShape{scenario.items[contact.a].placed},
+                                    reference::ReferenceShape{scenario.items[contact.b].placed});
+        errors.push_back(std::abs(contact.depth - exact));
     }
     std::ranges::sort(errors);
     return errors;
@@ -72,37 +73,38 @@ public:
     explicit Scores(std::string counted) : counted_(std::move(counted)) {}
 
     void add(const std::string& name, const Score& score) {
-        if (name == bitstep_entrant.name) {
+        if (name == bitstep_config.name) {
             ours_ = score;
         } else if (!peers_.contains(name) || median(score.ms) < median(peers_[name].ms)) {
             peers_[name] = score;
         }
     }
 
-    [[nodiscard]] Outcome outcome() const {
-        Outcome outcome;
+    [[nodiscard]] BenchmarkResult outcome() const {
+        BenchmarkResult outcome;
         list(outcome, "", ours_);
         if (peers_.empty()) return outcome;
         const auto& [name, fastest] = *std::ranges::min_element(
-            peers_, {}, [](const auto& peer) { return median(peer.second.ms); });
+            peers_, {}, [](const auto& competitor) { return median(competitor.second.ms); });
         outcome.ratio = median_ratio(fastest.ms, ours_.ms);
-        outcome.peer = name;
-        outcome.figures.push_back({"peer_" + counted_, fastest.count});
+        outcome.competitor = name;
+        outcome.metrics.push_back({"peer_" + counted_, fastest.count});
         if (std::abs(fastest.count - ours_.count) > count_tolerance * ours_.count) {
-            outcome.doubt = "the " + counted_ + " differ";
+            outcome.invalid_reason = "the " + counted_ + " differ";
         }
-        for (const auto& [peer, score] : peers_) list(outcome, lower_case(peer) + "_", score);
+        for (const auto& [competitor, score] : peers_)
+            list(outcome, lower_case(competitor) + "_", score);
         return outcome;
     }
 
 private:
-    void list(Outcome& outcome, const std::string& prefix, const Score& score) const {
-        outcome.figures.push_back({prefix + "ms", median(score.ms)});
-        outcome.figures.push_back({prefix + counted_, score.count, !prefix.empty()});
+    void list(BenchmarkResult& outcome, const std::string& prefix, const Score& score) const {
+        outcome.metrics.push_back({prefix + "ms", median(score.ms)});
+        outcome.metrics.push_back({prefix + counted_, score.count, !prefix.empty()});
         const std::vector<double>& errors = score.depth_errors;
         if (errors.empty()) return;
-        outcome.figures.push_back({prefix + "error", errors.back(), true});
-        outcome.figures.push_back({prefix + "error_p99", errors[errors.size() * 99 / 100], true});
+        outcome.metrics.push_back({prefix + "error", errors.back(), true});
+        outcome.metrics.push_back({prefix + "error_p99", errors[errors.size() * 99 / 100], true});
     }
 
     std::string counted_;
@@ -110,96 +112,97 @@ private:
     std::map<std::string, Score> peers_;
 };
 
-Outcome compare_passes(const Plan& plan, const Peers& peers) {
-    const Stage scene = plan.scene();
-    std::deque<Lane> lanes;
-    std::vector<Round> contenders;
-    const auto enter = [&](const Entrant& entrant, int ticks) {
+BenchmarkResult compare_passes(const Plan& plan, const Competitors& competitors) {
+    const Scenario scene = plan.scene();
+    std::deque<LibraryRun> runs;
+    std::vector<Round> workloads;
+    const auto enter = [&](const LibraryConfig& config, int ticks) {
         const int first_tick = compared_tick - (plan.rounds + 1) * ticks;
-        Lane& lane = lanes.emplace_back(entrant, at_tick(scene, first_tick));
-        contenders.push_back(pass_round(*lane.library, lane.stage, ticks));
+        LibraryRun& run = runs.emplace_back(config, at_tick(scene, first_tick));
+        workloads.push_back(pass_round(*run.library, run.scenario, ticks));
     };
-    for (const Entrant& peer : peers) enter(peer, plan.peer_ticks_per_round);
-    enter(bitstep_entrant, plan.ticks_per_round);
-    const std::vector<Costs> times = warm_contest(plan.rounds, contenders);
+    for (const LibraryConfig& competitor : competitors)
+        enter(competitor, plan.competitor_ticks_per_round);
+    enter(bitstep_config, plan.ticks_per_round);
+    const std::vector<Costs> times = warm_up_and_interleave(plan.rounds, workloads);
 
     Scores scores{"pairs"};
-    for (std::size_t at = 0; at < lanes.size(); ++at) {
-        const std::vector<Touch> touches = lanes[at].library->touches();
-        scores.add(lanes[at].name, {times[at], static_cast<double>(touches.size()),
-                                    sorted_depth_errors(lanes[at].stage, touches)});
+    for (std::size_t at = 0; at < runs.size(); ++at) {
+        const std::vector<ContactPair> contacts = runs[at].library->contacts();
+        scores.add(runs[at].name, {times[at], static_cast<double>(contacts.size()),
+                                   sorted_depth_errors(runs[at].scenario, contacts)});
     }
     return scores.outcome();
 }
 
-Outcome compare_rays(const Peers& peers) {
+BenchmarkResult compare_rays(const Competitors& competitors) {
     const std::vector<Ray> rays = swarm_rays();
-    const Stage scene = at_tick(swarm_10k(), compared_tick);
-    std::deque<Lane> lanes;
-    for (const Entrant& peer : peers) lanes.emplace_back(peer, scene);
-    lanes.emplace_back(bitstep_entrant, scene);
-    std::erase_if(lanes, [](Lane& lane) { return !lane.library->cast({}); });
+    const Scenario scene = at_tick(swarm_10k(), compared_tick);
+    std::deque<LibraryRun> runs;
+    for (const LibraryConfig& competitor : competitors) runs.emplace_back(competitor, scene);
+    runs.emplace_back(bitstep_config, scene);
+    std::erase_if(runs, [](LibraryRun& run) { return !run.library->cast({}); });
 
-    std::vector<std::size_t> hits(lanes.size());
-    std::vector<Round> contenders;
-    for (std::size_t at = 0; at < lanes.size(); ++at) {
-        lanes[at].library->pass({});
-        contenders.emplace_back(
-            [&, at] { return cpu_ms([&] { hits[at] = *lanes[at].library->cast(rays); }); });
+    std::vector<std::size_t> hits(runs.size());
+    std::vector<Round> workloads;
+    for (std::size_t at = 0; at < runs.size(); ++at) {
+        runs[at].library->pass({});
+        workloads.emplace_back(
+            [&, at] { return cpu_ms([&] { hits[at] = *runs[at].library->cast(rays); }); });
     }
-    const std::vector<Costs> times = warm_contest(7, contenders);
+    const std::vector<Costs> times = warm_up_and_interleave(7, workloads);
 
     Scores scores{"hits"};
-    for (std::size_t at = 0; at < lanes.size(); ++at) {
-        scores.add(lanes[at].name, {times[at], static_cast<double>(hits[at])});
+    for (std::size_t at = 0; at < runs.size(); ++at) {
+        scores.add(runs[at].name, {times[at], static_cast<double>(hits[at])});
     }
     return scores.outcome();
 }
 
 // The peak is that of the whole process, which therefore keeps only what the world does not know.
-Outcome measure_memory(const Peers& /*peers*/) {
+BenchmarkResult measure_memory(const Competitors& /*competitors*/) {
     const double at_start = peak_mib();
     World world = idle_world();
-    Stage stage = swarm_100k();
+    Scenario scenario = swarm_100k();
     std::vector<std::pair<ActorId, Vec3>> velocities;
-    velocities.reserve(stage.items.size());
-    for (const Item& item : std::exchange(stage.items, {})) {
+    velocities.reserve(scenario.items.size());
+    for (const Item& item : std::exchange(scenario.items, {})) {
         velocities.emplace_back(world.spawn(actor_of(item)), item.velocity);
     }
     for (int tick = 0; tick < compared_tick; ++tick) {
         for (auto& [id, velocity] : velocities) {
             Vec3 position = world.position(id);
-            bounce(position, velocity, stage.bounds, 1);
+            bounce(position, velocity, scenario.bounds, 1);
             world.set_position(id, position);
         }
         required(world.step());
     }
     const double peak = peak_mib();
     return {.ratio = memory_target_mib / peak,
-            .figures = {{"peak_mib", peak},
+            .metrics = {{"peak_mib", peak},
                         {"idle_mib", at_start},
                         {"pairs", static_cast<double>(world.report().events.size())}}};
 }
 
 Benchmark pass_benchmark(const char* name, double target, const Plan& plan) {
     return {name, "passes", target,
-            [plan](const Peers& peers) { return compare_passes(plan, peers); }};
+            [plan](const Competitors& competitors) { return compare_passes(plan, competitors); }};
 }
 
 }  // namespace
 
-Round pass_round(Library& library, Stage& stage, int ticks) {
-    return [&library, &stage, ticks] {
-        // Turns are made ahead in batches: the clock is too slow to read around each small pass.
+Round pass_round(Library& library, Scenario& scenario, int ticks) {
+    return [&library, &scenario, ticks] {
+        // Changes are made ahead in batches: the clock is too slow to read around each small pass.
         constexpr std::size_t moves_per_batch = 20'000;
         double total = 0;
         for (int made = 0; made < ticks;) {
-            std::vector<Turn> turns;
+            std::vector<TickChanges> batch;
             for (std::size_t moves = 0; moves < moves_per_batch && made < ticks; ++made) {
-                moves += turns.emplace_back(stage.advance()).moves.size();
+                moves += batch.emplace_back(scenario.advance()).moves.size();
             }
             total += cpu_ms([&] {
-                for (const Turn& turn : turns) library.pass(turn);
+                for (const TickChanges& changes : batch) library.pass(changes);
             });
         }
         return total / ticks;

@@ -28,7 +28,7 @@ std::array<std::int64_t, dimensions> draw_direction(Random& random, Fixed length
     while (squared < one * one / 16 || squared > one * one) {
         squared = 0;
         for (std::int64_t& part : parts) {
-            part = draw(random, -one, one);
+            part = random_int(random, -one, one);
             squared += part * part;
         }
     }
@@ -41,12 +41,12 @@ std::array<std::int64_t, dimensions> draw_direction(Random& random, Fixed length
 }
 
 Vec3 draw_each(Random& random, Fixed low, Fixed high) {
-    return draw_point(random, {{low, low, low}, {high, high, high}});
+    return random_point(random, {{low, low, low}, {high, high, high}});
 }
 
 Vec3 draw_on_ground(Random& random, const Bounds& bounds, Fixed height) {
-    return {draw_fixed(random, bounds.low.x, bounds.high.x), height,
-            draw_fixed(random, bounds.low.z, bounds.high.z)};
+    return {random_fixed(random, bounds.low.x, bounds.high.x), height,
+            random_fixed(random, bounds.low.z, bounds.high.z)};
 }
 
 Shape shape_by_index(std::size_t index, const Vec3& sizes) {
@@ -55,7 +55,7 @@ Shape shape_by_index(std::size_t index, const Vec3& sizes) {
 }
 
 Item launch(Random& random, const Bounds& bounds, const Shape& shape, Fixed speed) {
-    const Vec3 position = draw_point(random, bounds);
+    const Vec3 position = random_point(random, bounds);
     const Vec3 velocity = draw_each(random, -speed, speed);
     const auto [x, y, z, w] = draw_direction<4>(random, 1);
     return {{shape, position, *Quat::from_raw(x, y, z, w)}, velocity};
@@ -71,7 +71,7 @@ Item draw_settling_box(Random& random, const Bounds& bounds, std::size_t /*index
 
 Item draw_any_size(Random& random, const Bounds& bounds, std::size_t index) {
     const auto draw_size = [&random] {
-        const double exponent = static_cast<double>(draw(random, -one, one)) / one;
+        const double exponent = static_cast<double>(random_int(random, -one, one)) / one;
         return Fixed::from_raw(std::llround(std::pow(10.0, exponent) * one));
     };
     const Vec3 sizes{draw_size(), draw_size(), draw_size()};
@@ -81,7 +81,7 @@ Item draw_any_size(Random& random, const Bounds& bounds, std::size_t index) {
 Item draw_block(Random& random, const Bounds& bounds, std::size_t index) {
     const Vec3 sizes = draw_each(random, 0.25_fx, 2);
     Item block{.placed = {Box{sizes}, draw_on_ground(random, bounds, sizes.y)},
-               .role = Role::scenery};
+               .role = ColliderRole::scenery};
     if (index % 2 == 1) {
         const auto [y, w] = draw_direction<2>(random, 1);
         block.placed.rotation = *Quat::from_raw(0, y, 0, w);
@@ -96,20 +96,22 @@ Item draw_walker(Random& random, const Bounds& bounds, std::size_t /*index*/) {
     return {{Capsule{0.4_fx, 0.5_fx}, position}, draw_on_ground(random, {-fastest, fastest}, 0)};
 }
 
-void add(Stage& stage, std::size_t count, Item (*draw_item)(Random&, const Bounds&, std::size_t)) {
-    stage.items.reserve(stage.items.size() + count);
+void add(Scenario& scenario, std::size_t count,
+         Item (*random_item)(Random&, const Bounds&, std::size_t)) {
+    scenario.items.reserve(scenario.items.size() + count);
     for (std::size_t added = 0; added < count; ++added) {
-        stage.items.push_back(draw_item(stage.random, stage.bounds, stage.items.size()));
+        scenario.items.push_back(
+            random_item(scenario.random, scenario.bounds, scenario.items.size()));
     }
 }
 
-Stage town(std::uint64_t seed, Fixed half_width, std::size_t blocks, std::size_t walkers) {
-    Stage stage{{{-half_width, 0, -half_width}, {half_width, 4, half_width}}, Random{seed}};
+Scenario town(std::uint64_t seed, Fixed half_width, std::size_t blocks, std::size_t walkers) {
+    Scenario scenario{{{-half_width, 0, -half_width}, {half_width, 4, half_width}}, Random{seed}};
     const Box floor{{half_width + 8, 1, half_width + 8}};
-    stage.items.push_back({.placed = {floor, {0, -1, 0}}, .role = Role::scenery});
-    add(stage, blocks, draw_block);
-    add(stage, walkers, draw_walker);
-    return stage;
+    scenario.items.push_back({.placed = {floor, {0, -1, 0}}, .role = ColliderRole::scenery});
+    add(scenario, blocks, draw_block);
+    add(scenario, walkers, draw_walker);
+    return scenario;
 }
 
 }  // namespace
@@ -118,60 +120,60 @@ Bounds cube(Fixed side) {
     return {{}, {side, side, side}};
 }
 
-Item draw_flyer(Random& random, const Bounds& bounds, std::size_t index) {
+Item random_mover(Random& random, const Bounds& bounds, std::size_t index) {
     return launch(random, bounds, shape_by_index(index, draw_flyer_sizes(random)), flying_speed);
 }
 
-Stage fill(std::uint64_t seed, const Bounds& bounds, std::size_t count,
-           Item (*draw_item)(Random&, const Bounds&, std::size_t)) {
-    Stage stage{bounds, Random{seed}};
-    add(stage, count, draw_item);
-    return stage;
+Scenario fill(std::uint64_t seed, const Bounds& bounds, std::size_t count,
+              Item (*random_item)(Random&, const Bounds&, std::size_t)) {
+    Scenario scenario{bounds, Random{seed}};
+    add(scenario, count, random_item);
+    return scenario;
 }
 
-Stage match_64() {
-    Stage stage = town(6, 32, 199, 32);
-    add(stage, 32, draw_flyer);
-    return stage;
+Scenario match_64() {
+    Scenario scenario = town(6, 32, 199, 32);
+    add(scenario, 32, random_mover);
+    return scenario;
 }
 
-Stage swarm_1k() {
-    return fill(1, cube(20), 1'000, draw_flyer);
+Scenario swarm_1k() {
+    return fill(1, cube(20), 1'000, random_mover);
 }
 
-Stage swarm_10k() {
-    return fill(2, cube(swarm_10k_side), 10'000, draw_flyer);
+Scenario swarm_10k() {
+    return fill(2, cube(swarm_10k_side), 10'000, random_mover);
 }
 
-Stage swarm_100k() {
-    return fill(3, cube(97), 100'000, draw_flyer);
+Scenario swarm_100k() {
+    return fill(3, cube(97), 100'000, random_mover);
 }
 
-Stage pile_10k() {
+Scenario pile_10k() {
     return fill(4, cube(26), 10'000, draw_settling_box);
 }
 
-Stage level() {
+Scenario level() {
     return town(5, 512, 50'000, 1'000);
 }
 
-Stage mixed_10k() {
+Scenario mixed_10k() {
     constexpr Vec3 centre{500'000, 0, 0};
     constexpr Vec3 half_size{94, 94, 94};
-    Stage stage = fill(8, {centre - half_size, centre + half_size}, 10'000, draw_any_size);
-    stage.origin = centre;
-    stage.upheaval = {.spinning = true,
+    Scenario scenario = fill(8, {centre - half_size, centre + half_size}, 10'000, draw_any_size);
+    scenario.origin = centre;
+    scenario.churn = {.spinning = true,
                       .teleported_percent = 1,
                       .replaced_percent = 1,
-                      .draw_replacement = draw_any_size};
-    return stage;
+                      .random_replacement = draw_any_size};
+    return scenario;
 }
 
 std::vector<Ray> swarm_rays() {
     Random random{7};
     std::vector<Ray> rays(100'000);
     for (Ray& ray : rays) {
-        ray.origin = draw_point(random, cube(swarm_10k_side));
+        ray.origin = random_point(random, cube(swarm_10k_side));
         const auto [x, y, z] = draw_direction<3>(random, 30);
         ray.direction = {Fixed::from_raw(x), Fixed::from_raw(y), Fixed::from_raw(z)};
         ray.max_distance = length(ray.direction);

@@ -5,20 +5,20 @@
 #include <vector>
 
 #include "bitstep/collision/query.hpp"
-#include "stage.hpp"
+#include "scenario.hpp"
 
 namespace bitstep::bench {
 
 /// The tick at which pairs are counted and rays are cast.
 inline constexpr int compared_tick = 32;
 
-Stage match_64();
-Stage swarm_1k();
-Stage swarm_10k();
-Stage swarm_100k();
-Stage pile_10k();
-Stage level();
-Stage mixed_10k();
+Scenario match_64();
+Scenario swarm_1k();
+Scenario swarm_10k();
+Scenario swarm_100k();
+Scenario pile_10k();
+Scenario level();
+Scenario mixed_10k();
 
 /// Rays through `swarm_10k`. Each direction is as long as its ray.
 std::vector<Ray> swarm_rays();
@@ -27,8 +27,8 @@ std::vector<Ray> swarm_rays();
 
 Bounds cube(Fixed side);
 /// A box, a sphere or a capsule, by index, about one unit across.
-Item draw_flyer(Random& random, const Bounds& bounds, std::size_t index);
-Stage fill(std::uint64_t seed, const Bounds& bounds, std::size_t count,
-           Item (*draw_item)(Random&, const Bounds&, std::size_t index));
+Item random_mover(Random& random, const Bounds& bounds, std::size_t index);
+Scenario fill(std::uint64_t seed, const Bounds& bounds, std::size_t count,
+              Item (*random_item)(Random&, const Bounds&, std::size_t index));
 
 }  // namespace bitstep::bench

@@ -3,10 +3,10 @@
 
 #include "benchmark.hpp"
 #include "bitstep/replays/match.hpp"
+#include "bitstep_library.hpp"
+#include "bouncing_game.hpp"
 #include "crowd.hpp"
-#include "drift.hpp"
 #include "scenes.hpp"
-#include "staged_world.hpp"
 #include "units.hpp"
 
 namespace bitstep::bench {
@@ -15,8 +15,8 @@ namespace {
 constexpr int tick_rounds = 15;
 constexpr Fixed crowd_speed = 3.5_fx;
 
-World drifting(const Stage& stage) {
-    return required(World::create(game<Drift>(), Drift::scene_of(stage)));
+World drifting(const Scenario& scenario) {
+    return required(World::create(game<BouncingGame>(), BouncingGame::scene_of(scenario)));
 }
 
 Round repeated(int times, std::function<void()> work) {
@@ -40,45 +40,46 @@ struct Timed {
     Round round;
 };
 
-Outcome time_ratio(const Timed& above, const Timed& below) {
-    const std::vector<Costs> times = warm_contest(tick_rounds, {above.round, below.round});
+BenchmarkResult time_ratio(const Timed& above, const Timed& below) {
+    const std::vector<Costs> times =
+        warm_up_and_interleave(tick_rounds, {above.round, below.round});
     return {.ratio = median_ratio(times[0], times[1]),
-            .figures = {{above.name + "_ms", median(times[0])},
+            .metrics = {{above.name + "_ms", median(times[0])},
                         {below.name + "_ms", median(times[1])}}};
 }
 
 // The disk's share is measured by the rooms benchmark.
-class Discard final : public ByteSink {
+class NullSink final : public ByteSink {
 public:
     Status write(std::span<const std::byte> /*bytes*/) override { return {}; }
 };
 
 // A round is one keyframe interval, so that it holds its share of keyframes.
-Outcome share_of_pass(const std::string& name, Stage stage) {
+BenchmarkResult share_of_pass(const std::string& name, Scenario scenario) {
     const auto ticks = static_cast<int>(RecordOptions{}.keyframe_interval);
-    Discard sink;
-    Match match = required(Match::record(drifting(stage), sink));
-    StagedWorld bare{stage};
-    return time_ratio({name + "_pass", pass_round(bare, stage, ticks)},
+    NullSink sink;
+    Match match = required(Match::record(drifting(scenario), sink));
+    BitstepLibrary bare{scenario};
+    return time_ratio({name + "_pass", pass_round(bare, scenario, ticks)},
                       {name + "_tick", repeated(ticks, [&] { required(match.step()); })});
 }
 
-Outcome full_tick(const Peers& /*peers*/) {
-    Outcome outcome = share_of_pass("match", match_64());
-    const Outcome large = share_of_pass("level", level());
+BenchmarkResult full_tick(const Competitors& /*competitors*/) {
+    BenchmarkResult outcome = share_of_pass("match", match_64());
+    const BenchmarkResult large = share_of_pass("level", level());
     outcome.ratio = std::min(outcome.ratio, large.ratio);
-    outcome.figures.insert(outcome.figures.end(), large.figures.begin(), large.figures.end());
+    outcome.metrics.insert(outcome.metrics.end(), large.metrics.begin(), large.metrics.end());
     return outcome;
 }
 
-Outcome idle(const Peers& /*peers*/) {
-    const Stage plain = level();
-    Stage sprawling = plain;
+BenchmarkResult idle(const Competitors& /*competitors*/) {
+    const Scenario plain = level();
+    Scenario sprawling = plain;
     const Fixed spacing = plain.bounds.high.x - plain.bounds.low.x + 64;
     for (int copy = 1; copy < 10; ++copy) {
         for (Item item : plain.items) {
             item.placed.position.x += spacing * copy;
-            if (item.role == Role::scenery) sprawling.items.push_back(item);
+            if (item.role == ColliderRole::scenery) sprawling.items.push_back(item);
         }
     }
     World small = drifting(plain);
@@ -86,22 +87,22 @@ Outcome idle(const Peers& /*peers*/) {
     return time_ratio({"level", hashed_ticks(small, 100)}, {"tenfold", hashed_ticks(large, 100)});
 }
 
-Outcome move2d(const Peers& /*peers*/) {
-    Stage stage = swarm_10k();
-    StagedWorld swarm{stage};
-    Crowd crowd{10'000, crowd_speed};
-    return time_ratio({"pass", pass_round(swarm, stage, 32)},
+BenchmarkResult move2d(const Competitors& /*competitors*/) {
+    Scenario scenario = swarm_10k();
+    BitstepLibrary swarm{scenario};
+    Crowd2d crowd{10'000, crowd_speed};
+    return time_ratio({"pass", pass_round(swarm, scenario, 32)},
                       {"step", [&] { return crowd.step_ms(); }});
 }
 
-Outcome move2d_growth(const Peers& /*peers*/) {
-    Crowd small{10'000, crowd_speed};
-    Crowd large{100'000, crowd_speed};
+BenchmarkResult move2d_growth(const Competitors& /*competitors*/) {
+    Crowd2d small{10'000, crowd_speed};
+    Crowd2d large{100'000, crowd_speed};
     return time_ratio({"ten_steps", [&] { return 10 * small.step_ms(); }},
                       {"tenfold", [&] { return large.step_ms(); }});
 }
 
-Outcome rollback(const Peers& /*peers*/) {
+BenchmarkResult rollback(const Competitors& /*competitors*/) {
     const auto run_eight = [](World& world) {
         for (int tick = 0; tick < 8; ++tick) required(world.step());
     };
@@ -119,7 +120,7 @@ Outcome rollback(const Peers& /*peers*/) {
                                                  }});
 }
 
-Outcome list_read(const Peers& /*peers*/) {
+BenchmarkResult list_read(const Competitors& /*competitors*/) {
     const Units plain{Units::Use::none};
     const Units reading{Units::Use::each_unit_reads};
     World without = required(World::create(plain, plain.scene()));
@@ -137,7 +138,7 @@ Round kept_ticks(const Units& units) {
     });
 }
 
-Outcome list_write(const Peers& /*peers*/) {
+BenchmarkResult list_write(const Competitors& /*competitors*/) {
     const Units plain{Units::Use::none};
     const Units writing{Units::Use::one_cell_is_written};
     return time_ratio({"plain", kept_ticks(plain)}, {"writing", kept_ticks(writing)});

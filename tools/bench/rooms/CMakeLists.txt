@@ -1,6 +1,6 @@
 find_package(Threads REQUIRED)
 
-add_library(bitstep_bench_rooms OBJECT players.cpp relay.cpp rooms.cpp)
+add_library(bitstep_bench_rooms OBJECT load_clients.cpp relay.cpp rooms.cpp)
 target_include_directories(bitstep_bench_rooms SYSTEM PRIVATE ${BITSTEP_ASIO_INCLUDE})
 target_link_libraries(bitstep_bench_rooms PRIVATE
     bitstep_bench_support bitstep::json bitstep::net fmt::fmt Threads::Threads)

@@ -9,11 +9,11 @@
 #include "benchmark.hpp"
 #include "bitstep/json.hpp"
 #include "bitstep/net/server.hpp"
-#include "drift.hpp"
-#include "players.hpp"
+#include "bitstep_library.hpp"
+#include "bouncing_game.hpp"
+#include "load_clients.hpp"
 #include "relay.hpp"
 #include "scenes.hpp"
-#include "staged_world.hpp"
 #include "support/temp_folder.hpp"
 
 namespace bitstep::bench {
@@ -23,7 +23,7 @@ constexpr int usual_rooms = 100;
 constexpr std::chrono::milliseconds settling_time{500};
 constexpr std::chrono::milliseconds playing_time{3000};
 
-struct Load {
+struct ServerLoad {
     /// Of one processor, for each room.
     double percent_per_room = 0;
     double ticks_lost = 0;
@@ -33,12 +33,12 @@ struct Load {
 
 // Every thread but this one serves. The cost is by ticks delivered, so falling behind gains
 // nothing.
-double percent_per_room(Players& players) {
+double percent_per_room(LoadClients& players) {
     const std::clock_t start = std::clock();
-    std::size_t heard = 0;
-    const double players_ms = cpu_ms([&] { heard = players.play(playing_time); });
+    std::size_t received = 0;
+    const double players_ms = cpu_ms([&] { received = players.play(playing_time); });
     const double all_ms = 1e3 * static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
-    const double room_seconds = static_cast<double>(heard) / (players_per_room * room_tick_rate);
+    const double room_seconds = static_cast<double>(received) / (players_per_room * room_tick_rate);
     return 100 * (all_ms - players_ms) / 1e3 / room_seconds;
 }
 
@@ -58,15 +58,15 @@ std::string call(const char* method, const std::string& world, const std::string
                        method, world, more);
 }
 
-void connect(Players& players, std::uint16_t port, int rooms) {
+void connect(LoadClients& players, std::uint16_t port, int rooms) {
     for (int player = 0; player < rooms * players_per_room; ++player) {
         players.add(port, fmt::format("room-{}", player / players_per_room));
     }
 }
 
-void start_matches(Players& players) {
+void start_matches(LoadClients& players) {
     std::string settings = fmt::format(R"(,"seats":{},"scene":)", players_per_room);
-    json::write_scene(settings, Drift::scene_of(match_64()));
+    json::write_scene(settings, BouncingGame::scene_of(match_64()));
     players.ask(players_per_room,
                 [&](const auto& world) { return call("world_create", world, settings); });
     players.ask(1, [](const auto& world) { return call("join", world); });
@@ -75,12 +75,12 @@ void start_matches(Players& players) {
     });
 }
 
-Load load_server(int rooms) {
+ServerLoad load_server(int rooms) {
     const test::TempFolder data;
     const net::Server server = required(net::Server::start(
         {.data_folder = data.path(), .threads = 1, .log_level = host::LogLevel::error},
-        games<Drift>()));
-    Players players;
+        games<BouncingGame>()));
+    LoadClients players;
     connect(players, server.port(), rooms);
     start_matches(players);
     players.play(settling_time);
@@ -93,23 +93,24 @@ Load load_server(int rooms) {
 
 double load_relay(int rooms) {
     const Relay relay;
-    Players players;
+    LoadClients players;
     connect(players, relay.port(), rooms);
     players.play(settling_time);
     return percent_per_room(players);
 }
 
-Outcome against_relay(const Peers& /*peers*/) {
-    Load worst;
+BenchmarkResult against_relay(const Competitors& /*competitors*/) {
+    ServerLoad worst;
     const Round server = [&] {
-        const Load load = load_server(usual_rooms);
+        const ServerLoad load = load_server(usual_rooms);
         worst.ticks_lost = std::max(worst.ticks_lost, load.ticks_lost);
         worst.lateness_p99_ms = std::max(worst.lateness_p99_ms, load.lateness_p99_ms);
         return load.percent_per_room;
     };
-    const std::vector<Costs> costs = contest(5, {[] { return load_relay(usual_rooms); }, server});
+    const std::vector<Costs> costs =
+        run_interleaved(5, {[] { return load_relay(usual_rooms); }, server});
     return {.ratio = median_ratio(costs[0], costs[1]),
-            .figures = {{"percent_per_room", median(costs[1])},
+            .metrics = {{"percent_per_room", median(costs[1])},
                         {"relay_percent_per_room", median(costs[0])},
                         {"ticks_lost", worst.ticks_lost},
                         {"lateness_p99_ms", worst.lateness_p99_ms}}};
@@ -117,15 +118,15 @@ Outcome against_relay(const Peers& /*peers*/) {
 
 // A server holds its rooms while it loses no tick, and 99% start less than a tick late. Their
 // number is doubled until it does not, and then bisected.
-Outcome most_rooms(const Peers& /*peers*/) {
+BenchmarkResult most_rooms(const Competitors& /*competitors*/) {
     constexpr int precision = 5;
     constexpr int rooms_max = 800;
     int held = 0;
     std::optional<int> too_many;
-    Load last_held;
+    ServerLoad last_held;
     for (int rooms = usual_rooms; too_many.value_or(rooms_max) - held > precision;
          rooms = too_many ? (held + *too_many) / 2 : 2 * held) {
-        const Load load = load_server(rooms);
+        const ServerLoad load = load_server(rooms);
         if (load.ticks_lost > 0 || load.lateness_p99_ms * room_tick_rate > 1e3) {
             too_many = rooms;
         } else {
@@ -134,7 +135,7 @@ Outcome most_rooms(const Peers& /*peers*/) {
         }
     }
     return {.ratio = static_cast<double>(held) / usual_rooms,
-            .figures = {{"rooms", static_cast<double>(held)},
+            .metrics = {{"rooms", static_cast<double>(held)},
                         {"percent_per_room", last_held.percent_per_room},
                         {"lateness_p99_ms", last_held.lateness_p99_ms}}};
 }

@@ -12,7 +12,7 @@
 namespace bitstep::bench {
 
 /// Clients on the calling thread, each of which answers every tick with an input.
-class Players {
+class LoadClients {
 public:
     void add(std::uint16_t port, const std::string& world);
 
@@ -20,23 +20,23 @@ public:
     /// by one would take minutes on a busy server.
     void ask(std::size_t stride, const std::function<std::string(const std::string&)>& request);
 
-    /// Returns how many times a player heard of a tick.
+    /// Returns the number of ticks that the clients received in total.
     std::size_t play(std::chrono::milliseconds length);
 
 private:
-    struct Player {
+    struct LoadClient {
         asio::ip::tcp::socket socket;
         std::string world;
-        /// Sent in turn, so that every frame holds news.
+        /// Sent alternately, so that the input changes in every frame.
         std::array<std::string, 2> inputs;
-        std::array<char, 8192> heard{};
+        std::array<char, 8192> received{};
     };
 
-    void listen(Player& player);
+    void listen(LoadClient& player);
 
     asio::io_context context_{1};
-    std::deque<Player> players_;
-    std::size_t ticks_heard_ = 0;
+    std::deque<LoadClient> players_;
+    std::size_t ticks_received_ = 0;
     bool is_listening_ = false;
 };
 

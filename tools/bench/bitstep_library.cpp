@@ -1,4 +1,4 @@
-#include "staged_world.hpp"
+#include "bitstep_library.hpp"
 
 #include <algorithm>
 #include <unordered_map>
@@ -6,20 +6,20 @@
 namespace bitstep::bench {
 namespace {
 
-class Idle final : public Game {
+class IdleGame final : public Game {
 public:
-    Idle() : Game("idle", 1) {}
+    IdleGame() : Game("idle", 1) {}
 };
 
-Collider collider_for(Role role) {
+Collider collider_for(ColliderRole role) {
     switch (role) {
-        case Role::scenery:
+        case ColliderRole::scenery:
             return {.channel = "scenery"};
-        case Role::ghost:
+        case ColliderRole::ghost:
             return {.channel = "ghost"};
-        case Role::trigger:
+        case ColliderRole::trigger:
             return {.channel = "trigger", .responses = {{"ghost", Response::overlap}}};
-        case Role::solid:
+        case ColliderRole::solid:
             break;
     }
     return {.responses = {{"*", Response::block}}};
@@ -28,8 +28,8 @@ Collider collider_for(Role role) {
 }  // namespace
 
 World idle_world(Scene scene) {
-    scene.game = game<Idle>().name();
-    return required(World::create(game<Idle>(), scene));
+    scene.game = game<IdleGame>().name();
+    return required(World::create(game<IdleGame>(), scene));
 }
 
 ActorPatch actor_of(const Item& item) {
@@ -40,24 +40,24 @@ ActorPatch actor_of(const Item& item) {
             .colliders = std::vector{collider}};
 }
 
-StagedWorld::StagedWorld(const Stage& stage) {
-    ids_.reserve(stage.items.size());
-    for (const Item& item : stage.items) ids_.push_back(world_.spawn(actor_of(item)));
+BitstepLibrary::BitstepLibrary(const Scenario& scenario) {
+    ids_.reserve(scenario.items.size());
+    for (const Item& item : scenario.items) ids_.push_back(world_.spawn(actor_of(item)));
 }
 
-void StagedWorld::pass(const Turn& turn) {
-    for (const auto& [index, item] : turn.replacements) {
+void BitstepLibrary::pass(const TickChanges& changes) {
+    for (const auto& [index, item] : changes.replacements) {
         world_.destroy(ids_[index]);
         ids_[index] = world_.spawn(actor_of(item));
     }
-    for (const Move& move : turn.moves) apply(move);
+    for (const Move& move : changes.moves) apply(move);
     required(world_.step());
 }
 
-std::vector<Touch> StagedWorld::touches() const {
+std::vector<ContactPair> BitstepLibrary::contacts() const {
     std::unordered_map<ActorId, std::uint32_t> index_of;
     for (std::uint32_t index = 0; index < ids_.size(); ++index) index_of[ids_[index]] = index;
-    std::vector<Touch> found;
+    std::vector<ContactPair> found;
     for (const Event& event : world_.report().events) {
         if (const auto* hit = std::get_if<Hit>(&event)) {
             found.push_back({index_of.at(hit->a.actor), index_of.at(hit->b.actor),
@@ -67,7 +67,7 @@ std::vector<Touch> StagedWorld::touches() const {
     return found;
 }
 
-std::optional<std::size_t> StagedWorld::cast(std::span<const Ray> rays) {
+std::optional<std::size_t> BitstepLibrary::cast(std::span<const Ray> rays) {
     const QueryFilter filter;
     return std::ranges::count_if(
         rays, [&](const Ray& ray) { return world_.query_ray(ray, filter).has_value(); });

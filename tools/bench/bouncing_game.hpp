@@ -1,16 +1,16 @@
 #pragma once
 
 #include "bitstep/world/world.hpp"
-#include "stage.hpp"
+#include "scenario.hpp"
 
 namespace bitstep::bench {
 
-/// A game that moves a stage's items as the stage itself would.
-class Drift final : public Game {
+/// A game that moves a scenario's items as the scenario itself would.
+class BouncingGame final : public Game {
 public:
-    Drift() : Game("drift", 1) {}
+    BouncingGame() : Game("drift", 1) {}
 
-    [[nodiscard]] static Scene scene_of(const Stage& stage);
+    [[nodiscard]] static Scene scene_of(const Scenario& scenario);
     void tick_actor(World& world, ActorId id) const override;
 
 private:

@@ -1,4 +1,4 @@
-#include "players.hpp"
+#include "load_clients.hpp"
 
 #include <fmt/format.h>
 
@@ -18,15 +18,15 @@ std::string input_line(const std::string& world, int buttons) {
 
 }  // namespace
 
-void Players::add(std::uint16_t port, const std::string& world) {
-    Player& player = players_.emplace_back(Player{
+void LoadClients::add(std::uint16_t port, const std::string& world) {
+    LoadClient& player = players_.emplace_back(LoadClient{
         asio::ip::tcp::socket{context_}, world, {input_line(world, 1), input_line(world, 2)}});
     player.socket.connect({asio::ip::address_v4::loopback(), port});
     player.socket.set_option(asio::ip::tcp::no_delay{true});
 }
 
-void Players::ask(std::size_t stride,
-                  const std::function<std::string(const std::string&)>& request) {
+void LoadClients::ask(std::size_t stride,
+                      const std::function<std::string(const std::string&)>& request) {
     for (std::size_t at = 0; at < players_.size(); at += stride) {
         asio::write(players_[at].socket, asio::buffer(request(players_[at].world) + "\n"));
     }
@@ -37,20 +37,21 @@ void Players::ask(std::size_t stride,
     }
 }
 
-std::size_t Players::play(std::chrono::milliseconds length) {
+std::size_t LoadClients::play(std::chrono::milliseconds length) {
     if (!std::exchange(is_listening_, true)) {
-        for (Player& player : players_) listen(player);
+        for (LoadClient& player : players_) listen(player);
     }
-    ticks_heard_ = 0;
+    ticks_received_ = 0;
     context_.run_for(length);
-    return ticks_heard_;
+    return ticks_received_;
 }
 
-void Players::listen(Player& player) {
+void LoadClients::listen(LoadClient& player) {
     player.socket.async_read_some(
-        asio::buffer(player.heard), [this, &player](std::error_code error, std::size_t count) {
+        asio::buffer(player.received), [this, &player](std::error_code error, std::size_t count) {
             if (error) throw std::system_error{error};
-            ticks_heard_ += std::count(player.heard.begin(), player.heard.begin() + count, '\n');
+            ticks_received_ +=
+                std::count(player.received.begin(), player.received.begin() + count, '\n');
             std::swap(player.inputs[0], player.inputs[1]);
             asio::write(player.socket, asio::buffer(player.inputs[0]));
             listen(player);

@@ -1,22 +1,23 @@
-#include "drift.hpp"
+#include "bouncing_game.hpp"
 
 #include <algorithm>
 
-#include "staged_world.hpp"
+#include "bitstep_library.hpp"
 
 namespace bitstep::bench {
 
-Scene Drift::scene_of(const Stage& stage) {
-    Scene scene{.game = game<Drift>().name(),
-                .vars = {{"low", Value{stage.bounds.low}}, {"high", Value{stage.bounds.high}}}};
-    for (const Item& item : stage.items) {
+Scene BouncingGame::scene_of(const Scenario& scenario) {
+    Scene scene{
+        .game = game<BouncingGame>().name(),
+        .vars = {{"low", Value{scenario.bounds.low}}, {"high", Value{scenario.bounds.high}}}};
+    for (const Item& item : scenario.items) {
         ActorPatch& actor = scene.actors.emplace_back(actor_of(item));
-        if (item.role != Role::scenery) actor.vars.set("velocity", Value{item.velocity});
+        if (item.role != ColliderRole::scenery) actor.vars.set("velocity", Value{item.velocity});
     }
     return scene;
 }
 
-void Drift::tick_actor(World& world, ActorId id) const {
+void BouncingGame::tick_actor(World& world, ActorId id) const {
     const Vec3 low = world.get(low_);
     const Vec3 high = world.get(high_);
     Vec3 velocity = world.get(id, velocity_);

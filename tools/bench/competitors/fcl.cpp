@@ -22,12 +22,13 @@ std::shared_ptr<fcl::CollisionGeometryd> fcl_shape(const Shape& shape) {
 
 class Fcl final : public Library {
 public:
-    explicit Fcl(const Stage& stage) : origin_(stage.origin), bodies_(stage.items.size()) {
+    explicit Fcl(const Scenario& scenario)
+        : origin_(scenario.origin), bodies_(scenario.items.size()) {
         std::vector<fcl::CollisionObjectd*> movers;
         std::vector<fcl::CollisionObjectd*> scenery;
         for (std::uint32_t index = 0; index < bodies_.size(); ++index) {
-            const Item& item = stage.items[index];
-            (item.role == Role::scenery ? scenery : movers).push_back(create(index, item));
+            const Item& item = scenario.items[index];
+            (item.role == ColliderRole::scenery ? scenery : movers).push_back(create(index, item));
         }
         movers_.registerObjects(movers);
         scenery_.registerObjects(scenery);
@@ -35,28 +36,28 @@ public:
         scenery_.setup();
     }
 
-    void pass(const Turn& turn) override {
-        for (const auto& [index, item] : turn.replacements) {
+    void pass(const TickChanges& changes) override {
+        for (const auto& [index, item] : changes.replacements) {
             movers_.unregisterObject(bodies_[index].object.get());
             movers_.registerObject(create(index, item));
         }
-        for (const Move& move : turn.moves) place(*bodies_[move.index].object, move);
+        for (const Move& move : changes.moves) place(*bodies_[move.index].object, move);
         movers_.update();
-        touches_.clear();
+        contacts_.clear();
         movers_.collide(this, on_candidate);
         movers_.collide(&scenery_, this, on_candidate);
     }
 
-    [[nodiscard]] std::vector<Touch> touches() const override { return touches_; }
+    [[nodiscard]] std::vector<ContactPair> contacts() const override { return contacts_; }
 
 private:
-    struct Body {
+    struct FclBody {
         std::uint32_t index = 0;
         std::unique_ptr<fcl::CollisionObjectd> object;
     };
 
     static std::uint32_t index_of(const fcl::CollisionObjectd& object) {
-        return static_cast<const Body*>(object.getUserData())->index;
+        return static_cast<const FclBody*>(object.getUserData())->index;
     }
 
     static bool on_candidate(fcl::CollisionObjectd* a, fcl::CollisionObjectd* b, void* context) {
@@ -64,7 +65,7 @@ private:
         self.result_.clear();
         if (fcl::collide(a, b, self.one_contact_, self.result_) > 0) {
             const double depth = self.result_.getContact(0).penetration_depth;
-            self.touches_.push_back({index_of(*a), index_of(*b), depth});
+            self.contacts_.push_back({index_of(*a), index_of(*b), depth});
         }
         return false;  // Go on to the next candidate.
     }
@@ -78,7 +79,7 @@ private:
     }
 
     fcl::CollisionObjectd* create(std::uint32_t index, const Item& item) {
-        Body& body = bodies_[index];
+        FclBody& body = bodies_[index];
         body = {index, std::make_unique<fcl::CollisionObjectd>(fcl_shape(item.placed.shape))};
         body.object->setUserData(&body);
         place(*body.object, {index, item.placed.position, item.placed.rotation});
@@ -89,16 +90,16 @@ private:
     const fcl::Quaterniond z_to_y_{fcl::AngleAxisd{-std::numbers::pi / 2, fcl::Vector3d::UnitX()}};
     const fcl::CollisionRequestd one_contact_{1, true};
     Vec3 origin_;
-    std::vector<Body> bodies_;
+    std::vector<FclBody> bodies_;
     fcl::DynamicAABBTreeCollisionManagerd movers_;
     fcl::DynamicAABBTreeCollisionManagerd scenery_;
     fcl::CollisionResultd result_;
-    std::vector<Touch> touches_;
+    std::vector<ContactPair> contacts_;
 };
 
 }  // namespace
 
-std::vector<Entrant> fcl_settings() {
+std::vector<LibraryConfig> fcl_settings() {
     return {{"FCL", load<Fcl>}};
 }
 

@@ -1,4 +1,4 @@
-#include "stage.hpp"
+#include "scenario.hpp"
 
 namespace bitstep::bench {
 namespace {
@@ -16,7 +16,7 @@ void bounce_along(Fixed& position, Fixed& velocity, Fixed low, Fixed high, std::
 }
 
 bool happens(Random& random, int percent) {
-    return percent > 0 && draw(random, 1, 100) <= percent;
+    return percent > 0 && random_int(random, 1, 100) <= percent;
 }
 
 }  // namespace
@@ -27,47 +27,48 @@ void bounce(Vec3& position, Vec3& velocity, const Bounds& bounds, std::int64_t t
     }
 }
 
-Turn Stage::advance() {
-    Turn turn;
+TickChanges Scenario::advance() {
+    TickChanges changes;
     for (std::uint32_t index = 0; index < items.size(); ++index) {
         Item& item = items[index];
-        if (item.role == Role::scenery) continue;
+        if (item.role == ColliderRole::scenery) continue;
         PlacedShape& placed = item.placed;
         bounce(placed.position, item.velocity, bounds, 1);
-        if (upheaval.spinning) {
+        if (churn.spinning) {
             placed.rotation = Quat::from_axis_angle(item.velocity, spin_per_tick) * placed.rotation;
         }
-        if (happens(random, upheaval.teleported_percent)) {
-            placed.position = draw_point(random, bounds);
+        if (happens(random, churn.teleported_percent)) {
+            placed.position = random_point(random, bounds);
         }
-        if (happens(random, upheaval.replaced_percent)) {
-            item = upheaval.draw_replacement(random, bounds, index);
-            turn.replacements.push_back({index, item});
+        if (happens(random, churn.replaced_percent)) {
+            item = churn.random_replacement(random, bounds, index);
+            changes.replacements.push_back({index, item});
         }
-        turn.moves.push_back({index, placed.position, placed.rotation});
+        changes.moves.push_back({index, placed.position, placed.rotation});
     }
-    return turn;
+    return changes;
 }
 
-void Stage::skip(std::int64_t ticks) {
+void Scenario::skip(std::int64_t ticks) {
     for (Item& item : items) {
-        if (item.role != Role::scenery) bounce(item.placed.position, item.velocity, bounds, ticks);
+        if (item.role != ColliderRole::scenery)
+            bounce(item.placed.position, item.velocity, bounds, ticks);
     }
 }
 
-std::int64_t draw(Random& random, std::int64_t low, std::int64_t high) {
+std::int64_t random_int(Random& random, std::int64_t low, std::int64_t high) {
     const auto span = static_cast<std::uint64_t>(high - low + 1);
     return low + static_cast<std::int64_t>(random.next() % span);
 }
 
-Fixed draw_fixed(Random& random, Fixed low, Fixed high) {
-    return Fixed::from_raw(draw(random, low.raw(), high.raw()));
+Fixed random_fixed(Random& random, Fixed low, Fixed high) {
+    return Fixed::from_raw(random_int(random, low.raw(), high.raw()));
 }
 
-Vec3 draw_point(Random& random, const Bounds& bounds) {
-    return {draw_fixed(random, bounds.low.x, bounds.high.x),
-            draw_fixed(random, bounds.low.y, bounds.high.y),
-            draw_fixed(random, bounds.low.z, bounds.high.z)};
+Vec3 random_point(Random& random, const Bounds& bounds) {
+    return {random_fixed(random, bounds.low.x, bounds.high.x),
+            random_fixed(random, bounds.low.y, bounds.high.y),
+            random_fixed(random, bounds.low.z, bounds.high.z)};
 }
 
 }  // namespace bitstep::bench

@@ -1,4 +1,4 @@
-// A stage in a Bitstep world, through the public interface alone.
+// A scenario in a Bitstep world, through the public interface alone.
 #pragma once
 
 #include <stdexcept>
@@ -21,12 +21,12 @@ T required(Result<T>&& result) {
     if constexpr (!std::is_void_v<T>) return *std::move(result);
 }
 
-class StagedWorld final : public Library {
+class BitstepLibrary final : public Library {
 public:
-    explicit StagedWorld(const Stage& stage);
+    explicit BitstepLibrary(const Scenario& scenario);
 
-    void pass(const Turn& turn) override;
-    [[nodiscard]] std::vector<Touch> touches() const override;
+    void pass(const TickChanges& changes) override;
+    [[nodiscard]] std::vector<ContactPair> contacts() const override;
     std::optional<std::size_t> cast(std::span<const Ray> rays) override;
 
     void apply(const Move& move) {
@@ -39,6 +39,6 @@ private:
     std::vector<ActorId> ids_;
 };
 
-inline constexpr Entrant bitstep_entrant{"Bitstep", load<StagedWorld>};
+inline constexpr LibraryConfig bitstep_config{"Bitstep", load<BitstepLibrary>};
 
 }  // namespace bitstep::bench

@@ -1,4 +1,4 @@
-// Colliders in motion, described in no library's terms.
+// Moving colliders, described independently of any collision library.
 #pragma once
 
 #include <cstddef>
@@ -10,7 +10,7 @@
 
 namespace bitstep::bench {
 
-enum class Role : std::uint8_t {
+enum class ColliderRole : std::uint8_t {
     scenery,  ///< Never moves, and ignores other scenery.
     solid,    ///< Blocks everything.
     ghost,    ///< Ignores everything.
@@ -20,7 +20,7 @@ enum class Role : std::uint8_t {
 struct Item {
     PlacedShape placed;
     Vec3 velocity;
-    Role role = Role::solid;
+    ColliderRole role = ColliderRole::solid;
 };
 
 struct Bounds {
@@ -28,15 +28,15 @@ struct Bounds {
     Vec3 high;
 };
 
-/// What befalls movers each tick, beside bouncing between the bounds.
-struct Upheaval {
+/// The changes to movers each tick, in addition to bouncing between the bounds.
+struct Churn {
     bool spinning = false;
     int teleported_percent = 0;
     int replaced_percent = 0;
-    Item (*draw_replacement)(Random&, const Bounds&, std::size_t index) = nullptr;
+    Item (*random_replacement)(Random&, const Bounds&, std::size_t index) = nullptr;
 };
 
-/// Goes on in a straight line, or back, bouncing between the bounds.
+/// Moves in a straight line, bouncing between the bounds. `ticks` may be negative.
 void bounce(Vec3& position, Vec3& velocity, const Bounds& bounds, std::int64_t ticks);
 
 struct Move {
@@ -51,28 +51,28 @@ struct Replacement {
 };
 
 /// One tick's changes. A replaced item is among the moves as well.
-struct Turn {
+struct TickChanges {
     std::vector<Replacement> replacements;
     std::vector<Move> moves;
 };
 
-struct Stage {
+struct Scenario {
     Bounds bounds;
     Random random{0};
     std::vector<Item> items;
-    Upheaval upheaval;
+    Churn churn;
     /// Libraries that compute in floating point are given positions relative to this.
     Vec3 origin;
 
     /// Moves on by one tick.
-    Turn advance();
-    /// Moves forward or back in time, with no upheaval.
+    TickChanges advance();
+    /// Moves forward or back in time, with no churn.
     void skip(std::int64_t ticks);
 };
 
-/// Both ends are included. Stages are defined by these exact draws.
-std::int64_t draw(Random& random, std::int64_t low, std::int64_t high);
-Fixed draw_fixed(Random& random, Fixed low, Fixed high);
-Vec3 draw_point(Random& random, const Bounds& bounds);
+/// Both ends are included. Changing these functions changes every scenario.
+std::int64_t random_int(Random& random, std::int64_t low, std::int64_t high);
+Fixed random_fixed(Random& random, Fixed low, Fixed high);
+Vec3 random_point(Random& random, const Bounds& bounds);
 
 }  // namespace bitstep::bench

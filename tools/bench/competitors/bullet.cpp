@@ -22,8 +22,8 @@ std::unique_ptr<btCollisionShape> bullet_shape(const Shape& shape) {
     return std::make_unique<btSphereShape>(real<float>(std::get<Sphere>(shape).radius));
 }
 
-btDefaultCollisionConstructionInfo pools_for(const Stage& stage) {
-    const auto movers = std::ranges::count(stage.items, Role::solid, &Item::role);
+btDefaultCollisionConstructionInfo pools_for(const Scenario& scenario) {
+    const auto movers = std::ranges::count(scenario.items, ColliderRole::solid, &Item::role);
     constexpr std::ptrdiff_t candidates_per_mover = 32;
     btDefaultCollisionConstructionInfo pools;
     const auto size =
@@ -35,8 +35,10 @@ btDefaultCollisionConstructionInfo pools_for(const Stage& stage) {
 
 class Bullet final : public Library {
 public:
-    explicit Bullet(const Stage& stage)
-        : origin_(stage.origin), bodies_(stage.items.size()), configuration_(pools_for(stage)) {
+    explicit Bullet(const Scenario& scenario)
+        : origin_(scenario.origin),
+          bodies_(scenario.items.size()),
+          configuration_(pools_for(scenario)) {
         box_sphere_.m_swapped = true;
         dispatcher_.registerCollisionCreateFunc(SPHERE_SHAPE_PROXYTYPE, BOX_SHAPE_PROXYTYPE,
                                                 &sphere_box_);
@@ -44,7 +46,7 @@ public:
                                                 &box_sphere_);
         broad_phase_.setVelocityPrediction(0.5F);
         for (std::uint32_t index = 0; index < bodies_.size(); ++index)
-            add(index, stage.items[index]);
+            add(index, scenario.items[index]);
         broad_phase_.optimize();
     }
 
@@ -57,12 +59,12 @@ public:
         }
     }
 
-    void pass(const Turn& turn) override {
-        for (const auto& [index, item] : turn.replacements) {
+    void pass(const TickChanges& changes) override {
+        for (const auto& [index, item] : changes.replacements) {
             world_.removeCollisionObject(&bodies_[index].object);
             add(index, item);
         }
-        for (const Move& move : turn.moves) {
+        for (const Move& move : changes.moves) {
             btCollisionObject& object = bodies_[move.index].object;
             object.setWorldTransform(transform(move.position, move.rotation));
             world_.updateSingleAabb(&object);
@@ -72,8 +74,8 @@ public:
                                               world_.getDispatchInfo(), &dispatcher_);
     }
 
-    [[nodiscard]] std::vector<Touch> touches() const override {
-        std::vector<Touch> found;
+    [[nodiscard]] std::vector<ContactPair> contacts() const override {
+        std::vector<ContactPair> found;
         for (int at = 0; at < dispatcher_.getNumManifolds(); ++at) {
             const btPersistentManifold& manifold = *dispatcher_.getManifoldByIndexInternal(at);
             float depth = 0;
@@ -99,7 +101,7 @@ public:
     }
 
 private:
-    struct Body {
+    struct BulletBody {
         std::unique_ptr<btCollisionShape> shape;
         btCollisionObject object;
     };
@@ -115,7 +117,7 @@ private:
         object.setCollisionShape(shape.get());
         object.setWorldTransform(transform(item.placed.position, item.placed.rotation));
         object.setUserIndex(static_cast<int>(index));
-        if (item.role == Role::scenery) {
+        if (item.role == ColliderRole::scenery) {
             world_.addCollisionObject(&object, btBroadphaseProxy::StaticFilter,
                                       ~btBroadphaseProxy::StaticFilter);
         } else {
@@ -125,7 +127,7 @@ private:
     }
 
     Vec3 origin_;
-    std::vector<Body> bodies_;
+    std::vector<BulletBody> bodies_;
     btSphereBoxCollisionAlgorithm::CreateFunc sphere_box_;
     btSphereBoxCollisionAlgorithm::CreateFunc box_sphere_;
     btDefaultCollisionConfiguration configuration_;
@@ -136,7 +138,7 @@ private:
 
 }  // namespace
 
-std::vector<Entrant> bullet_settings() {
+std::vector<LibraryConfig> bullet_settings() {
     return {{"Bullet", load<Bullet>}};
 }
 

@@ -55,10 +55,10 @@ struct Registration {
 
 class Jolt final : public Library {
 public:
-    Jolt(const Stage& stage, int ticks_per_rebuild)
-        : origin_(stage.origin),
+    Jolt(const Scenario& scenario, int ticks_per_rebuild)
+        : origin_(scenario.origin),
           ticks_per_rebuild_(ticks_per_rebuild),
-          bodies_(stage.items.size()) {
+          bodies_(scenario.items.size()) {
         for (const JPH::ObjectLayer layer : {scenery_layer, mover_layer}) {
             layers_.MapObjectToBroadPhaseLayer(
                 layer, JPH::BroadPhaseLayer(static_cast<JPH::uint8>(layer)));
@@ -68,16 +68,16 @@ public:
         broad_phase_.Init(&manager_, layers_);
         query_.Init(locks_, broad_phase_);
         for (std::uint32_t index = 0; index < bodies_.size(); ++index) {
-            batch_.push_back(create(index, stage.items[index]));
+            batch_.push_back(create(index, scenario.items[index]));
         }
         add_batch();
         broad_phase_.Optimize();
     }
 
-    void pass(const Turn& turn) override {
-        if (!turn.replacements.empty()) replace(turn.replacements);
+    void pass(const TickChanges& changes) override {
+        if (!changes.replacements.empty()) replace(changes.replacements);
         batch_.clear();
-        for (const Move& move : turn.moves) {
+        for (const Move& move : changes.moves) {
             JPH::Body& body = *bodies_[move.index];
             body.SetPositionAndRotationInternal(vector_of<JPH::RVec3>(move.position - origin_),
                                                 jolt_rotation(move.rotation), false);
@@ -89,13 +89,13 @@ public:
 
         candidates_.Reset();
         broad_phase_.FindCollidingPairs(batch_.data(), batch_size(), 0, {}, {}, candidates_);
-        touches_.clear();
+        contacts_.clear();
         for (const JPH::BodyPair& pair : candidates_.mHits) {
             collide(manager_.GetBody(pair.mBodyA), manager_.GetBody(pair.mBodyB));
         }
     }
 
-    [[nodiscard]] std::vector<Touch> touches() const override { return touches_; }
+    [[nodiscard]] std::vector<ContactPair> contacts() const override { return contacts_; }
 
     std::optional<std::size_t> cast(std::span<const Ray> rays) override {
         return std::ranges::count_if(rays, [this](const Ray& ray) {
@@ -110,7 +110,7 @@ private:
     [[nodiscard]] int batch_size() const { return static_cast<int>(batch_.size()); }
 
     JPH::BodyID create(std::uint32_t index, const Item& item) {
-        const bool moves = item.role != Role::scenery;
+        const bool moves = item.role != ColliderRole::scenery;
         JPH::BodyCreationSettings settings{
             jolt_shape(item.placed.shape), vector_of<JPH::RVec3>(item.placed.position - origin_),
             jolt_rotation(item.placed.rotation),
@@ -155,9 +155,9 @@ private:
             b.GetCenterOfMassTransform().PostTranslated(-a.GetCenterOfMassPosition()), {}, {},
             settings_, contact);
         if (!contact.HadHit() || contact.mHit.mPenetrationDepth <= 0) return;
-        touches_.push_back({static_cast<std::uint32_t>(a.GetUserData()),
-                            static_cast<std::uint32_t>(b.GetUserData()),
-                            contact.mHit.mPenetrationDepth});
+        contacts_.push_back({static_cast<std::uint32_t>(a.GetUserData()),
+                             static_cast<std::uint32_t>(b.GetUserData()),
+                             contact.mHit.mPenetrationDepth});
     }
 
     Vec3 origin_;
@@ -172,12 +172,12 @@ private:
     JPH::AllHitCollisionCollector<JPH::BodyPairCollector> candidates_;
     std::vector<JPH::Body*> bodies_;
     std::vector<JPH::BodyID> batch_;
-    std::vector<Touch> touches_;
+    std::vector<ContactPair> contacts_;
 };
 
 }  // namespace
 
-std::vector<Entrant> jolt_settings() {
+std::vector<LibraryConfig> jolt_settings() {
     static const Registration registration;
     return {{"Jolt", load<Jolt, 1>}, {"Jolt", load<Jolt, 4>}};
 }
