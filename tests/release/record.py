@@ -21,7 +21,7 @@ from typing import Any
 import script_files
 import script_wire
 from recorder import Recorder
-from stage import Stage
+from transcript_runner import TranscriptRunner
 
 HERE = Path(__file__).resolve().parent
 SCHEMAS = HERE.parents[1] / "protocol" / "schemas"
@@ -45,9 +45,9 @@ def record(program: Path, release: Path) -> None:
     def recording(transcript: str | None) -> Iterator[Recorder]:
         with (
             tempfile.TemporaryDirectory() as folder,
-            closing(Stage(program, release, Path(folder))) as stage,
+            closing(TranscriptRunner(program, release, Path(folder))) as runner,
         ):
-            recorder = Recorder(stage)
+            recorder = Recorder(runner)
             yield recorder
         if transcript:
             (release / f"{transcript}.jsonl").write_bytes("".join(recorder.lines).encode())

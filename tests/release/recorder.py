@@ -5,7 +5,7 @@ from collections.abc import Collection
 from typing import Any
 
 from pins import Pins
-from stage import TOKEN, Json, Stage
+from transcript_runner import TOKEN, Json, TranscriptRunner
 
 
 def request(method: str, /, **params: Any) -> Json:
@@ -13,14 +13,14 @@ def request(method: str, /, **params: Any) -> Json:
 
 
 class Recorder:
-    def __init__(self, stage: Stage) -> None:
-        self.stage = stage
+    def __init__(self, runner: TranscriptRunner) -> None:
+        self.runner = runner
         self.pins = Pins()
         self.lines: list[str] = []
 
     def do(self, kind: str, loose: Collection[str] = (), **step: Any) -> Any:
-        """Performs a step of the stage, and returns the pin of what it gives."""
-        pin = self.pins.pin(getattr(self.stage, kind)(**self.pins.fill(step)), loose)
+        """Performs a step, and returns the pin of what it gives."""
+        pin = self.pins.pin(getattr(self.runner, kind)(**self.pins.fill(step)), loose)
         line = {"do": kind, **step} | ({} if pin is None else {"gives": pin})
         self.lines.append(json.dumps(line, ensure_ascii=False, separators=(",", ":")) + "\n")
         return pin

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from recorder import Recorder
-from stage import Json
+from transcript_runner import Json
 
 COMMANDS = "demo diff import inspect load render run serve verify view"
 MATCH = "run scene.json --inputs frames.jsonl"
@@ -16,7 +16,7 @@ PATIENT = "--seat-timeout 3600 --log-level warning"
 
 
 def load_scene(recorder: Recorder, name: str) -> Any:
-    text = (recorder.stage.folder / name).read_text(encoding="utf-8")
+    text = (recorder.runner.folder / name).read_text(encoding="utf-8")
     return json.loads(re.sub(r"//.*|/\*.*?\*/", "", text))
 
 
@@ -25,7 +25,7 @@ def store_recordings(recorder: Recorder, stored: Path) -> None:
     recorder.run(f"{MATCH} --ticks 10 --save paused.snapshot")
     recorder.run("run fault.json --ticks 9 --record fault.replay", 4)
     for name in ("match.replay", "paused.snapshot", "fault.replay"):
-        shutil.copyfile(recorder.stage.folder / name, stored / name)
+        shutil.copyfile(recorder.runner.folder / name, stored / name)
 
 
 def store_data_folder(recorder: Recorder, stored: Path, ending: str) -> Json:
@@ -56,7 +56,7 @@ def store_data_folder(recorder: Recorder, stored: Path, ending: str) -> Json:
     recorder.do("stop", name=ENDINGS[ending])
 
     # Git keeps no empty folder, so the transcripts are recorded without them too.
-    folder = recorder.stage.folder / ending
+    folder = recorder.runner.folder / ending
     for file in filter(Path.is_file, folder.rglob("*")):
         target = stored / ending / file.relative_to(folder)
         target.parent.mkdir(parents=True, exist_ok=True)

@@ -4,7 +4,7 @@ import base64
 
 from recorder import Caller, Recorder, request
 from script_files import load_scene
-from stage import Json
+from transcript_runner import Json
 
 EVERY_FLAG = """--data data --http 127.0.0.1:0 --allow-origin https://game.example --threads 2
     --log-level warning --max-connections 16 --max-worlds 4 --max-guest-rate 1000
@@ -105,7 +105,7 @@ def move_bytes(owner: Caller) -> None:
     owner.call("world_restore", data=snapshot, world="copy", pacing="manual")
     owner.call("world_snapshot", world="w", tick=1, offset=4, length=8)
 
-    stored = (owner.recorder.stage.folder / "paused.snapshot").read_bytes()
+    stored = (owner.recorder.runner.folder / "paused.snapshot").read_bytes()
     owner.call("upload", data=base64_of(stored[:99]))
     rest = base64_of(stored[99:])
     owner.call("world_restore", data=rest, offset=99, world="sent", pacing="manual")

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 from pins import Pins
-from stage import Stage
+from transcript_runner import TranscriptRunner
 from upgrades import upgrade_scene_files, upgraded_step
 
 PROGRAM = Path(os.environ["BITSTEP"])
@@ -21,13 +21,13 @@ TRANSCRIPTS = sorted(str(file.relative_to(HERE)) for file in HERE.glob("[0-9]*/*
 def test_a_transcript_still_holds(transcript, tmp_path):
     file = HERE / transcript
     pins = Pins()
-    with closing(Stage(PROGRAM, file.parent, tmp_path)) as stage:
+    with closing(TranscriptRunner(PROGRAM, file.parent, tmp_path)) as runner:
         upgrade_scene_files(file.parent, tmp_path)
         for number, line in enumerate(file.read_text(encoding="utf-8").splitlines(), 1):
             step = json.loads(line)
             kind, pin = step.pop("do"), step.pop("gives", None)
             print(f"{transcript}:{number}: {kind} {step}"[:200])
-            gives = getattr(stage, kind)(**pins.fill(upgraded_step(file.parent, step)))
+            gives = getattr(runner, kind)(**pins.fill(upgraded_step(file.parent, step)))
             breaches = list(pins.breaches(pin, gives))
             if breaches:
                 pytest.fail("\n".join([f"{transcript}:{number}:", *breaches[:10]]), pytrace=False)

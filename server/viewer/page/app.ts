@@ -4,29 +4,29 @@ import { type Client, type QueryHit, RpcError, type Source } from "bitstep";
 import { byId, showRows } from "./dom.js";
 import { EventLog } from "./event-log.js";
 import { helpFor } from "./keyboard.js";
-import type { Picture } from "./picture.js";
+import type { TickData } from "./view.js";
 import { Playback } from "./playback.js";
 import { Seat } from "./seat.js";
 import { type ServerLink, sleep } from "./server-link.js";
 import { type Listing, listSources, nameOf, showSources } from "./sources.js";
-import { Stage } from "./stage.js";
+import { Viewport } from "./viewport.js";
 import { show } from "./text.js";
-import { TransportBar } from "./transport-bar.js";
+import { PlaybackControls } from "./playback-controls.js";
 
 const LISTING_MS = 1000;
 const PROBLEM_MS = 6000;
 const SLOW_FRAME_MS = 30;
 
 export class App {
-  private readonly stage = new Stage((query) => this.pick(query));
+  private readonly viewport = new Viewport((query) => this.pick(query));
   private readonly log = new EventLog((tick) => void (this.seat ?? this.playback?.seek(tick)));
-  private readonly bar = new TransportBar((error) => this.complain(error));
+  private readonly bar = new PlaybackControls((error) => this.complain(error));
 
   private playback: Playback | undefined;
   /** The connection on which `wanted` was opened. Another one must open it again. */
   private openedOn: Client | undefined;
   private seat: Seat | undefined;
-  /** The world in whose next match the visitor takes a seat again. */
+  /** The world in whose next match the user takes a seat again. */
   private rematch: string | undefined;
   private problem = { text: "", until: 0 };
   private headline = "";
@@ -61,7 +61,7 @@ export class App {
 
   private choose(source: Source): void {
     this.leaveSeat();
-    this.stage.reset();
+    this.viewport.reset();
     this.log.forgetFrom(0);
     this.log.draw();
     this.headline = byId("tick").textContent = byId("hash").textContent = "";
@@ -87,7 +87,7 @@ export class App {
   }
 
   private async open(client: Client, wanted: Source): Promise<void> {
-    // The visitor may have given a fresh ticket for this connection.
+    // The user may have given a fresh ticket for this connection.
     if (this.link.token) this.seat?.setToken(this.link.token);
     const before = this.playback;
     this.playback = undefined;
@@ -111,13 +111,13 @@ export class App {
       else this.rematch = this.playback?.info.world;
     }
     const { playback } = this;
-    const picture = this.seat ? this.seat.nextPicture() : await playback?.nextPicture();
-    if (picture && playback === this.playback) this.showPicture(picture);
+    const tickData = this.seat ? this.seat.nextTickData() : await playback?.nextTickData();
+    if (tickData && playback === this.playback) this.showTickData(tickData);
   }
 
-  private showPicture(picture: Picture): void {
-    const { tick, hash, fault, result, paused } = picture.state;
-    this.stage.show(picture);
+  private showTickData(tickData: TickData): void {
+    const { tick, hash, fault, result, paused } = tickData.state;
+    this.viewport.show(tickData);
     this.log.draw();
     byId("tick").textContent = `tick ${tick}`;
     byId("hash").textContent = hash;

@@ -1,4 +1,4 @@
-// Many shapes in a few draw calls. Each batch is filled anew for each picture.
+// Many shapes in a few draw calls. Each batch is filled again for each draw.
 import * as three from "three";
 
 export class LineBatch {
@@ -29,7 +29,7 @@ export class LineBatch {
   }
 }
 
-export class SolidBatch {
+export class MeshBatch {
   readonly object = new three.Group();
   private mesh: three.InstancedMesh | undefined;
   private items: [three.Matrix4, three.Color][] = [];

@@ -1,15 +1,15 @@
 import type { Client, Report, Source, WorldInfo, WorldState } from "bitstep";
 
 import type { EventLog } from "./event-log.js";
-import type { Picture } from "./picture.js";
+import type { TickData } from "./view.js";
 
 export type Mode = "live" | "playing" | "paused";
 
 const REPORTS_KEPT = 120;
-const TICKS_A_PICTURE_MAX = 8;
+const TICKS_PER_DRAW_MAX = 8;
 
 /**
- * A place in a live world or a stored file. Reports are streamed, but state is asked for one picture
+ * A place in a live world or a stored file. Reports are streamed, but state is asked for one tick
  * at a time, so a large world only lowers the frame rate.
  */
 export class Playback {
@@ -84,10 +84,10 @@ export class Playback {
     return this.client.call(method, { ...this.source, tick: this.tick, ...params });
   }
 
-  /** What to draw next, or nothing if the last picture still holds. */
-  async nextPicture(): Promise<Picture | undefined> {
+  /** What to draw next, or nothing if the tick has not changed. */
+  async nextTickData(): Promise<TickData | undefined> {
     if (this.mode === "playing") await this.play();
-    if (this.mode === "live") return this.livePicture();
+    if (this.mode === "live") return this.liveTickData();
     const tick = this.tick;
     if (tick === this.shownTick) return undefined;
     const report = await this.logReport(tick);
@@ -96,7 +96,7 @@ export class Playback {
     return { state, report };
   }
 
-  private async livePicture(): Promise<Picture | undefined> {
+  private async liveTickData(): Promise<TickData | undefined> {
     if (this.lastTick === this.shownTick) return undefined;
     const state = await this.client.call<WorldState>("world_state", this.source);
     this.lastTick = Math.max(this.lastTick, state.tick);
@@ -110,7 +110,7 @@ export class Playback {
     const tickMs = 1000 / this.info.tick_rate;
     const due = Math.floor((performance.now() - this.playedUntilMs) / tickMs);
     this.playedUntilMs += due * tickMs;
-    const last = Math.min(this.tick + Math.min(due, TICKS_A_PICTURE_MAX), this.lastTick);
+    const last = Math.min(this.tick + Math.min(due, TICKS_PER_DRAW_MAX), this.lastTick);
     while (this.mode === "playing" && this.tick < last) {
       if (++this.tick < last) await this.logReport(this.tick);
     }

@@ -1,9 +1,9 @@
-// A visitor's seat: a lockstep peer in WebAssembly, driven by the keyboard.
+// A user's seat: a lockstep peer in WebAssembly, driven by the keyboard.
 import { Engine, type Peer, type Transport, type WorldView } from "bitstep";
 
 import type { Row } from "./dom.js";
 import { watchKeys } from "./keyboard.js";
-import type { Picture } from "./picture.js";
+import type { TickData } from "./view.js";
 
 const PREDICTION_MAX = 8;
 
@@ -51,7 +51,7 @@ export class Seat {
     this.peer.leave();
   }
 
-  nextPicture(): Picture | undefined {
+  nextTickData(): TickData | undefined {
     const { world } = this;
     if (!world || world.hash === this.shownHash) return undefined;
     this.shownHash = world.hash;

@@ -2,11 +2,11 @@
 import type { Actor, Collider } from "bitstep";
 import { Matrix4, Quaternion, Vector3 } from "three";
 
-export type Solid = "box" | "sphere" | "cylinder";
+export type Primitive = "box" | "sphere" | "cylinder";
 
-export interface Figure {
+export interface ColliderGeometry {
   /** Unit solids, each with its place in the world. */
-  solids: [Solid, Matrix4][];
+  solids: [Primitive, Matrix4][];
   /** The two ends of each line. */
   lines: Vector3[];
 }
@@ -25,7 +25,7 @@ function arc(centre: Vector3, u: Vector3, v: Vector3, radius: number, turns: num
   });
 }
 
-function box(half: Vector3): Figure {
+function box(half: Vector3): ColliderGeometry {
   const corner = (bits: number) =>
     new Vector3(bits & 1 ? 1 : -1, bits & 2 ? 1 : -1, bits & 4 ? 1 : -1).multiply(half);
   const lines = [0, 3, 5, 6].flatMap((from) =>
@@ -35,26 +35,26 @@ function box(half: Vector3): Figure {
 }
 
 /** A sphere is a capsule with no height. */
-function capsule(radius: number, halfHeight: number): Figure {
-  const figure: Figure = { solids: [], lines: [] };
+function capsule(radius: number, halfHeight: number): ColliderGeometry {
+  const geometry: ColliderGeometry = { solids: [], lines: [] };
   for (const side of [1, -1]) {
     const end = Y.clone().multiplyScalar(side * halfHeight);
     for (const across of [X, Z]) {
-      figure.lines.push(...arc(end, across, Y, radius, side / 2));
+      geometry.lines.push(...arc(end, across, Y, radius, side / 2));
       const edge = across.clone().multiplyScalar(side * radius);
-      figure.lines.push(edge.clone().add(end), edge.sub(end));
+      geometry.lines.push(edge.clone().add(end), edge.sub(end));
     }
     if (side < 0 && halfHeight === 0) break;
-    figure.lines.push(...arc(end, X, Z, radius, 1));
-    figure.solids.push([
+    geometry.lines.push(...arc(end, X, Z, radius, 1));
+    geometry.solids.push([
       "sphere",
       new Matrix4().makeScale(radius, radius, radius).setPosition(end),
     ]);
   }
   if (halfHeight > 0) {
-    figure.solids.push(["cylinder", new Matrix4().makeScale(radius, halfHeight, radius)]);
+    geometry.solids.push(["cylinder", new Matrix4().makeScale(radius, halfHeight, radius)]);
   }
-  return figure;
+  return geometry;
 }
 
 const JACOBI_SWEEPS = 4;
@@ -73,8 +73,12 @@ function fitBox(rotation: Quaternion, edges: Vector3[]): Vector3 {
   return new Vector3(...[0, 1, 2].map((index) => Math.abs(along(index, index))));
 }
 
-/** A collider's figure at its scaled size, and its rotation on its actor, as the engine has them. */
-function scaledFigure(collider: Collider, scale: Vector3, rules: number): [Figure, Quaternion] {
+/** A collider's scaled geometry, and its rotation on its actor, as the engine computes them. */
+function scaledGeometry(
+  collider: Collider,
+  scale: Vector3,
+  rules: number,
+): [ColliderGeometry, Quaternion] {
   const { shape } = collider;
   const factors = new Vector3(...scale.toArray().map(Math.abs));
   const rotation = new Quaternion(...(collider.rotation ?? []));
@@ -103,15 +107,15 @@ function scaledFigure(collider: Collider, scale: Vector3, rules: number): [Figur
   return [capsule(shape.radius * largest, halfHeight * largest), rotation];
 }
 
-export function figureOf(actor: Actor, collider: Collider, rules: number): Figure {
+export function geometryOf(actor: Actor, collider: Collider, rules: number): ColliderGeometry {
   const scale = new Vector3(...(actor.scale ?? [1, 1, 1]));
-  const [figure, rotation] = scaledFigure(collider, scale, rules);
+  const [geometry, rotation] = scaledGeometry(collider, scale, rules);
   const turn = new Quaternion(...(actor.rotation ?? []));
   const centre = new Vector3(...(collider.offset ?? [])).multiply(scale).applyQuaternion(turn);
   const place = new Matrix4()
     .makeRotationFromQuaternion(turn.multiply(rotation))
     .setPosition(centre.add(new Vector3(...actor.position)));
-  for (const [, matrix] of figure.solids) matrix.premultiply(place);
-  for (const point of figure.lines) point.applyMatrix4(place);
-  return figure;
+  for (const [, matrix] of geometry.solids) matrix.premultiply(place);
+  for (const point of geometry.lines) point.applyMatrix4(place);
+  return geometry;
 }

@@ -5,10 +5,10 @@ import { byId, onPick } from "./dom.js";
 import {
   CONTACT_COLOUR,
   type Legend,
-  type Picture,
+  type TickData,
   SELECTED_COLOUR,
   type View,
-} from "./picture.js";
+} from "./view.js";
 
 const COLOURS = {
   wall: "#39445a",
@@ -63,7 +63,7 @@ export class View2d implements View {
     });
   }
 
-  suits(state: WorldState): boolean {
+  canShow(state: WorldState): boolean {
     return state.solids !== undefined || state.actors.some((actor) => actor.collider2d);
   }
 
@@ -71,7 +71,7 @@ export class View2d implements View {
     this.eye = undefined;
   }
 
-  draw({ state }: Picture, selected: number | undefined): Legend {
+  draw({ state }: TickData, selected: number | undefined): Legend {
     this.shown = { state, selected };
     this.paint();
     return [...Object.entries(COLOURS), ["on_ground, hit_wall, hit_ceiling", CONTACT_COLOUR]];

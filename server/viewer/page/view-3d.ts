@@ -3,16 +3,16 @@ import type { HitEvent, WorldState } from "bitstep";
 import * as three from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
 
-import { LineBatch, SolidBatch } from "./batches.js";
+import { LineBatch, MeshBatch } from "./batches.js";
 import { byId, onPick } from "./dom.js";
 import {
   CONTACT_COLOUR,
   type Legend,
-  type Picture,
+  type TickData,
   SELECTED_COLOUR,
   type View,
-} from "./picture.js";
-import { figureOf } from "./shapes.js";
+} from "./view.js";
+import { geometryOf } from "./shapes.js";
 
 const PALETTE = [
   "#6f9bd8",
@@ -52,12 +52,12 @@ export class View3d implements View {
       depthWrite: false,
     });
     this.solids = {
-      box: new SolidBatch(new three.BoxGeometry(2, 2, 2), glass),
-      sphere: new SolidBatch(new three.SphereGeometry(1, 20, 12), glass),
-      cylinder: new SolidBatch(new three.CylinderGeometry(1, 1, 2, 20, 1, true), glass),
+      box: new MeshBatch(new three.BoxGeometry(2, 2, 2), glass),
+      sphere: new MeshBatch(new three.SphereGeometry(1, 20, 12), glass),
+      cylinder: new MeshBatch(new three.CylinderGeometry(1, 1, 2, 20, 1, true), glass),
     };
     const paint = new three.MeshBasicMaterial({ transparent: true, depthTest: false });
-    this.dots = new SolidBatch(new three.SphereGeometry(1, 10, 6), paint);
+    this.dots = new MeshBatch(new three.SphereGeometry(1, 10, 6), paint);
     this.dots.object.renderOrder = 1;
 
     const sun = new three.DirectionalLight(0xffffff, 2);
@@ -72,7 +72,7 @@ export class View3d implements View {
     );
   }
 
-  suits(state: WorldState): boolean {
+  canShow(state: WorldState): boolean {
     return state.actors.some((actor) => actor.colliders);
   }
 
@@ -80,7 +80,7 @@ export class View3d implements View {
     this.needsFit = true;
   }
 
-  draw({ state, report }: Picture, selected: number | undefined): Legend {
+  draw({ state, report }: TickData, selected: number | undefined): Legend {
     const bounds = new three.Box3();
     const channels = new Set<string>();
     for (const actor of state.actors) {
@@ -91,10 +91,10 @@ export class View3d implements View {
           actor.id === selected ? SELECTED_COLOUR : this.colourOf(channel),
         );
         if (collider.enabled === false) colour.multiplyScalar(0.12);
-        const figure = figureOf(actor, collider, state.rules);
-        this.lines.add(figure.lines, colour);
-        for (const [solid, place] of figure.solids) this.solids[solid].add(place, colour);
-        if (this.needsFit) for (const point of figure.lines) bounds.expandByPoint(point);
+        const geometry = geometryOf(actor, collider, state.rules);
+        this.lines.add(geometry.lines, colour);
+        for (const [solid, place] of geometry.solids) this.solids[solid].add(place, colour);
+        if (this.needsFit) for (const point of geometry.lines) bounds.expandByPoint(point);
       }
     }
     if (!bounds.isEmpty()) this.lookAt(bounds);
@@ -108,7 +108,7 @@ export class View3d implements View {
     return [...legend, ["contact and normal", CONTACT_COLOUR]];
   }
 
-  private batches(): (LineBatch | SolidBatch)[] {
+  private batches(): (LineBatch | MeshBatch)[] {
     return [this.lines, this.dots, ...Object.values(this.solids)];
   }
 

@@ -23,13 +23,13 @@ constexpr std::chrono::seconds patience{60};
 constexpr ActorId floor_id{1};
 constexpr ActorId ball_id{2};
 
-struct Served {
+struct TestServer {
     test::TempFolder folder;
     std::string token;
     std::optional<net::Server> server;
     std::uint16_t port = 0;
 
-    explicit Served(std::string secret = "") : token(std::move(secret)) { start(); }
+    explicit TestServer(std::string secret = "") : token(std::move(secret)) { start(); }
 
     void start() {
         auto started = net::Server::start({.listen = net::Address{.port = port},
@@ -107,7 +107,7 @@ private:
 }  // namespace
 
 TEST_CASE("a validator steps to a hit and reads its manifold") {
-    const Served served;
+    const TestServer served;
     Client client = served.with_ball();
     REQUIRE(*client.subscribe("w", {.state = true}) == 1);
     const Client::Found found = *client.step_until("w", {.types = {"hit"}}, 100);
@@ -127,7 +127,7 @@ TEST_CASE("a validator steps to a hit and reads its manifold") {
 }
 
 TEST_CASE("queries come back typed") {
-    const Served served;
+    const TestServer served;
     Client client = served.with_ball();
     const QueryFilter all{.responses = {{"*", Response::block}}};
     const Ray down{{0, 5, 0}, {0, -1, 0}, 20};
@@ -149,7 +149,7 @@ TEST_CASE("queries come back typed") {
 }
 
 TEST_CASE("2D queries come back typed") {
-    const Served served;
+    const TestServer served;
     Client client = served.with_ball();
     REQUIRE(client.call("world_create", R"({"world": "flat", "pacing": "manual", "scene": {
         "map": [".é"], "solids": {"tile": 8, "wall": "é"},
@@ -161,7 +161,7 @@ TEST_CASE("2D queries come back typed") {
 }
 
 TEST_CASE("a world goes through saves, snapshots of many pieces, and its replay") {
-    const Served served;
+    const TestServer served;
     Client client = served.with_ball();
     const command::Set long_name{{.id = floor_id, .name = std::string(100'000, 'x')}};
     CHECK(*client.command("w", {long_name}) == 1);
@@ -182,7 +182,7 @@ TEST_CASE("a world goes through saves, snapshots of many pieces, and its replay"
 }
 
 TEST_CASE("a guest plays with a ticket, and hears of its desync") {
-    const Served served{"a-long-enough-test-token"};
+    const TestServer served{"a-long-enough-test-token"};
     CHECK(Client::connect(served.address()).error().reason == "unauthorized");
     Client owner = served.with_ball();
     Client guest = *Client::connect(served.address(), *owner.issue_ticket("w", 0), patience);
@@ -197,7 +197,7 @@ TEST_CASE("a guest plays with a ticket, and hears of its desync") {
 }
 
 TEST_CASE("errors have a reason, and only a lost connection is final") {
-    Served served;
+    TestServer served;
     Client client = served.with_ball();
     CHECK(client.step("nowhere").error().reason == "unknown_world");
     CHECK(client.call("ping", "{").error().reason == "parse_error");
@@ -239,7 +239,7 @@ TEST_CASE("reports that are not taken are limited in number and in bytes") {
 }
 
 TEST_CASE("a server that closes a connection is quoted on why") {
-    Served served;
+    TestServer served;
     Client client = served.with_ball();
     served.server.reset();
     const json::Document closing = *json::parse(client.next_notification(patience)->params);
@@ -249,7 +249,7 @@ TEST_CASE("a server that closes a connection is quoted on why") {
 }
 
 TEST_CASE("peers on TCP play on through a restart of the server") {
-    Served served;
+    TestServer served;
     static_cast<void>(served.with_ball({Client::Pacing::lockstep, 1}));
     Peer player{stock_games(), {.world = "w", .prediction_max = 2}};
     Peer spectator{stock_games(), {.world = "w", .spectate = true}};

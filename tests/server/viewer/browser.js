@@ -60,9 +60,9 @@ export async function post(address, method, params, token) {
   return result;
 }
 
-/** How many pixels of the stage are clearly of one colour, by its strongest part. */
+/** How many pixels of the viewport are clearly of one colour, by its strongest part. */
 export async function countPixels(page, strongest) {
-  const png = (await page.locator("#stage").screenshot()).toString("base64");
+  const png = (await page.locator("#viewport").screenshot()).toString("base64");
   const count = async ([data, part]) => {
     const image = new globalThis.Image();
     image.src = `data:image/png;base64,${data}`;

@@ -1,8 +1,8 @@
-// The buttons and the timeline under the picture.
+// The buttons and the timeline under the viewport.
 import { byId, setPressed } from "./dom.js";
 import type { Playback } from "./playback.js";
 
-export class TransportBar {
+export class PlaybackControls {
   private readonly timeline = byId<HTMLInputElement>("timeline");
   private playback: Playback | undefined;
 

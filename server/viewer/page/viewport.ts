@@ -2,15 +2,15 @@
 import type { WorldState } from "bitstep";
 
 import { byId, element, setPressed, showList, showRows } from "./dom.js";
-import type { Legend, Picture, View } from "./picture.js";
+import type { Legend, TickData, View } from "./view.js";
 import { actorLabel, rowsOf } from "./text.js";
 import { View2d } from "./view-2d.js";
 import { View3d } from "./view-3d.js";
 
-export class Stage {
+export class Viewport {
   private readonly views = new Map<HTMLButtonElement, View>();
   private chosen: View | undefined;
-  private picture: Picture | undefined;
+  private tickData: TickData | undefined;
   private selected: number | undefined;
 
   /** `pick` answers a `query_pick` with an actor's id. */
@@ -38,9 +38,9 @@ export class Stage {
     };
   }
 
-  /** Forgets the picture, the camera and the selection, for another world. */
+  /** Forgets the state, the camera and the selection, for another world. */
   reset(): void {
-    this.chosen = this.selected = this.picture = undefined;
+    this.chosen = this.selected = this.tickData = undefined;
     for (const view of this.views.values()) {
       view.canvas.hidden = true;
       view.fit();
@@ -49,20 +49,20 @@ export class Stage {
     showRows(byId("fields"), []);
   }
 
-  show(picture: Picture): void {
-    this.picture = picture;
-    this.chosen ??= [...this.views.values()].find((view) => view.suits(picture.state));
+  show(tickData: TickData): void {
+    this.tickData = tickData;
+    this.chosen ??= [...this.views.values()].find((view) => view.canShow(tickData.state));
     this.draw();
   }
 
   private draw(): void {
-    if (!this.picture) return;
+    if (!this.tickData) return;
     for (const [button, view] of this.views) {
       view.canvas.hidden = view !== this.chosen;
       setPressed(button, view === this.chosen);
     }
-    showLegend(this.chosen?.draw(this.picture, this.selected) ?? []);
-    this.inspect(this.picture.state);
+    showLegend(this.chosen?.draw(this.tickData, this.selected) ?? []);
+    this.inspect(this.tickData.state);
   }
 
   private inspect({ actors, vars, seats, paused, overlaps }: WorldState): void {

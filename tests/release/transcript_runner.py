@@ -17,7 +17,7 @@ from http.client import HTTPConnection
 from pathlib import Path
 from typing import Any
 
-PATIENCE_S = 60
+TIMEOUT_S = 60
 TOKEN = "a-token-for-the-pinned-transcripts"
 
 Json = dict[str, Any]
@@ -27,7 +27,7 @@ class Peer:
     """One TCP connection."""
 
     def __init__(self, port: int) -> None:
-        self.socket = socket.create_connection(("127.0.0.1", port), PATIENCE_S)
+        self.socket = socket.create_connection(("127.0.0.1", port), TIMEOUT_S)
         self.lines = self.socket.makefile("rb")
         #: By method, so that a later release can add notifications. Answers are under `None`.
         self.unread: defaultdict[str | None, deque[Any]] = defaultdict(deque)
@@ -52,7 +52,7 @@ class Peer:
         self.socket.close()
 
 
-class Stage:
+class TranscriptRunner:
     """A program, and a copy of a release's files for it to work in.
 
     Each public method but `close` is a kind of step, and returns what the step gives.
@@ -112,7 +112,7 @@ class Stage:
             self.signal(name)
         for on in list(self.peers):
             self.hang_up(on)
-        self.server.communicate(timeout=PATIENCE_S)
+        self.server.communicate(timeout=TIMEOUT_S)
         code, self.server = self.server.returncode, None
         return {"exit": code}
 
@@ -141,7 +141,7 @@ class Stage:
         self.peers.pop(on).close()
 
     def http(self, path: str, send: Any = None) -> Json:
-        connection = HTTPConnection("127.0.0.1", self.ports["http_port"], timeout=PATIENCE_S)
+        connection = HTTPConnection("127.0.0.1", self.ports["http_port"], timeout=TIMEOUT_S)
         headers = {"Authorization": f"Bearer {TOKEN}"}
         connection.request("POST" if send else "GET", path, send and json.dumps(send), headers)
         response = connection.getresponse()
@@ -157,7 +157,7 @@ class Stage:
             cwd=self.folder,
             capture_output=True,
             encoding="utf-8",
-            timeout=PATIENCE_S,
+            timeout=TIMEOUT_S,
         )
         sys.stderr.write(done.stderr)
         return done

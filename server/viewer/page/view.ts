@@ -1,7 +1,7 @@
 import type { Report, WorldState } from "bitstep";
 
 /** One tick of a world, as the views draw it. The report can be missing for a moment. */
-export interface Picture {
+export interface TickData {
   state: WorldState;
   report: Report | undefined;
 }
@@ -11,8 +11,8 @@ export type Legend = [label: string, colour: string][];
 export interface View {
   readonly canvas: HTMLCanvasElement;
   /** Whether a world has anything for this view to draw. */
-  suits(state: WorldState): boolean;
-  draw(picture: Picture, selected: number | undefined): Legend;
+  canShow(state: WorldState): boolean;
+  draw(tickData: TickData, selected: number | undefined): Legend;
   /** Brings everything into view at the next `draw`. */
   fit(): void;
 }
