@@ -19,11 +19,11 @@ bool is_nearer(const RayHit& a, const RayHit& b) {
     return order_of(a.target) < order_of(b.target);
 }
 
-const Cast& path_of(const Cast& cast) {
+Cast path_of(const Cast& cast) {
     return cast;
 }
 
-const Cast& path_of(const ShapeCast& cast) {
+Cast path_of(const ShapeCast& cast) {
     return cast.path;
 }
 

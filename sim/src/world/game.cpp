@@ -76,10 +76,10 @@ Result<const Game*> find_saved_game(const Games& known, std::string_view name,
 }
 
 Result<const Game*> find_scene_game(const Games& known, const Scene& scene) {
-    const Result<const Game*> latest = find_game(known, scene.game.view());
+    Result<const Game*> latest = find_game(known, scene.game.view());
     if (!latest) return latest.error().within("/game");
     if (!scene.game_version) return latest;
-    const Result<const Game*> pinned = find_game(known, scene.game.view(), *scene.game_version);
+    Result<const Game*> pinned = find_game(known, scene.game.view(), *scene.game_version);
     if (!pinned) return pinned.error().within("/game_version");
     return pinned;
 }

@@ -236,5 +236,5 @@ test("the package installs outside the checkout and runs its example", (t) => {
   assert.match(run("node", "drop.mjs"), /^(landed in tick 48, .*\n)\1$/);
   const engine =
     'import("bitstep/node").then((it) => it.loadEngine()).then((it) => console.log(it.about().rules))';
-  assert.equal(run("node", "-e", engine), "1\n");
+  assert.equal(run("node", "-e", engine), "2\n");
 });
