@@ -40,6 +40,9 @@ inline constexpr std::size_t timers_max = 1'000'000;
 /// The number of different channels that a world's colliders can be on at one time.
 inline constexpr std::size_t channels_max = 256;
 inline constexpr std::uint32_t max_pairs_default = 1'000'000;
+/// The fuel that a WebAssembly game may use in one tick: the default, and the most.
+inline constexpr std::uint32_t max_fuel_default = 50'000'000;
+inline constexpr std::uint32_t fuel_max = 1'000'000'000;
 inline constexpr std::uint32_t tick_rate_max = 1000;
 
 /// The commands in one frame.

@@ -25,6 +25,7 @@ struct Setup {
     std::uint32_t max_pairs = max_pairs_default;
     NameMap<ActorPatch> templates;
     std::optional<Solids> solids;
+    std::uint32_t max_fuel = max_fuel_default;
 };
 
 /// The game's state that belongs to no seat or actor.
@@ -107,7 +108,15 @@ struct Describe<Globals> {
               world.next_id...);
         visit(Field{6, "next_timer", Presence::optional, counter_values}, world.next_timer...);
     }
+    /// The setup is one group, but its tags are not consecutive.
     static void setup(auto&& visit, auto&... world) {
+        basic_setup(visit, world...);
+        fuel_setup(visit, world...);
+    }
+    static void fuel_setup(auto&& visit, auto&... world) {
+        visit(Field{17, "max_fuel", Presence::optional, fuel_budgets}, world.max_fuel...);
+    }
+    static void basic_setup(auto&& visit, auto&... world) {
         visit(Field{7, "tick_rate", Presence::optional, tick_rates}, world.tick_rate...);
         visit(Field{8, "max_pairs"}, world.max_pairs...);
         visit(Field{9, "templates"}, world.templates...);
@@ -126,9 +135,10 @@ struct Describe<Globals> {
 
     static void fields(auto&& visit, auto&... world) {
         counters(visit, world...);
-        setup(visit, world...);
+        basic_setup(visit, world...);
         match(visit, world...);
         lists(visit, world...);
+        fuel_setup(visit, world...);
     }
 };
 

@@ -16,6 +16,7 @@ Slot ActorTable::add(ActorId id) {
     free_.pop_back();
     records_[slot].id = id;
     slots_.insert(id, slot);
+    existing_.add(id, [this](ActorId other) { return find(other) != no_slot; });
     return slot;
 }
 
@@ -37,6 +38,11 @@ void ActorTable::remove(Slot slot) {
     slots_.erase(records_[slot].id);
     records_[slot] = {};
     free_.push_back(slot);
+    existing_.drop_one();
+}
+
+std::span<const ActorId> ActorTable::ids() {
+    return existing_.ascending([this](ActorId id) { return find(id) != no_slot; });
 }
 
 bool ActorTable::set_var(Slot slot, std::uint32_t var, Value value) {

@@ -74,8 +74,8 @@ public:
         return slot != no_slot && !records_[slot].destroyed;
     }
     [[nodiscard]] const ActorRecord& operator[](Slot slot) const { return records_[slot]; }
-    /// Every slot, free ones included.
-    [[nodiscard]] std::span<const ActorRecord> records() const { return records_; }
+    /// Every actor, by ascending id. Its cost does not depend on the number of free slots.
+    [[nodiscard]] std::span<const ActorId> ids();
     [[nodiscard]] std::size_t size() const { return records_.size() - free_.size(); }
 
     Slot add(ActorId id);
@@ -107,6 +107,7 @@ private:
     IdMap slots_;
     std::vector<LazyIdSet> holders_;
     LazyIdSet ticking_;
+    LazyIdSet existing_;
 };
 
 }  // namespace bitstep

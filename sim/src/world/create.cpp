@@ -77,6 +77,8 @@ Status load_map(WorldState& state, std::span<const Text> rows) {
 
 Status load_setup(WorldState& state, Setup setup, std::span<const Text> map) {
     Status status = at("tick_rate", internal::check_range(setup.tick_rate, internal::tick_rates));
+    if (status)
+        status = at("max_fuel", internal::check_range(setup.max_fuel, internal::fuel_budgets));
     if (status) status = at("templates", check_templates(setup.templates, *state.game));
     if (status && setup.solids) status = at("solids", check_solids(*setup.solids));
     if (!status) return status;
@@ -117,9 +119,10 @@ Status check_scene_size(const Scene& scene) {
 }
 
 Status load_scene(WorldState& state, const Scene& scene) {
-    static_assert(member_count<Scene> == 11 && member_count<Setup> == 4, "load the new field here");
+    static_assert(member_count<Scene> == 12 && member_count<Setup> == 5, "load the new field here");
     Status status = load_setup(
-        state, {scene.tick_rate, scene.max_pairs, scene.templates, scene.solids}, scene.map);
+        state, {scene.tick_rate, scene.max_pairs, scene.templates, scene.solids, scene.max_fuel},
+        scene.map);
     // The setup goes first, because the usage of a template is accurate only once it has been
     // checked.
     if (status) status = at("actors", check_scene_size(scene));

@@ -29,6 +29,9 @@ struct ResourceUsage {
     }
 };
 
+/// What one item of a list counts as, where items and bytes are added up.
+inline constexpr std::uint64_t nominal_item_bytes = 40;
+
 [[nodiscard]] ResourceUsage usage_of_names(const Text& name, const Text& kind);
 [[nodiscard]] ResourceUsage usage_of(const Collider& collider);
 [[nodiscard]] ResourceUsage usage_of(const std::vector<Collider>& colliders);

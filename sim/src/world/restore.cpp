@@ -10,6 +10,17 @@
 #include "world/world_state.hpp"
 
 namespace bitstep {
+namespace {
+
+void upgrade_var(WorldState& state, SavedVar& var) {
+    const internal::LoadedGame* const loaded = internal::LoadedGame::of(*state.game);
+    if (loaded == nullptr) return state.game->upgrade(var);
+    if (state.is_faulted()) return;
+    const Status upgraded = loaded->try_upgrade(var, state.context.fuel.used);
+    if (!upgraded) state.fail(upgraded.error().message);
+}
+
+}  // namespace
 
 void Upgrader::upgrade(WorldState& state, Globals& globals) {
     if (!needs_upgrade(*state.game)) return;
@@ -32,7 +43,7 @@ void Upgrader::upgrade(WorldState& state, Scope scope, Values& vars) {
         for (const Values::Entry& saved : vars) {
             SavedVar var{saved_version_, scope, saved.name, saved.value};
             // A template can name a variable without setting it.
-            if (!var.value.empty()) state.game->upgrade(var);
+            if (!var.value.empty()) upgrade_var(state, var);
             if (!var.value.empty()) upgraded.set(std::move(var.name), std::move(var.value));
         }
     });

@@ -1,6 +1,22 @@
 #include "world/timers.hpp"
 
+#include "bitstep/internal/list_items.hpp"
+#include "world/resource_usage.hpp"
+
 namespace bitstep {
+namespace {
+
+// Unlike a variable's list, a payload can mix text with other items.
+std::uint64_t bytes_in(const Timer& timer) {
+    std::uint64_t bytes = timer.name.view().size();
+    if (!timer.payload.is_list()) return bytes + usage_of(timer.payload).variable_bytes;
+    for (const Value& item : internal::items_of(timer.payload)) {
+        bytes += nominal_item_bytes + usage_of(item).variable_bytes;
+    }
+    return bytes;
+}
+
+}  // namespace
 
 std::vector<PendingTimer> Timers::all() const {
     std::vector<PendingTimer> timers;
@@ -20,6 +36,7 @@ std::optional<std::uint64_t> Timers::first_due(const Text& name, ActorId actor) 
 void Timers::add(const PendingTimer& timer) {
     by_due_.emplace(DueKey{timer.due, timer.serial}, timer);
     by_owner_.insert(owner_key(timer));
+    bytes_ += bytes_in(timer);
     digest_ += digester_.of(timer);
 }
 
@@ -63,6 +80,7 @@ void Timers::reschedule(ByDue::iterator place, std::uint64_t due) {
 
 void Timers::erase(ByDue::iterator place) {
     digest_ -= digester_.of(place->second);
+    bytes_ -= bytes_in(place->second);
     by_owner_.erase(owner_key(place->second));
     by_due_.erase(place);
 }

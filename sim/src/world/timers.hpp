@@ -16,6 +16,8 @@ class Timers {
 public:
     [[nodiscard]] std::size_t size() const { return by_due_.size(); }
     [[nodiscard]] std::uint64_t digest() const { return digest_; }
+    /// The nominal size of all names and payloads.
+    [[nodiscard]] std::uint64_t bytes() const { return bytes_; }
     [[nodiscard]] std::vector<PendingTimer> all() const;
     [[nodiscard]] std::optional<std::uint64_t> first_due(const Text& name, ActorId actor) const;
 
@@ -44,6 +46,7 @@ private:
     ByDue by_due_;
     std::set<OwnerKey> by_owner_;
     std::uint64_t digest_ = 0;
+    std::uint64_t bytes_ = 0;
     Digester digester_;
 };
 

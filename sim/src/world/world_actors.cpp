@@ -1,6 +1,4 @@
 // The world's interface to whole actors.
-#include <algorithm>
-
 #include "state/patch.hpp"
 #include "state/ranges.hpp"
 #include "world/check.hpp"
@@ -63,22 +61,17 @@ std::size_t World::actor_count() const {
 }
 
 std::vector<ActorId> World::actors() const {
-    std::vector<ActorId> ids;
-    ids.reserve(actor_count());
-    for (const ActorRecord& record : state_->actors.records()) {
-        if (record.id != ActorId::none) ids.push_back(record.id);
-    }
-    if (!std::ranges::is_sorted(ids)) std::ranges::sort(ids);
-    return ids;
+    const std::span<const ActorId> ids = state_->actors.ids();
+    return {ids.begin(), ids.end()};
 }
 
 ActorId World::find(const Text& name) const {
-    ActorId lowest = ActorId::none;
-    for (const ActorRecord& record : state_->actors.records()) {
-        if (record.id == ActorId::none || record.destroyed || record.name != name) continue;
-        if (lowest == ActorId::none || record.id < lowest) lowest = record.id;
+    ActorTable& actors = state_->actors;
+    for (const ActorId id : actors.ids()) {
+        const ActorRecord& record = actors[actors.find(id)];
+        if (!record.destroyed && record.name == name) return id;
     }
-    return lowest;
+    return ActorId::none;
 }
 
 std::optional<Actor> World::actor(ActorId id) const {

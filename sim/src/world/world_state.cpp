@@ -18,6 +18,7 @@ void TickContext::start_report(Tick tick) {
     raised.clear();
     timers_before_clock.clear();
     command_usage = {};
+    fuel = {};
 }
 
 void WorldState::fail(const Text& cause) {

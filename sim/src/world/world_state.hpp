@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "bitstep/internal/loaded_game.hpp"
 #include "bitstep/world/game.hpp"
 #include "bitstep/world/world.hpp"
 #include "collision/space.hpp"
@@ -56,6 +57,7 @@ struct TickContext {
     std::vector<PendingTimer> timers_before_clock;
     /// The usage of the actors that this tick's commands have spawned or scaled, or tried to.
     ResourceUsage command_usage;
+    internal::FuelMeter fuel;
     /// A stack of copies of the id lists being iterated, because hooks may change the originals.
     std::vector<ActorId> id_stack;
     Digester digester;
@@ -65,12 +67,18 @@ struct TickContext {
 /// The inside of a `World`.
 struct WorldState {
     WorldState(const Game& its_game, std::uint32_t its_rules)
-        : game(&its_game), rules(its_rules), actors(its_game), space(its_rules) {}
+        : game(&its_game),
+          game_owner(internal::LoadedGame::owner_of(its_game)),
+          rules(its_rules),
+          actors(its_game),
+          space(its_rules) {}
 
     [[nodiscard]] bool is_faulted() const { return !fault.empty(); }
     void fail(const Text& cause);
 
     const Game* game;
+    /// Null for a linked game.
+    std::shared_ptr<const Game> game_owner;
     std::uint32_t rules;
     WorldCounters counters;
     std::shared_ptr<const Setup> setup;
@@ -104,6 +112,10 @@ struct WorldAccess {
         return World{std::make_unique<World::State>(game, rules)};
     }
     static WorldState& state(const World& world) { return *world.state_; }
+
+    static constexpr auto read = &World::read;
+    static constexpr auto write = &World::write;
+    static constexpr auto write_item = &World::write_item;
 };
 
 inline WorldState& state_of(World& world) {
@@ -140,6 +152,13 @@ void for_each_id(const WorldState& state, std::span<const ActorId> ids, const au
 /// The declarations of a game that only the engine reads.
 struct GameAccess {
     static const auto& systems(const Game& game) { return game.systems_; }
+    static auto& systems(Game& game) { return game.systems_; }
+    static bool is_loaded(const Game& game) { return game.is_loaded_; }
+    static void load(Game& game, Schema schema, std::vector<std::uint32_t> ticking_vars) {
+        game.schema_ = std::move(schema);
+        game.ticking_vars_ = std::move(ticking_vars);
+        game.is_loaded_ = true;
+    }
     static const auto& ticking_vars(const Game& game) { return game.ticking_vars_; }
     static std::uint32_t index_of(const Game& game, detail::VarKey key) {
         return game.index_of(key);

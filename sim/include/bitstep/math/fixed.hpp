@@ -4,6 +4,7 @@
 #include <concepts>
 #include <cstdint>
 #include <string>
+#include <type_traits>
 
 namespace bitstep {
 
@@ -26,6 +27,16 @@ constexpr Wide divide_rounded(Wide dividend, Wide divisor) {
     const Wide half = (divisor < 0 ? -divisor : divisor) / 2;
     return (dividend < 0 ? dividend - half : dividend + half) / divisor;
 }
+
+#ifdef BITSTEP_GUEST
+// A WebAssembly game has no 128-bit instructions, so the host does these ten times faster.
+[[gnu::const]] std::int64_t multiply_in_host(std::int64_t a, std::int64_t b);
+[[gnu::const]] std::int64_t divide_in_host(std::int64_t a, std::int64_t b);
+
+constexpr bool are_constant(std::int64_t a, std::int64_t b) {
+    return std::is_constant_evaluated() || (__builtin_constant_p(a) && __builtin_constant_p(b));
+}
+#endif
 
 }  // namespace detail
 
@@ -68,10 +79,18 @@ public:
     }
     friend constexpr Fixed operator-(Fixed a) { return Fixed{} - a; }
     friend constexpr Fixed operator*(Fixed a, Fixed b) {
+#ifdef BITSTEP_GUEST
+        if (!detail::are_constant(a.raw_, b.raw_))
+            return from_raw(detail::multiply_in_host(a.raw_, b.raw_));
+#endif
         const detail::Wide product = detail::Wide{a.raw_} * b.raw_;
         return from_raw(detail::saturate(detail::shift_rounded(product, fraction_bits)));
     }
     friend constexpr Fixed operator/(Fixed a, Fixed b) {
+#ifdef BITSTEP_GUEST
+        if (!detail::are_constant(a.raw_, b.raw_))
+            return from_raw(detail::divide_in_host(a.raw_, b.raw_));
+#endif
         if (b.raw_ == 0) return a.raw_ == 0 ? a : extreme(a.raw_ < 0);
         const detail::Wide scaled = detail::Wide{a.raw_} * raw_one;
         return from_raw(detail::saturate(detail::divide_rounded(scaled, b.raw_)));

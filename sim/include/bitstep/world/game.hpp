@@ -187,6 +187,8 @@ private:
     Schema schema_;
     std::vector<std::uint32_t> ticking_vars_;
     std::vector<System> systems_;
+    /// Whether it was loaded at run time, and so is an `internal::LoadedGame`.
+    bool is_loaded_ = false;
 };
 
 /// The games that a program knows, with any number of versions of each. They must outlive their
@@ -214,3 +216,11 @@ Result<const Game*> find_game(const Games& known, std::string_view name, std::ui
 [[nodiscard]] Games latest_games(const Games& known);
 
 }  // namespace bitstep
+
+/// `BITSTEP_GAME(Race)`, after the class, names the game that `bitstep build` makes a module of. In
+/// a linked build it does nothing.
+#ifdef BITSTEP_GUEST
+#include "bitstep/guest/entry.hpp"
+#else
+#define BITSTEP_GAME(...) static_assert(std::is_base_of_v<::bitstep::Game, __VA_ARGS__>);
+#endif

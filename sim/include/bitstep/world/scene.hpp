@@ -27,6 +27,8 @@ struct Scene {
     /// These pin a version of the engine's rules and of the game. The default is the highest.
     std::optional<std::uint32_t> rules;
     std::optional<std::uint32_t> game_version;
+    /// A tick in which a WebAssembly game needs more fuel than this faults the world.
+    std::uint32_t max_fuel = max_fuel_default;
 
     bool operator==(const Scene&) const = default;
 };

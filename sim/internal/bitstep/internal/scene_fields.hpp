@@ -22,6 +22,7 @@ struct Describe<Solids> {
 };
 
 inline constexpr Range tick_rates{1, tick_rate_max};
+inline constexpr Range fuel_budgets{1, fuel_max};
 
 template <>
 struct Describe<Scene> {
@@ -37,6 +38,7 @@ struct Describe<Scene> {
         visit(Field{9, "actors"}, scene.actors...);
         visit(Field{10, "rules"}, scene.rules...);
         visit(Field{11, "game_version"}, scene.game_version...);
+        visit(Field{12, "max_fuel", Presence::optional, fuel_budgets}, scene.max_fuel...);
     }
 };
 
