@@ -16,6 +16,7 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
 endif()
 
 include(cmake/Targets.cmake)
+include(cmake/GameModule.cmake)
 
 # Ninja starts objects in this order, so the slowest to compile come first.
 if(BITSTEP_SERVER)
@@ -23,6 +24,7 @@ if(BITSTEP_SERVER)
     add_subdirectory(tools)
 endif()
 add_subdirectory(sim)
+add_subdirectory(modules)
 add_subdirectory(wasm)
 if(BITSTEP_PROTOCOL OR BITSTEP_SERVER)
     add_subdirectory(protocol)

@@ -19,7 +19,9 @@ function(bitstep_install_libraries set)
     install(EXPORT ${set} NAMESPACE bitstep:: DESTINATION ${package_dir} FILE bitstep-${set}.cmake)
 endfunction()
 
-bitstep_install_libraries(core PUBLIC sim games replays)
+bitstep_install_libraries(core PUBLIC sim modules games replays PRIVATE wasm)
+install(FILES modules/guest/include/bitstep/guest/imports.h
+        DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/bitstep/guest)
 if(TARGET bitstep_json)
     bitstep_install_libraries(protocol PUBLIC json peer c)
     install(TARGETS bitstep_embedded)
@@ -28,7 +30,9 @@ if(TARGET bitstep_json)
 endif()
 if(BITSTEP_SERVER)
     bitstep_install_libraries(server PUBLIC client levels cli PRIVATE host net viewer)
-    install(TARGETS bitstep)
+    install(TARGETS bitstep EXPORT program)
+    install(EXPORT program NAMESPACE bitstep:: DESTINATION ${package_dir} FILE bitstep-program.cmake)
+    install(FILES cmake/GameModule.cmake DESTINATION ${package_dir})
 endif()
 
 file(GLOB scene_folders RELATIVE ${PROJECT_SOURCE_DIR}/games games/*/scenes)
@@ -68,7 +72,8 @@ set(CPACK_PACKAGE_VENDOR Bitstep)
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# What linking a program of one's own against bitstep::cli takes.
+# What linking a program of one's own against bitstep::cli takes, and what `bitstep build` takes.
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, g++, libfmt-dev, libspdlog-dev, libssl-dev, zlib1g-dev, \
-libwslay-dev, prometheus-cpp-dev, libllhttp-dev, libpugixml-dev, libzstd-dev")
+libwslay-dev, prometheus-cpp-dev, libllhttp-dev, libpugixml-dev, libzstd-dev, \
+clang-19, lld-19, wasi-libc, libc++-19-dev-wasm32, libc++abi-19-dev-wasm32, libclang-rt-19-dev-wasm32")
 include(CPack)

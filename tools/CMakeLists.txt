@@ -2,8 +2,10 @@ add_subdirectory(cli)
 add_subdirectory(levels)
 
 add_executable(bitstep main.cpp)
+add_executable(bitstep::program ALIAS bitstep)
 target_link_libraries(bitstep PRIVATE bitstep::cli bitstep::games)
-set_target_properties(bitstep PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+set_target_properties(bitstep PROPERTIES
+    EXPORT_NAME program RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 bitstep_configure(bitstep)
 
 if(BITSTEP_TESTS)

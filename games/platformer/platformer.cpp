@@ -192,4 +192,6 @@ const Game& platformer_game() {
     return game<Platformer>();
 }
 
+BITSTEP_GAME(Platformer)
+
 }  // namespace bitstep

@@ -126,4 +126,6 @@ const Game& pong_game() {
     return game<Pong>();
 }
 
+BITSTEP_GAME(Pong)
+
 }  // namespace bitstep

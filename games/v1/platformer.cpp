@@ -115,4 +115,6 @@ const Game& platformer_game() {
     return game<Platformer>();
 }
 
+BITSTEP_GAME(Platformer)
+
 }  // namespace bitstep::v1

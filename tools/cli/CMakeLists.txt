@@ -6,7 +6,7 @@ target_link_libraries(bitstep_cli
     PUBLIC bitstep::sim
     PRIVATE $<BUILD_INTERFACE:bitstep_json_internal> $<BUILD_INTERFACE:CLI11::CLI11>
             bitstep::client bitstep::host bitstep::json bitstep::levels bitstep::net bitstep::peer
-            bitstep::replays fmt::fmt)
+            bitstep::modules bitstep::replays fmt::fmt)
 # Only programs wait for the viewer, so scripts/build can compile this library beside it.
 target_link_libraries(bitstep_cli INTERFACE $<LINK_ONLY:bitstep::viewer>)
 target_include_directories(bitstep_cli PRIVATE ${PROJECT_SOURCE_DIR}/server/viewer/include)
@@ -14,7 +14,7 @@ target_include_directories(bitstep_cli PRIVATE ${PROJECT_SOURCE_DIR}/server/view
 bitstep_limit_optimisation(bitstep_cli -Og)
 # The linker keeps the first copy that it sees of each inline function. So the hot libraries go first,
 # or they would call this library's slower copies.
-set(hot_libraries sim json replays peer host net)
+set(hot_libraries sim wasm modules json replays peer host net)
 list(TRANSFORM hot_libraries REPLACE ".+" "$<TARGET_FILE:bitstep::\\0>")
 target_link_options(bitstep_cli INTERFACE
     LINKER:--whole-archive ${hot_libraries} LINKER:--no-whole-archive)
@@ -28,3 +28,29 @@ foreach(command IN LISTS commands)
 endforeach()
 configure_file(src/subcommands.cpp.in subcommands.cpp @ONLY)
 target_sources(bitstep_cli PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/subcommands.cpp)
+
+# `bitstep build` carries the headers and the sources that a module is built with.
+function(add_guest_files prefix folder)
+    list(TRANSFORM ARGN PREPEND ${PROJECT_SOURCE_DIR}/${folder}/)
+    file(GLOB_RECURSE names CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/${folder} ${ARGN})
+    foreach(name IN LISTS names)
+        list(APPEND guest_files ${prefix}/${name} ${PROJECT_SOURCE_DIR}/${folder}/${name})
+    endforeach()
+    set(guest_files ${guest_files} PARENT_SCOPE)
+endfunction()
+add_guest_files(include sim/include *.hpp)
+add_guest_files(include kit/include *.hpp)
+add_guest_files(include modules/guest/include *.hpp *.h)
+add_guest_files(library modules/guest/src *.?pp)
+add_guest_files(library sim/src/world report.cpp)
+add_guest_files(kit kit/src *.?pp)
+set(guest_inputs ${guest_files})
+list(FILTER guest_inputs INCLUDE REGEX "^/")
+add_custom_command(OUTPUT guest_files.cpp
+    COMMAND ${CMAKE_COMMAND} "-DFILES=${guest_files}" -DOUTPUT=guest_files.cpp
+            -P ${CMAKE_CURRENT_SOURCE_DIR}/embed_guest_files.cmake
+    DEPENDS ${guest_inputs} embed_guest_files.cmake VERBATIM)
+target_sources(bitstep_cli PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/guest_files.cpp)
+# On its own, so that a change to the guest library does not recompile the command line.
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/guest_files.cpp
+    PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -139,6 +139,12 @@ std::uint32_t Instance::memory_bytes() const {
     return static_cast<std::uint32_t>(machine_->memory.size());
 }
 
+bool Instance::grow(std::uint32_t pages) {
+    Value value = pages;
+    return machine_->program.memory && run_bulk(*machine_, {Opcode::memory_grow}, &value) &&
+           value != UINT32_MAX;
+}
+
 Value Instance::global(std::uint32_t index) const {
     return machine_->globals[index];
 }

@@ -20,8 +20,9 @@ namespace {
 namespace fs = std::filesystem;
 
 std::string_view kind_name(std::optional<OutputKind> kind) {
-    constexpr std::array<std::string_view, 4> names{"a replay", "a snapshot", "an SVG drawing",
-                                                    "a JUnit report"};
+    constexpr std::array<std::string_view, 6> names{
+        "a replay",       "a snapshot",           "an SVG drawing",
+        "a JUnit report", "a WebAssembly module", "a list of dependencies"};
     return kind ? names.at(static_cast<std::size_t>(*kind)) : "another kind of file";
 }
 
@@ -41,6 +42,7 @@ std::string_view xml_root(std::string_view text) {
 std::optional<OutputKind> kind_of_content(std::string_view start) {
     if (is_replay(std::as_bytes(std::span{start}))) return OutputKind::replay;
     if (is_snapshot(std::as_bytes(std::span{start}))) return OutputKind::snapshot;
+    if (start.starts_with(std::string_view{"\0asm", 4})) return OutputKind::module;
     const std::string_view root = xml_root(start);
     if (root == "svg") return OutputKind::svg;
     if (root == "testsuites" || root == "testsuite") return OutputKind::junit;
@@ -51,6 +53,7 @@ std::optional<OutputKind> kind_of_content(std::string_view start) {
 Status check_content(const Output& output) {
     std::error_code ignored;
     if (!fs::is_regular_file(*output.path, ignored)) return {};
+    if (output.kind == OutputKind::depfile && output.path->ends_with(".d")) return {};
     std::array<char, 4096> start{};
     const Result<File> file = File::open(*output.path);
     const Result<std::size_t> count =

@@ -11,7 +11,7 @@
 
 namespace bitstep::cli {
 
-enum class OutputKind : std::uint8_t { replay, snapshot, svg, junit };
+enum class OutputKind : std::uint8_t { replay, snapshot, svg, junit, module, depfile };
 
 struct Output {
     std::string_view flag;

@@ -85,6 +85,8 @@ public:
     [[nodiscard]] std::optional<std::span<std::uint8_t>> write(std::uint32_t address,
                                                                std::uint64_t size);
     [[nodiscard]] std::uint32_t memory_bytes() const;
+    /// Like `memory.grow`, at the same cost. False means that the limit is reached, or a trap.
+    [[nodiscard]] bool grow(std::uint32_t pages);
 
     /// The value of a global whose index `Module::global` gave.
     [[nodiscard]] Value global(std::uint32_t index) const;
