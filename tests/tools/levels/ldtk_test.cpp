@@ -85,8 +85,8 @@ TEST_CASE("a centred entity of odd size is where LDtk draws it, in any role") {
 TEST_CASE("bodies dropped into an imported level land where it says") {
     Scene scene =
         imported(project, {.solid = {"Grid:walls", "Things:Crate"}, .one_way = {"Planks"}}).scene;
-    scene.game = "bystander";
-    auto world = World::create(game<Bystander>(), scene);
+    scene.game = "idle";
+    auto world = World::create(game<IdleGame>(), scene);
     REQUIRE(world.ok());
     const auto [x, floor] =
         GENERATE(std::pair{0, 32}, std::pair{10, 8}, std::pair{20, 24}, std::pair{40, 16});
