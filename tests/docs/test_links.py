@@ -7,14 +7,14 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
-FOLDERS = "cmake docker docs games protocol replays scripts server sim tests tools".split()
+FOLDERS = [path for path in ROOT.iterdir() if not path.name.startswith(("build", ".", "node_"))]
 GENERATED = {"node_modules", "dist", "build", "__pycache__"}
 FILES = [
     *ROOT.glob("*.md"),
     *(
         path
         for folder in FOLDERS
-        for path in sorted((ROOT / folder).rglob("*"))
+        for path in sorted(folder.rglob("*"))
         if path.is_file() and GENERATED.isdisjoint(path.relative_to(ROOT).parts)
     ),
 ]
