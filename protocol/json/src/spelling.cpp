@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "bitstep/internal/utf8.hpp"
+#include "wording.hpp"
 
 namespace bitstep::json {
 namespace {
@@ -97,6 +98,18 @@ std::string folded_name(std::string_view name) {
     std::erase_if(*glyphs, is_white_space);
     std::ranges::transform(*glyphs, glyphs->begin(), lower_case);
     return internal::to_utf8(*glyphs);
+}
+
+std::optional<std::string_view> Spellings::insert(std::string_view name) {
+    if (!seen_.insert(name).second) return std::nullopt;
+    const auto [first, is_new] = by_folded_.try_emplace(folded_name(name), name);
+    return is_new ? std::nullopt : std::optional{first->second};
+}
+
+Error Spellings::clash(std::string_view name, std::string_view earlier) const {
+    return {in_quotes(shortened(name)) + " differs from the " + std::string{sort_} + " " +
+            in_quotes(shortened(earlier)) +
+            " only in letter case or white space; use one spelling"};
 }
 
 void TypoFinder::add(std::string_view known) {

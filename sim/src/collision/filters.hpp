@@ -2,6 +2,7 @@
 // responses share one filter.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -86,6 +87,14 @@ public:
     [[nodiscard]] const Responses& responses(FilterId id) const { return entries_[id].responses; }
     [[nodiscard]] const Text& channel_name(ChannelNumber channel) const {
         return channels_[channel].name;
+    }
+
+    /// Whether `holds(channel, responses)` is true of every filter that a collider has.
+    [[nodiscard]] bool all_in_use(const auto& holds) const {
+        return std::ranges::all_of(ids_, [&](const auto& entry) {
+            const auto& [key, id] = entry;
+            return entries_[id].users == 0 || holds(key.channel, key.responses);
+        });
     }
 
     /// The filter of a query. It does not number the query's channel, and is valid until the next

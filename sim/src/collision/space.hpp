@@ -72,6 +72,7 @@ public:
     [[nodiscard]] const Text& channel_name(std::uint8_t channel) const {
         return filters_.channel_name(channel);
     }
+    [[nodiscard]] const FilterTable& filters() const { return filters_; }
 
     // These take any arguments, as `World` does not check them. They refresh the caches.
     std::vector<ShapeHit> query_shape(const PlacedShape& shape, const QueryFilter& filter);

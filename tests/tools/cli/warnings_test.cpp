@@ -24,6 +24,18 @@ TEST_CASE("run names each command that failed") {
     CHECK(std::ranges::count(run.err, '\n') == 1);
 }
 
+TEST_CASE("run refuses a misspelt kind before its first tick") {
+    const TempFolder folder;
+    const std::string scene = folder.write("a.json", R"({"templates": {"ball": {}}})");
+    const std::string frames = folder.write(
+        "a.jsonl", R"({"tick": 2, "commands": [{"op": "spawn", "actor": {"kind": "Ball"}}]})");
+    const CliRun run = run_cli({"run", scene, "--ticks", "2", "--inputs", frames});
+    CHECK(run.exit == 2);
+    CHECK(run.out.empty());
+    CHECK(run.says(
+        R"(a.jsonl: tick 2: /commands/0/actor/kind: "Ball" differs from the kind "ball")"));
+}
+
 TEST_CASE("a scene in UTF-16 is refused with the advice to save it as UTF-8") {
     const TempFolder folder;
     const std::string scene = folder.write("a.json", std::string_view{"\xFF\xFE{\0}\0", 6});

@@ -1,6 +1,7 @@
 // Commanding, saving and closing a world.
 #include <utility>
 
+#include "bitstep/internal/command_spellings.hpp"
 #include "context.hpp"
 #include "methods/methods.hpp"
 
@@ -34,6 +35,8 @@ void world_command(const Call& call, Room& room) {
         }
     }
     if (refuses(call, room.check_running())) return;
+    const Status spelt = json::check_spellings(room.world(), commands, room.queued_commands());
+    if (!spelt) return call->reply(json::invalid_params(spelt.error()));
     const RpcResult<Tick> tick =
         room.queue_commands(std::move(commands), call->message().request_bytes());
     if (!refuses(call, tick)) call->reply(ObjectBuilder{}.field("tick", *tick).text());

@@ -113,6 +113,7 @@ public:
 
     /// Returns the tick at which the commands will apply. `bytes` is the length of their message.
     RpcResult<Tick> queue_commands(std::vector<Command> commands, std::size_t bytes);
+    [[nodiscard]] const std::vector<Command>& queued_commands() const { return commands_; }
     RpcResult<Tick> queue_input(SeatedPlayer& player, SubmittedInput submitted);
     /// Closes a lockstep tick that waited only for the inputs just queued.
     void inputs_changed();

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <new>
 
+#include "bitstep/internal/command_spellings.hpp"
 #include "bitstep/json.hpp"
 #include "bitstep/replays/file.hpp"
 #include "bitstep/replays/match.hpp"
@@ -33,11 +34,15 @@ Exit check_run_outputs(const RunOptions& options, const OpenedFile& start, const
         {options.inputs, is_snapshot ? std::nullopt : std::optional{options.start}});
 }
 
-Result<std::vector<Frame>> load_frames(const std::string& path, const Game& game) {
+Result<std::vector<Frame>> load_frames(const std::string& path, const World& world) {
     try {
         const Result<std::string> text = read_file(path);
         if (!text) return text.error();
-        return json::read_frames(*text, game);
+        Result<std::vector<Frame>> frames = json::read_frames(*text, world.game());
+        if (!frames) return frames;
+        if (const Status spelt = json::check_spellings(world, *frames); !spelt)
+            return spelt.error();
+        return frames;
     } catch (const std::bad_alloc&) {
         // Otherwise the scene would be blamed.
         return Error{"out of memory"};
@@ -71,7 +76,12 @@ private:
         auto next = std::ranges::upper_bound(frames, match_.world().tick(), {}, &Frame::tick);
         for (Tick done = 0; done < options_.ticks && context_.out; ++done) {
             const bool has_frame = next != frames.end() && next->tick == match_.world().tick() + 1;
-            if (Status status = match_.step(has_frame ? *next++ : empty); !status) return status;
+            const Frame& frame = has_frame ? *next++ : empty;
+            // Game code may have added kinds and channels since the frames were read.
+            if (Status spelt = json::check_spellings(match_.world(), frame.commands); !spelt) {
+                return spelt;
+            }
+            if (Status status = match_.step(frame); !status) return status;
             print_report();
             warn_of_failed_commands();
         }
@@ -123,7 +133,7 @@ Exit run_world(const RunOptions& options, const Context& context) {
     if (!world) return fail(context, options.start, world.error());
 
     Result<std::vector<Frame>> frames = std::vector<Frame>{};
-    if (options.inputs) frames = load_frames(*options.inputs, world->game());
+    if (options.inputs) frames = load_frames(*options.inputs, *world);
     if (!frames) return context.fail(*options.inputs, frames.error());
     if (options.inputs && frames->empty()) context.warn(*options.inputs + ": it holds no frames");
     if (!frames->empty() && frames->front().tick == 0) {

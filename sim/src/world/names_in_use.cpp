@@ -1,0 +1,37 @@
+#include "bitstep/internal/names_in_use.hpp"
+
+#include <algorithm>
+
+#include "world/world_state.hpp"
+
+namespace bitstep::internal {
+
+void visit_kinds(const World& world, const NameVisitor& visit) {
+    const WorldState& state = state_of(world);
+    for (const auto& entry : state.setup->templates) {
+        if (!visit(entry.name.view())) return;
+    }
+    std::string_view previous;
+    for (const ActorRecord& record : state.actors.records()) {
+        if (record.id == ActorId::none || record.kind.empty()) continue;
+        if (record.kind.view() != previous && !visit(record.kind.view())) return;
+        previous = record.kind.view();
+    }
+}
+
+void visit_channels(const World& world, const NameVisitor& visit) {
+    const auto visit_filter = [&visit](const Text& channel, const Responses& responses) {
+        const auto visit_key = [&visit](const auto& entry) { return visit(entry.name.view()); };
+        return visit(channel.view()) && std::ranges::all_of(responses, visit_key);
+    };
+    const WorldState& state = state_of(world);
+    if (!state.space.filters().all_in_use(visit_filter)) return;
+    for (const auto& entry : state.setup->templates) {
+        if (!entry.value.colliders) continue;
+        for (const Collider& collider : *entry.value.colliders) {
+            if (!visit_filter(collider.channel, collider.responses)) return;
+        }
+    }
+}
+
+}  // namespace bitstep::internal
