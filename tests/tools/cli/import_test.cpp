@@ -41,6 +41,16 @@ TEST_CASE("import prints a scene that loads, and its warnings apart") {
     CHECK(world->collider2d(ledge) == Collider2d{.w = 8, .h = 1, .one_way = true});
 }
 
+TEST_CASE("the level can stand anywhere among import's flags") {
+    const TempFolder folder;
+    folder.write("set.tsj", round_tileset);
+    const std::string path = folder.write("map.tmj", infinite_map);
+    const CliRun listed = run_cli({"import", path, "--solid", "Sol é", "Ledges"});
+    REQUIRE(listed.exit == 0);
+    CHECK(run_cli({"import", "--solid", "Sol é", path, "--solid", "Ledges"}).out == listed.out);
+    CHECK(run_cli({"import", "--solid", "Sol é", "--solid", "Ledges", path}).out == listed.out);
+}
+
 TEST_CASE("import reads XML, and makes triggers and markers") {
     const TempFolder folder;
     folder.write("set.tsx", R"(<tileset tilewidth="8" tileheight="8"><tile id="1"><properties>

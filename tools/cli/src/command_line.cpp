@@ -25,6 +25,12 @@ std::string version_lines(const Games& games) {
     return text;
 }
 
+void allow_several_values(CLI::App& app) {
+    for (CLI::Option* option : app.get_options()) {
+        if (option->get_expected_max() > 1) option->allow_extra_args();
+    }
+}
+
 void declare_argument(CLI::App& app, const Argument& argument) {
     const auto take = [&argument](const std::string& value) {
         const Status status = argument.take(value);
@@ -42,7 +48,15 @@ void declare_argument(CLI::App& app, const Argument& argument) {
     option->type_name(argument.names.starts_with('-') ? argument.value_name : "");
     option->required(argument.is_required);
     if (!argument.is_required) option->default_str(argument.default_text);
-    if (argument.is_repeated) option->expected(1, -1)->allow_extra_args();
+    if (argument.is_repeated) option->expected(1, -1)->allow_extra_args(option->get_positional());
+    if (option->get_positional()) {
+        // Before the positional argument, a flag that took several values would swallow it.
+        app.validate_positionals();
+        option->check([&app](const std::string& /*value*/) {
+            allow_several_values(app);
+            return std::string{};
+        });
+    }
 }
 
 void declare_program(CLI::App& app, const Program& program, const Games& games) {
