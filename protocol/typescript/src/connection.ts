@@ -37,12 +37,22 @@ interface Waiting {
   reject(error: Error): void;
 }
 
+/** Functions that throw what a validator must not end without seeing. */
+export class FinalChecks extends Set<() => void> {
+  run(): void {
+    const checks = [...this];
+    this.clear();
+    for (const check of checks) check();
+  }
+}
+
 /** JSON-RPC on one connection. Once that is lost every call fails, so make a new one. */
 export class Connection {
   /** Resolves with the cause when the connection has ended. */
   readonly closed: Promise<string>;
   /** How long the server may stay silent while a call waits. */
   timeoutMs = 60_000;
+  readonly finalChecks = new FinalChecks();
 
   private readonly link: Link;
   private readonly waiting = new Map<number, Waiting>();
@@ -82,8 +92,10 @@ export class Connection {
     return () => this.listeners.delete(filtered);
   }
 
+  /** Disconnects, and throws `CommandFailedError` if a failed command is still unexpected. */
   close(): void {
     this.end(new RpcError("disconnected", "the connection was closed"));
+    this.finalChecks.run();
   }
 
   /** `params` is JSON on one line. */

@@ -24,6 +24,7 @@ export abstract class Cursor extends RemoteView {
   /** What expectations have taken from this tick and from the closing report. */
   private readonly taken = new Set<unknown>();
   private isMoving = false;
+  private readonly finalCheck = () => this.throwFailures();
 
   protected constructor(
     connection: Connection,
@@ -39,9 +40,9 @@ export abstract class Cursor extends RemoteView {
 
   set tick(tick: number) {
     checkTicks("tick", tick, 0);
+    this.throwFailures();
     this.position = tick;
     this.events = undefined;
-    this.failures = [];
     this.taken.clear();
   }
 
@@ -102,9 +103,15 @@ export abstract class Cursor extends RemoteView {
 
   protected throwFailures(): void {
     const failures = this.failures.splice(0);
+    this.connection.finalChecks.delete(this.finalCheck);
     if (failures.length === 0 || this.allowFailedCommands) return;
     this.events = undefined;
     throw new CommandFailedError(`a command failed in tick ${this.tick}: ${failures.join("; ")}`);
+  }
+
+  protected takeFailure(index: number): string {
+    if (this.failures.length > 1) this.connection.finalChecks.add(this.finalCheck);
+    return this.failures.splice(index, 1).join();
   }
 
   /** Takes the first free candidate. `move` goes on, at most to the tick that it is given. */

@@ -6,13 +6,17 @@ const USER_NAMED = new Set(["vars", "responses", "data", "args"]);
 
 const STRING_OR_COMMENT = /"(?:[^"\\]|\\.)*"|\/\/.*|\/\*[^]*?\*\//g;
 
+export function snakeCase(name: string): string {
+  return name.replace(/[A-Z]/g, (upper) => `_${upper.toLowerCase()}`);
+}
+
 /** Spells the protocol's keys as the wire does, such as `maxDistance` as `max_distance`. */
 function toSnakeCase(value: unknown, keepsKeys = false): unknown {
   if (Array.isArray(value)) return value.map((item) => toSnakeCase(item));
   if (!isPlainObject(value)) return value;
   const members = new Map<string, unknown>();
   for (const [given, member] of Object.entries(value)) {
-    const key = keepsKeys ? given : given.replace(/[A-Z]/g, (upper) => `_${upper.toLowerCase()}`);
+    const key = keepsKeys ? given : snakeCase(given);
     if (members.has(key)) throw new TypeError(`${key} is given in both camel and snake case`);
     const isUserNamed = !keepsKeys && USER_NAMED.has(key);
     members.set(key, isUserNamed ? member : toSnakeCase(member, !keepsKeys && key === "templates"));

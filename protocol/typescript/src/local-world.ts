@@ -1,4 +1,4 @@
-import { toJson } from "./json.js";
+import { snakeCase, toJson } from "./json.js";
 import type { Module } from "./module.js";
 import type {
   Explanation,
@@ -58,7 +58,7 @@ export class WorldView {
   }
 
   query<Kind extends QueryKind>(kind: Kind, params: object): QueryItem<Kind>[] {
-    const request = [`query_${kind}`, toJson(params)];
+    const request = [`query_${snakeCase(kind)}`, toJson(params)];
     return queryItems<Kind>(this.module.json("world_query", this.handle(), ...request));
   }
 

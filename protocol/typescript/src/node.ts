@@ -9,6 +9,7 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 
 import { Client } from "./client.js";
+import type { FinalChecks } from "./connection.js";
 import { Engine } from "./engine.js";
 import { checkKeys } from "./options.js";
 import type { Transport } from "./transport.js";
@@ -50,9 +51,10 @@ export interface ServerOptions {
 
 /** `bitstep serve` on free loopback ports, with a token and a data folder of its own. */
 export class Server {
+  private readonly clientChecks: FinalChecks[] = [];
+
   private constructor(
-    /** Ends the server and deletes its data folder. */
-    readonly stop: () => Promise<void>,
+    private readonly end: () => Promise<void>,
     readonly data: string,
     readonly token: string,
     readonly port: number,
@@ -92,8 +94,16 @@ export class Server {
     throw new Error(`the server did not start: ${log}`);
   }
 
-  connect(): Promise<Client> {
-    return Client.connect(tcp(this.port), this.token);
+  /** Ends the server and deletes its data folder. It throws what closing its clients would. */
+  readonly stop = async (): Promise<void> => {
+    await this.end();
+    for (const checks of this.clientChecks.splice(0)) checks.run();
+  };
+
+  async connect(): Promise<Client> {
+    const client = await Client.connect(tcp(this.port), this.token);
+    this.clientChecks.push(client.finalChecks);
+    return client;
   }
 
   /** Copies a local replay into the data folder, and returns its path for `Client.replay`. */

@@ -129,7 +129,7 @@ export abstract class Timeline extends Cursor {
       const until = { until: { type: "command_failed" } };
       do {
         const index = this.failures.findIndex((message) => message.includes(containing));
-        if (index >= 0) return this.failures.splice(index, 1).join();
+        if (index >= 0) return this.takeFailure(index);
       } while (this.tick < start + within && (await this.move(until, start + within - this.tick)));
       this.throwFailures();
       this.events = undefined;

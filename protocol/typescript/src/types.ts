@@ -2,6 +2,8 @@
 
 export type Vector = [number, number, number];
 export type Quaternion = [number, number, number, number];
+/** Input also takes Euler angles, composed as Y × X × Z. Output is always a quaternion. */
+export type Rotation = Quaternion | { degrees: Vector };
 export type Values = Record<string, unknown>;
 export type PairResponse = "ignore" | "overlap" | "block";
 
@@ -72,6 +74,20 @@ export interface Actor {
   vars?: Values;
   destroyed?: boolean;
 }
+
+/** A collider as a scene or a command gives it. */
+export type ColliderInput = Omit<Collider, "rotation"> & { rotation?: Rotation };
+
+/** An actor as a scene or a command gives it. `null` removes a 2D component. */
+export type ActorInput = Partial<
+  Omit<Actor, "rotation" | "colliders" | "position2d" | "body" | "collider2d">
+> & {
+  rotation?: Rotation;
+  colliders?: ColliderInput[];
+  position2d?: { x?: number; y?: number } | null;
+  body?: Partial<Body> | null;
+  collider2d?: Partial<Collider2d> | null;
+};
 
 export interface ColliderRef {
   actor: number;
@@ -192,10 +208,10 @@ export interface WorldInfo {
 
 export type QueryKind =
   | "ray"
-  | "ray_all"
-  | "sphere_cast"
-  | "shape_cast"
-  | "shape_cast_all"
+  | ("ray_all" | "rayAll")
+  | ("sphere_cast" | "sphereCast")
+  | ("shape_cast" | "shapeCast")
+  | ("shape_cast_all" | "shapeCastAll")
   | "shape"
   | "pick"
   | "rect"

@@ -1,5 +1,6 @@
 // Reading a world at one tick.
 import { type Connection, RpcError } from "./connection.js";
+import { snakeCase } from "./json.js";
 import { checkOptions } from "./options.js";
 import type * as wire from "./types.js";
 
@@ -94,7 +95,7 @@ export abstract class RemoteView {
     kind: Kind,
     params: object,
   ): Promise<wire.QueryItem<Kind>[]> {
-    return queryItems<Kind>(await this.read(`query_${kind}`, params));
+    return queryItems<Kind>(await this.read(`query_${snakeCase(kind)}`, params));
   }
 
   /** For each collider of `a` with each of `b`, whether they pair and why. */

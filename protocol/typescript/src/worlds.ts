@@ -101,9 +101,7 @@ export class World extends Timeline {
 
   protected override async synchronize(): Promise<void> {
     const { tick } = await this.call<WorldInfo>("world_info");
-    if (tick === this.tick) return;
-    this.throwFailures();
-    this.tick = tick;
+    if (tick !== this.tick) this.tick = tick;
   }
 
   private async stepWith(params: object): Promise<StepResult> {

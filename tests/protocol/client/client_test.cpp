@@ -196,6 +196,45 @@ TEST_CASE("a guest plays with a ticket, and hears of its desync") {
     CHECK(guest.leave("w"));
 }
 
+TEST_CASE("a kicked player is told, and its seat is free") {
+    const TestServer served;
+    Client owner = served.with_ball();
+    Client player = *Client::connect(served.address(), {}, patience);
+    REQUIRE(player.join("w")->seat == 0);
+    REQUIRE(owner.kick("w", 0));
+    const Client::Notification dropped = *player.next_notification(patience);
+    CHECK(dropped.method == "player_dropped");
+    CHECK(dropped.params.find("kicked") != std::string::npos);
+    CHECK_FALSE(player.send_input("w", {.axes = {1}}));
+    REQUIRE(owner.step("w"));
+    CHECK(owner.join("w")->seat == 0);
+}
+
+TEST_CASE("only replace overwrites a save of another game") {
+    const TestServer served;
+    Client client = served.with_ball();
+    const Scene other = *json::read_scene(
+        R"({"game": "platformer", "actors": [{"name": "start", "position2d": {"x": 0}}]})",
+        stock_games());
+    REQUIRE(client.create_world("p", other, {Client::Pacing::manual}));
+    const Client::Source save{.path = client.save_world("p", "s")->path};
+    CHECK_FALSE(client.save_world("w", "s"));
+    CHECK(client.info(save)->game == "platformer");
+    CHECK(client.save_world("w", "s", true));
+    CHECK(client.info(save)->game == "sandbox");
+}
+
+TEST_CASE("create_world gives the scene's warnings") {
+    const TestServer served;
+    Client client = *Client::connect(served.address(), {}, patience);
+    const Scene scene =
+        *json::read_scene(R"({"map": ["#"], "actors": [{"body": {}}]})", stock_games());
+    const std::vector<std::string> warnings = client.create_world("doubtful", scene)->warnings;
+    REQUIRE(warnings.size() == 1);
+    CHECK(warnings[0].find("solids") != std::string::npos);
+    CHECK(client.create_world("plain", {})->warnings.empty());
+}
+
 TEST_CASE("errors have a reason, and only a lost connection is final") {
     TestServer served;
     Client client = served.with_ball();

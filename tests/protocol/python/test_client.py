@@ -217,22 +217,41 @@ def test_a_guest_can_expect_the_events_of_a_world_that_has_closed(bitstep_server
             watcher.expect_no_contact(1, 3, ticks=1)
 
 
-def test_warnings_replace_and_kick_cross_the_wire(bitstep_client, monkeypatch):
-    sent = []
+def test_a_doubtful_scene_warns_at_its_caller(bitstep_client):
+    with pytest.warns(SceneWarning, match="/actors/0/rotation") as caught:
+        world = bitstep_client.create_world({"actors": [{"rotation": [0, 1, 0, 90]}]})
+    assert (caught[0].filename, world.warnings) == (__file__, [str(caught[0].message)])
+    turned = bitstep_client.create_world({"actors": [{"rotation": {"degrees": [0, 90, 0]}}]})
+    assert turned.warnings == []
 
-    def call(method, **params):
-        sent.append((method, params))
-        return {"tick": 0, "warnings": ["/actors/0: doubtful"]}
 
-    monkeypatch.setattr(bitstep_client, "call", call)
-    with pytest.warns(SceneWarning, match="/actors/0: doubtful") as caught:
-        world = bitstep_client.create_world({}, name="w")
-    assert (caught[0].filename, world.warnings) == (__file__, ["/actors/0: doubtful"])
-    world.save("s", replace=True)
-    world.kick(1)
-    bitstep_client.kick("w", 1)
-    kick = ("world_kick", {"world": "w", "seat": 1})
-    assert sent[1:] == [("world_save", {"world": "w", "name": "s", "replace": True}), kick, kick]
+def test_only_replace_overwrites_a_save_of_another_game(bitstep_client):
+    start = {"name": "start", "position2d": {"x": 0, "y": 0}}
+    bitstep_client.create_world({"game": "platformer", "actors": [start]}).save("shared")
+    world = bitstep_client.create_world({})
+    with pytest.raises(RpcError, match="platformer"):
+        world.save("shared")
+    assert bitstep_client.restore_world("shared").state()["game"] == "platformer"
+    world.save("shared", replace=True)
+    assert bitstep_client.restore_world("shared").state()["game"] == "sandbox"
+
+
+def test_a_kicked_player_leaves(bitstep_server, bitstep_client):
+    world = bitstep_client.create_world(WALKER, seats=1)
+    for kick in (world.kick, lambda seat: bitstep_client.kick(world.name, seat)):
+        with bitstep_server.connect() as player:
+            player.call("join", world=world.name)
+            world.step()
+            kick(0)
+            world.step()
+            assert world.report().frame["leaves"] == [{"seat": 0, "reason": "kicked"}]
+
+
+def test_a_scene_that_is_not_utf_8_says_how_to_save_it(tmp_path):
+    file = tmp_path / "scene.json"
+    file.write_text("{}", encoding="utf-16")
+    with pytest.raises(BitstepError, match="save the file as UTF-8"):
+        load_scene(file)
 
 
 def test_a_server_ignores_an_empty_token_in_the_environment(monkeypatch):

@@ -57,6 +57,47 @@ describe("the client", () => {
     assert.deepEqual(await follow(await world.close()), live);
   });
 
+  test("a doubtful scene warns", async () => {
+    const warned = once(process, "warning");
+    const world = await client.createWorld({ actors: [{ rotation: [0, 1, 0, 90] }] });
+    const [warning] = await warned;
+    assert.match(warning.message, /^\/actors\/0\/rotation/);
+    assert.deepEqual([warning.name, world.warnings], ["SceneWarning", [warning.message]]);
+    const turned = await client.createWorld({ actors: [{ rotation: { degrees: [0, 90, 0] } }] });
+    assert.deepEqual(turned.warnings, []);
+  });
+
+  test("only replace overwrites a save of another game", async () => {
+    const actors = [{ name: "start", position2d: { x: 0, y: 0 } }];
+    await (await client.createWorld({ game: "platformer", actors })).save("shared");
+    const savedGame = async () => (await (await client.restoreWorld("shared")).state()).game;
+    const world = await client.createWorld({});
+    await assert.rejects(world.save("shared"), /platformer/);
+    assert.equal(await savedGame(), "platformer");
+    await world.save("shared", { replace: true });
+    assert.equal(await savedGame(), "sandbox");
+  });
+
+  test("a kicked player leaves", async () => {
+    const world = await client.createWorld({}, { seats: 1 });
+    for (const kick of [() => world.kick(0), () => client.kick(world.name, 0)]) {
+      const player = await server.connect();
+      await player.call("join", { world: world.name });
+      await world.step();
+      await kick();
+      await world.step();
+      assert.deepEqual((await world.report()).frame.leaves, [{ seat: 0, reason: "kicked" }]);
+      player.close();
+    }
+  });
+
+  test("a query's kind can be in camel case", async () => {
+    const world = await client.createWorld(dropScene());
+    const ray = { origin: [0, 9, 0], direction: [0, -1, 0], maxDistance: 20 };
+    const hits = await world.query("rayAll", { ...ray, responses: { "*": "block" } });
+    assert.equal(hits.length, 3);
+  });
+
   test("a missed pair is explained, live and recorded", async () => {
     const world = await client.createWorld(dropScene({ bal: "block" }));
     const explained = (error) =>
@@ -173,28 +214,29 @@ test("a server that speaks no JSON-RPC, or says why it hangs up, fails the call 
   await assert.rejects(Client.connect(scripted(closing)), { message: "no room" });
 });
 
-test("warnings, replace and kick cross the wire", async () => {
-  const sent = [];
-  const result = { tick: 0, warnings: ["/actors/0: doubtful"] };
-  const client = await Client.connect((events) => {
-    setImmediate(() => events.open());
-    const send = (message) => {
-      const { id, method, params } = JSON.parse(message);
-      sent.push([method, params]);
-      setImmediate(() => events.message(JSON.stringify({ jsonrpc: "2.0", id, result })));
-    };
-    return { send, close: () => {} };
-  });
-  const warned = once(process, "warning");
-  const world = await client.createWorld({}, { name: "w" });
-  const [warning] = await warned;
-  assert.deepEqual([warning.name, warning.message], ["SceneWarning", "/actors/0: doubtful"]);
-  await world.save("s", { replace: true });
-  await world.kick(1);
-  await client.kick("w", 1);
-  const kick = ["world_kick", { world: "w", seat: 1 }];
-  const save = ["world_save", { world: "w", name: "s", replace: true }];
-  assert.deepEqual(sent.slice(2), [save, kick, kick]);
+test("a failed command that is left throws from a seek, from close and from stop", async () => {
+  const server = await Server.start();
+  const expectOne = async (client) => {
+    const world = await client.createWorld({});
+    await world.command({ op: "destroy", id: 98 }, { op: "destroy", id: 99 });
+    await world.expectCommandFailed({ containing: "98" });
+    return world;
+  };
+  const left = { name: "CommandFailedError", message: /99/ };
+  try {
+    const client = await server.connect();
+    const world = await expectOne(client);
+    await world.expectCommandFailed();
+    const replay = await world.close();
+    await replay.expectCommandFailed();
+    assert.throws(() => (replay.tick = 0), left);
+    await expectOne(client);
+    assert.throws(() => client.close(), left);
+    await expectOne(await server.connect());
+    await assert.rejects(server.stop(), left);
+  } finally {
+    await server.stop();
+  }
 });
 
 test("a time-out of Infinity does not end a call", async () => {

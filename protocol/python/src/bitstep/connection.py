@@ -30,6 +30,17 @@ class Notification(NamedTuple):
     params: Json
 
 
+class FinalChecks(set[Callable[[], None]]):
+    """Functions that raise what a validator must not end without seeing."""
+
+    def run(self) -> None:
+        __tracebackhide__ = True
+        checks = list(self)
+        self.clear()
+        for check in checks:
+            check()
+
+
 class Connection:
     """Blocks, and is for one thread. After a `TimeoutError` it can still be used."""
 
@@ -41,6 +52,7 @@ class Connection:
         self._farewell = ""
         #: Those that have arrived and have not been taken, oldest first.
         self.notifications: deque[Notification] = deque()
+        self.final_checks = FinalChecks()
 
     @property
     def timeout(self) -> float | None:
@@ -52,7 +64,10 @@ class Connection:
         self._socket.settimeout(seconds)
 
     def close(self) -> None:
+        """Disconnects, and raises `CommandFailedError` if a failed command is still unexpected."""
+        __tracebackhide__ = True
         self._socket.close()
+        self.final_checks.run()
 
     def call(self, method: str, /, **params: Any) -> Json:
         """Sends a request and waits for its result. Parameters that are `None` are left out."""

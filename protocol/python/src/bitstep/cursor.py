@@ -38,9 +38,11 @@ class Cursor(WorldView, ABC):
 
     @tick.setter
     def tick(self, tick: int) -> None:
+        __tracebackhide__ = True
         check_ticks("tick", tick, 0)
+        self._raise_failures()
         self._tick = tick
-        self._events, self._taken, self._failures = None, set(), []
+        self._events, self._taken = None, set()
 
     def step(self, ticks: int = 1) -> None:
         """Moves on by that many ticks."""
@@ -82,9 +84,16 @@ class Cursor(WorldView, ABC):
     def _raise_failures(self) -> None:
         __tracebackhide__ = True
         failures, self._failures = self._failures, []
+        self._connection.final_checks.discard(self._raise_failures)
         if failures and not self.allow_failed_commands:
             self._events = None
             raise CommandFailedError(f"a command failed in tick {self.tick}: {'; '.join(failures)}")
+
+    def _take_failure(self, message: str) -> str:
+        self._failures.remove(message)
+        if self._failures:
+            self._connection.final_checks.add(self._raise_failures)
+        return message
 
     def _take(self, candidates: Iterator[tuple[Hashable, Json]]) -> Json | None:
         """The first candidate that no earlier expectation has taken."""

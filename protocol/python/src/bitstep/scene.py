@@ -19,6 +19,8 @@ def load_scene(path: str | os.PathLike[str]) -> Json:
     try:
         text = _STRING_OR_COMMENT.sub(_blank_comment, Path(path).read_text(encoding="utf-8-sig"))
         scene: Json = json.loads(text, object_pairs_hook=_refuse_duplicates)
+    except UnicodeDecodeError:
+        raise BitstepError(f"{path}: the text is not UTF-8; save the file as UTF-8") from None
     except ValueError as error:
         raise BitstepError(f"{path}: {error}") from None
     return scene

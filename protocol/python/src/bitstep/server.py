@@ -60,11 +60,13 @@ class Server:
         self.stop()
 
     def stop(self) -> None:
-        """Ends the server and deletes its data folder."""
+        """Ends the server and deletes its data folder. It raises what closing its clients would."""
         self._cleanup.close()
 
     def connect(self, *, timeout: float | None = _PATIENCE_SECONDS) -> Client:
-        return Client(port=self.port, token=self.token, timeout=timeout)
+        client = Client(port=self.port, token=self.token, timeout=timeout)
+        self._cleanup.callback(client.final_checks.run)
+        return client
 
     def add_replay(self, file: str | os.PathLike[str]) -> str:
         """Copies a local replay into the data folder, and returns its path for `Client.replay`."""

@@ -129,8 +129,7 @@ class Timeline(Cursor):
                 self._events = None
                 what = f"a failed command with {containing!r}" if containing else "a failed command"
                 raise ExpectationError(f"expected {what} {self._not_found(start, within)}")
-        self._failures.remove(found[0])
-        return found[0]
+        return self._take_failure(found[0])
 
     def expect_on_ground(
         self, actor: ActorRef, value: bool = True, *, within: int = _WITHIN

@@ -92,7 +92,6 @@ class World(Timeline):
 
     def _synchronize(self) -> None:
         if (tick := int(self._call("world_info")["tick"])) != self.tick:
-            self._raise_failures()
             self.tick = tick
 
     def _step(self, ticks: int, **params: object) -> Json:
