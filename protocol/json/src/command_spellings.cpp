@@ -87,6 +87,12 @@ private:
             unknown.erase(name);
             return !unknown.empty();
         });
+        // The newest first, so that a run of similar commands does not rescan the whole queue.
+        for (std::size_t end = queued_.size(); end > 0 && !unknown.empty(); --end) {
+            CommandNames earlier;
+            earlier.add(queued_.subspan(end - 1, 1));
+            for (const CommandName& use : earlier.*sort) unknown.erase(use.name);
+        }
         if (unknown.empty()) return {};
 
         visit_world(world_, [&spellings](std::string_view name) {
