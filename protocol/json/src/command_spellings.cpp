@@ -68,8 +68,7 @@ public:
         : world_(world), queued_(queued) {}
 
     [[nodiscard]] Status run(const CommandNames& names) const {
-        const Status kinds =
-            check(Spellings{"kind"}, names, &CommandNames::kinds, internal::visit_kinds);
+        Status kinds = check(Spellings{"kind"}, names, &CommandNames::kinds, internal::visit_kinds);
         if (!kinds || names.channels.empty()) return kinds;
         Spellings channels{"channel"};
         channels.allow("*");

@@ -7,15 +7,16 @@
 namespace bitstep::internal {
 
 void visit_kinds(const World& world, const NameVisitor& visit) {
-    const WorldState& state = state_of(world);
+    WorldState& state = WorldAccess::state(world);
     for (const auto& entry : state.setup->templates) {
         if (!visit(entry.name.view())) return;
     }
     std::string_view previous;
-    for (const ActorRecord& record : state.actors.records()) {
-        if (record.id == ActorId::none || record.kind.empty()) continue;
-        if (record.kind.view() != previous && !visit(record.kind.view())) return;
-        previous = record.kind.view();
+    for (const ActorId id : state.actors.ids()) {
+        const std::string_view kind = state.actors[state.actors.find(id)].kind.view();
+        if (kind.empty() || kind == previous) continue;
+        if (!visit(kind)) return;
+        previous = kind;
     }
 }
 
