@@ -19,7 +19,7 @@ function(bitstep_install_libraries set)
     install(EXPORT ${set} NAMESPACE bitstep:: DESTINATION ${package_dir} FILE bitstep-${set}.cmake)
 endfunction()
 
-bitstep_install_libraries(core PUBLIC sim modules games replays PRIVATE wasm)
+bitstep_install_libraries(core PUBLIC sim kit modules games replays PRIVATE wasm)
 install(FILES modules/guest/include/bitstep/guest/imports.h
         DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/bitstep/guest)
 if(TARGET bitstep_json)

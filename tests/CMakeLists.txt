@@ -16,7 +16,8 @@ endfunction()
 
 # Each folder with a CMakeLists.txt is one test program.
 file(GLOB_RECURSE lists CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
-     wasm/CMakeLists.txt sim/CMakeLists.txt games/CMakeLists.txt replays/CMakeLists.txt
+     wasm/CMakeLists.txt sim/CMakeLists.txt kit/CMakeLists.txt games/CMakeLists.txt
+     replays/CMakeLists.txt
      protocol/CMakeLists.txt server/CMakeLists.txt tools/CMakeLists.txt
      deploy/CMakeLists.txt docs/CMakeLists.txt)
 foreach(list IN LISTS lists)
