@@ -1,7 +1,7 @@
 # Each folder is one game, with its scenes. Its scenes/demo.json is built into the program, as the
 # text that "<game>/demo.inc" gives, so that `bitstep demo` needs no files.
 bitstep_library(games)
-target_link_libraries(bitstep_games PUBLIC bitstep::sim)
+target_link_libraries(bitstep_games PUBLIC bitstep::sim PRIVATE bitstep::kit)
 target_include_directories(bitstep_games PRIVATE . ${CMAKE_CURRENT_BINARY_DIR})
 
 # The same games as WebAssembly modules, in <game>.wasm.
@@ -26,7 +26,7 @@ foreach(demo IN LISTS demos)
 endforeach()
 
 # v1/ holds the frozen first versions, which stored replays need.
-file(GLOB frozen CONFIGURE_DEPENDS v1/*.cpp)
+file(GLOB_RECURSE frozen CONFIGURE_DEPENDS v1/*.cpp)
 target_sources(bitstep_games PRIVATE ${frozen})
 foreach(source IN LISTS frozen)
     cmake_path(GET source STEM game)

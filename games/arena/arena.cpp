@@ -19,7 +19,7 @@ constexpr std::int64_t rockets_per_pickup = 3;
 
 }  // namespace
 
-Arena::Arena() : Game("arena", 1) {
+Arena::Arena() : Game("arena", 2) {
     join_var<Text>("name");
     add_system(health_, &Arena::walk);
     add_system(fired_by_, &Arena::fly);
@@ -66,11 +66,6 @@ void Arena::on_timer(World& world, const Timer& timer) const {
     }
 }
 
-void Arena::on_hit(World& world, const Hit& hit) const {
-    push_out(world, hit, hit.a.actor, -hit.manifold.normal);
-    push_out(world, hit, hit.b.actor, hit.manifold.normal);
-}
-
 void Arena::on_overlap_begin(World& world, const OverlapBegin& begin) const {
     if (const auto side = begin.seen_from("pickup")) {
         collect(world, side->other.actor, side->self.actor);
@@ -102,6 +97,8 @@ void Arena::spawn_fighter(World& world, Seat seat) const {
                                          .rotation = Quat::looking_along({-point.x, 0, -point.z}),
                                          .vars = {seat_.with(seat), health_.with(full_health)}});
     world.set(seat, fighter_, fighter);
+    // A move of no length finds the ground, and clears any fighter that stands on the point.
+    move(world, fighter, {});
     world.raise("spawn", {{"seat", seat}, {"fighter", fighter}});
 }
 

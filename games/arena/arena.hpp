@@ -3,6 +3,7 @@
 #pragma once
 
 #include "bitstep/bitstep.hpp"
+#include "bitstep/kit/character.hpp"
 
 namespace bitstep::arena {
 
@@ -29,7 +30,6 @@ public:
     void control(World& world, Seat seat, const Controls& controls) const override;
     void on_action(World& world, Seat seat, const Action& action) const override;
     void on_timer(World& world, const Timer& timer) const override;
-    void on_hit(World& world, const Hit& hit) const override;
     void on_overlap_begin(World& world, const OverlapBegin& begin) const override;
     void tick_mode(World& world) const override;
 
@@ -45,7 +45,7 @@ private:
     // walking.cpp
     void steer(World& world, ActorId fighter, const Controls& controls) const;
     void walk(World& world, ActorId fighter) const;
-    void push_out(World& world, const Hit& hit, ActorId fighter, const Vec3& way_out) const;
+    Vec3 move(World& world, ActorId fighter, const Vec3& velocity) const;
 
     // weapons.cpp
     void fire(World& world, ActorId fighter, const Controls& controls) const;
@@ -66,6 +66,9 @@ private:
     ActorVar<std::int64_t> health_ = actor_var<std::int64_t>("health");
     ActorVar<std::int64_t> rockets_ = actor_var<std::int64_t>("rockets");
     ActorVar<Vec3> velocity_ = actor_var<Vec3>("velocity");
+    kit::CharacterController controller_{{.ground = actor_var<ActorId>("ground"),
+                                          .ground_position = actor_var<Vec3>("ground_position"),
+                                          .ground_rotation = actor_var<Quat>("ground_rotation")}};
 
     // A rocket's variable. It stores the seat, because the fighter may be gone when the rocket
     // hits.

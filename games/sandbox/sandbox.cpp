@@ -1,56 +1,66 @@
+#include <algorithm>
+#include <vector>
+
 #include "bitstep/bitstep.hpp"
 #include "bitstep/games.hpp"
+#include "bitstep/kit/bodies.hpp"
 
 namespace bitstep {
 namespace {
 
 class Sandbox final : public Game {
 public:
-    Sandbox() : Game("sandbox", 1) {
+    Sandbox() : Game("sandbox", 2) {
         tick_actors_with(velocity_);
         tick_actors_with(gravity_);
+        tick_actors_with(seat_);
+        add_system(on_hit_, &Sandbox::move_bodies_once);
         join_var<Text>("name");
     }
 
+    // Each pawn reads its own seat's input when it ticks, so that no seat has to search for pawns.
     void control(World& world, Seat seat, const Controls& controls) const override {
-        world.for_each_with(seat_, [&](ActorId pawn) {
-            if (world.get(pawn, seat_) == seat) steer(world, pawn, controls);
-        });
+        if (world.paused()) return;
+        world.set(seat, jumps_, (controls.buttons & jump_button) != 0);
+        world.set(seats_end_, seat + 1);
     }
 
     // An empty seat has no controller, so its pawn would keep its last speed.
     void on_leave(World& world, const Leave& leave) const override {
-        control(world, leave.seat, {});
+        world.for_each_with(seat_, [&](ActorId pawn) {
+            if (world.get(pawn, seat_) == leave.seat) steer(world, pawn, {}, false);
+        });
     }
 
     void tick_actor(World& world, ActorId id) const override {
+        if (const std::optional<Seat> seat = controlling_seat(world, id)) {
+            steer(world, id, world.held_input(*seat).axes, world.get(*seat, jumps_));
+        }
         Vec3 velocity = world.get(id, velocity_);
         if (world.has(id, gravity_)) {
             velocity += world.get(id, gravity_);
             world.set(id, velocity_, velocity);
         }
-        world.move_by(id, velocity);
+        if (!world.has(id, on_hit_) && velocity != Vec3{}) world.move_by(id, velocity);
     }
 
+    // The actor is destroyed after the push-out, so that a ball bounces off the brick it breaks.
     void on_hit(World& world, const Hit& hit) const override {
-        const bool a_yields = destroy_or_yield(world, hit.a.actor);
-        const bool b_yields = destroy_or_yield(world, hit.b.actor);
-        if (!a_yields && !b_yields) return;
-
-        // Earlier pushes in this tick may have separated the pair, as at the seam between two floor
-        // boxes.
-        const std::optional<Manifold> left = world.contact(hit);
-        if (!left) return;
-        const Vec3 push = left->normal * left->depth;
-        const Vec3 share_of_b = !b_yields ? Vec3{} : a_yields ? push / 2 : push;
-        if (a_yields) push_out(world, hit.a.actor, share_of_b - push, -left->normal);
-        if (b_yields) push_out(world, hit.b.actor, share_of_b, left->normal);
+        for (const ActorId id : {hit.a.actor, hit.b.actor}) {
+            if (world.get(id, on_hit_) == OnHit::destroy) world.set(id, is_broken_, true);
+        }
     }
 
     void on_overlap_begin(World& world, const OverlapBegin& begin) const override {
         for (const ActorId id : {begin.a.actor, begin.b.actor}) {
             if (world.has(id, on_overlap_)) world.destroy(id);
         }
+    }
+
+    void tick_mode(World& world) const override {
+        if (world.has(bodies_moved_)) push_out_bodies(world);
+        world.for_each_with(is_broken_, [&world](ActorId id) { world.destroy(id); });
+        unset_scratch_vars(world);
     }
 
     [[nodiscard]] std::optional<Demo> demo() const override {
@@ -73,39 +83,69 @@ private:
 
     static constexpr std::uint32_t jump_button = 1;
 
-    void steer(World& world, ActorId pawn, const Controls& controls) const {
+    [[nodiscard]] std::optional<Seat> controlling_seat(const World& world, ActorId id) const {
+        const std::int64_t seat = world.has(id, seat_) ? world.get(id, seat_) : -1;
+        if (seat < 0 || seat >= seats_max || !world.has(static_cast<Seat>(seat), jumps_)) return {};
+        return static_cast<Seat>(seat);
+    }
+
+    void steer(World& world, ActorId pawn, const Axes& axes, bool jumps) const {
         const Fixed speed = world.get(pawn, speed_);
         std::optional<Body> body = world.body(pawn);
         if (!body) {
             const Fixed rise = world.get(pawn, velocity_).y;
-            world.set(pawn, velocity_, {controls.axes[0] * speed, rise, controls.axes[1] * speed});
+            world.set(pawn, velocity_, {axes[0] * speed, rise, axes[1] * speed});
             return;
         }
-        body->vx = controls.axes[0] * speed;
+        body->vx = axes[0] * speed;
         if (body->policy == Policy::top_down) {
-            body->vy = controls.axes[1] * speed;
-        } else if ((controls.buttons & jump_button) != 0 && body->on_ground) {
+            body->vy = axes[1] * speed;
+        } else if (jumps && body->on_ground) {
             body->vy = -world.get(pawn, jump_);
         }
         world.set_body(pawn, *body);
     }
 
-    /// Destroys one side of a hit if it asks for that, and returns whether it is to be pushed out.
-    bool destroy_or_yield(World& world, ActorId id) const {
-        if (!world.has(id, on_hit_)) return false;
-        if (world.get(id, on_hit_) != OnHit::destroy) return true;
-        world.destroy(id);
-        return false;
+    [[nodiscard]] kit::SimpleBody body_of(const World& world, ActorId id) const {
+        const OnHit on_hit = world.get(id, on_hit_);
+        return {.id = id,
+                .velocity = world.get(id, velocity_),
+                .restitution = on_hit == OnHit::bounce ? 1 : 0,
+                .slides = on_hit != OnHit::destroy};
     }
 
-    void push_out(World& world, ActorId id, const Vec3& push, const Vec3& way_out) const {
-        world.move_by(id, push);
-        const Vec3 velocity = world.get(id, velocity_);
-        const Fixed outward = dot(velocity, way_out);
-        if (outward >= 0) return;
-        const bool bounces = world.get(id, on_hit_) == OnHit::bounce;
-        world.set(id, velocity_,
-                  bounces ? reflect(velocity, way_out) : velocity - way_out * outward);
+    /// A system runs for each actor, but all bodies move together, after the scenery has moved.
+    void move_bodies_once(World& world, ActorId /*id*/) const {
+        if (world.has(bodies_moved_)) return;
+        world.set(bodies_moved_, true);
+        std::vector<kit::SimpleBody> bodies;
+        world.for_each_with(on_hit_, [&](ActorId id) {
+            const kit::SimpleBody body = body_of(world, id);
+            // A breakable actor at rest is scenery.
+            if (body.slides || body.velocity != Vec3{}) bodies.push_back(body);
+        });
+        kit::move_bodies(world, bodies);
+    }
+
+    void push_out_bodies(World& world) const {
+        std::vector<kit::SimpleBody> bodies;
+        world.for_each_with(on_hit_, [&](ActorId id) {
+            if (world.get(id, on_hit_) != OnHit::destroy) bodies.push_back(body_of(world, id));
+        });
+        kit::push_out(world, bodies);
+        for (const kit::SimpleBody& body : bodies) {
+            if (body.velocity == world.get(body.id, velocity_)) continue;
+            world.set(body.id, velocity_, body.velocity);
+        }
+    }
+
+    void unset_scratch_vars(World& world) const {
+        const std::int64_t end = std::min<std::int64_t>(world.get(seats_end_), seats_max);
+        for (Seat seat = 0; seat < end; ++seat) {
+            if (world.has(seat, jumps_)) world.unset(seat, jumps_);
+        }
+        if (world.has(seats_end_)) world.unset(seats_end_);
+        if (world.has(bodies_moved_)) world.unset(bodies_moved_);
     }
 
     ActorVar<Vec3> velocity_ = actor_var<Vec3>("velocity");
@@ -116,6 +156,13 @@ private:
     ActorVar<std::int64_t> seat_ = actor_var<std::int64_t>("seat");
     ActorVar<Fixed> speed_ = actor_var<Fixed>("speed", {.fallback = 1});
     ActorVar<Fixed> jump_ = actor_var<Fixed>("jump");
+
+    // Scratch variables, which pass data between the hooks of one tick and are unset at its end.
+    /// Set for each seat that has a controller.
+    SeatVar<bool> jumps_ = seat_var<bool>("scratch_jumps");
+    WorldVar<std::int64_t> seats_end_ = world_var<std::int64_t>("scratch_seats_end");
+    WorldVar<bool> bodies_moved_ = world_var<bool>("scratch_bodies_moved");
+    ActorVar<bool> is_broken_ = actor_var<bool>("scratch_is_broken");
 };
 
 }  // namespace

@@ -6,6 +6,8 @@
 
 namespace bitstep::v1 {
 
+[[nodiscard]] const Game& sandbox_game();
+[[nodiscard]] const Game& arena_game();
 [[nodiscard]] const Game& platformer_game();
 
 }  // namespace bitstep::v1

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "games/harness.hpp"
 
 namespace bitstep::testing {
@@ -21,7 +23,7 @@ Input aiming_east(std::uint32_t buttons) {
 
 }  // namespace
 
-TEST_CASE("arena: a fighter slides up the step and is stopped by a wall") {
+TEST_CASE("arena: a fighter climbs the step and is stopped by a wall") {
     GameHarness play{arena_game(), 1};
     const ActorId fighter = place_fighter(play, 0, -4, 2);
     play.hold({.axes = {1, 0}}, 45);
@@ -34,11 +36,47 @@ TEST_CASE("arena: a fighter slides up the step and is stopped by a wall") {
 TEST_CASE("arena: a fighter jumps from the ground, and not again in the air") {
     GameHarness play{arena_game(), 1};
     const ActorId fighter = place_fighter(play, 0, -8, 0);
+    play.step();
     play.hold({.buttons = arena_jump}, 10);
     CHECK(play.world.position(fighter).y > 1.9_fx);
     play.hold({}, 10);
     play.hold({.buttons = arena_jump}, 22);
     CHECK(is_near(play.world.position(fighter).y, standing));
+}
+
+TEST_CASE("arena: fighters that spawn on one point part, and push nobody into a wall") {
+    GameHarness play{arena_game(), 0};
+    play.step(
+        {.commands = {command::SetVars{{{"spawn_points", Value::List{Vec3{10, standing, 0}}}}}},
+         .joins = {{0}, {1}, {2}, {3}}});
+    for (Seat seat = 0; seat < 4; ++seat) play.hold({.seat = seat, .axes = {1, 0}}, 1);
+    for (int tick = 0; tick < 60; ++tick) {
+        play.step();
+        for (Seat seat = 0; seat < 4; ++seat) {
+            REQUIRE(play.world.position(play.actor_of(seat, "fighter")).x <= 10.1_fx);
+        }
+    }
+    CHECK(std::ranges::none_of(play.world.report().events, [](const Event& event) {
+        return std::holds_alternative<Hit>(event);
+    }));
+}
+
+TEST_CASE("arena: a fighter can have any shape, or none") {
+    const auto [colliders, lands] = GENERATE(table<std::string, bool>(
+        {{R"([{"shape": {"type": "box", "half_extents": [0.5, 0.5, 0.5]}}])", true},
+         {R"([{"shape": {"type": "sphere", "radius": 0.5}}])", true},
+         {R"([{"shape": {"type": "sphere", "radius": 0.5}, "enabled": false}])", false},
+         {"[]", false}}));
+    GameHarness play{R"({"game": "arena", "vars": {"spawn_points": [[0, 1, 0]]},
+        "actors": [{"position": [0, -1, 0], "colliders": [
+            {"shape": {"type": "box", "half_extents": [9, 1, 9]}, "responses": {"*": "block"}}]}],
+        "templates": {"fighter": {"colliders": )" +
+                     colliders + "}}}"};
+    play.step({.joins = {{0}}});
+    play.hold({.axes = {1, 0}}, 30);
+    const Vec3 position = play.world.position(play.actor_of(0, "fighter"));
+    CHECK(is_near(position.x, 2.7_fx));
+    CHECK(is_near(position.y, 0.5_fx) == lands);
 }
 
 TEST_CASE("arena: four rays kill and score, and the victim comes back") {

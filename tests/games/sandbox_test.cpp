@@ -42,6 +42,33 @@ TEST_CASE("two bodies share a push, and each applies its own on_hit") {
     CHECK(play.world.position(ActorId{4}) == Vec3{9, 1, 0});
 }
 
+TEST_CASE(
+    "a fast ball bounces off the thin brick that it breaks, and a fast bullet breaks on a wall") {
+    GameHarness play{R"({"templates": {
+        "plate": {"colliders": [{"shape": {"type": "box", "half_extents": [0.05, 1, 1]}, "responses": {"*": "block"}}]},
+        "ball": {"colliders": [{"shape": {"type": "sphere", "radius": 0.2}}], "vars": {"velocity": [9, 0, 0]}}},
+      "actors": [{"kind": "plate", "position": [4, 0, 0], "vars": {"on_hit": "destroy"}},
+        {"kind": "ball", "vars": {"on_hit": "bounce"}},
+        {"kind": "plate", "position": [4, 5, 0]},
+        {"kind": "ball", "position": [0, 5, 0], "vars": {"on_hit": "destroy"}},
+        {"kind": "ball", "position": [0, 5, 0.5]}]})"};
+    play.step();
+    CHECK(play.world.report().removed == std::vector{ActorId{1}, ActorId{4}});
+    CHECK(is_near(play.world.position(ActorId{2}).x, 3.75_fx));
+    CHECK(play.var(ActorId{2}, "velocity") == Vec3{-9, 0, 0});
+    CHECK(play.world.position(ActorId{5}).x == 9);
+}
+
+TEST_CASE("a pawn whose seat has no controller keeps its velocity, and no scratch variable stays") {
+    GameHarness play{R"({"actors": [{"vars": {"seat": 3, "velocity": [1, 0, 0], "on_hit": "stop"}},
+        {"vars": {"seat": -1, "velocity": [1, 0, 0]}}, {"vars": {"seat": 200, "velocity": [1, 0, 0]}}]})"};
+    play.hold({.seat = 200, .axes = {-1, 0}}, 2);
+    CHECK(play.world.position(ActorId{1}) == Vec3{2, 0, 0});
+    CHECK(play.world.position(ActorId{2}) == Vec3{2, 0, 0});
+    CHECK(play.world.position(ActorId{3}) == Vec3{-2, 0, 0});
+    CHECK((play.world.vars().empty() && play.world.seat_vars(200).empty()));
+}
+
 TEST_CASE("an actor that has removed fields of its template reloads from JSON as the same world") {
     const std::string start =
         R"({"templates": {"crate": {"scale": [2, 2, 2], "name": "n", "body": {},

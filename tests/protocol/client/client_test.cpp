@@ -112,7 +112,7 @@ TEST_CASE("a validator steps to a hit and reads its manifold") {
     REQUIRE(*client.subscribe("w", {.state = true}) == 1);
     const Client::Found found = *client.step_until("w", {.types = {"hit"}}, 100);
     CHECK(found.matched);
-    CHECK(std::get<Hit>(found.events.at(0)).manifold.depth == Fixed::ratio(1, 4));
+    CHECK(abs(std::get<Hit>(found.events.at(0)).manifold.depth - 0.0045_fx) < 0.0002_fx);
 
     for (Tick tick = 1; tick <= found.tick; ++tick) {
         const json::FullReport report = *client.next_report({});

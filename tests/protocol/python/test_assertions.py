@@ -23,7 +23,7 @@ def test_assertions_move_from_event_to_event(play: Play, scene: Json) -> None:
     assert world.expect_overlap_end("gate", "ball")["reason"] == "separated"
     hit = world.expect_hit("floor", "ball")
     assert hit.tick == world.tick == LANDING_TICK
-    hit.expect(normal=(0, 1, 0), point=(0, 0, 0), depth=0.035, max_depth=0.04)
+    hit.expect(normal=(0, 1, 0), point=(0, 0, 0), depth=0.0045, max_depth=0.005)
     assert world.actor("ball")["position"] == [0, 0.5, 0]
     world.expect_no_contact("ball", "gate", ticks=10)
     assert world.tick == LANDING_TICK + 10
