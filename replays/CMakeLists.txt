@@ -1,7 +1,7 @@
 bitstep_library(replays)
 target_include_directories(bitstep_replays PRIVATE internal)
 target_link_libraries(bitstep_replays
-    PUBLIC bitstep::sim
+    PUBLIC bitstep::modules bitstep::sim
     PRIVATE $<BUILD_INTERFACE:bitstep_sim_internal>)
 
 add_library(bitstep_replays_internal INTERFACE)

@@ -87,6 +87,10 @@ public:
     }
 
     [[nodiscard]] const GameModule& file() const { return file_; }
+    [[nodiscard]] std::span<const std::byte> module_bytes() const override { return file_.bytes; }
+    [[nodiscard]] std::span<const std::uint8_t, 32> module_digest() const override {
+        return file_.digest.bytes;
+    }
 
     void on_start(World& world) const override { run(Hook::on_start, world); }
     void on_join(World& world, Seat seat) const override { run(Hook::on_join, world, seat); }
@@ -202,6 +206,16 @@ Result<std::shared_ptr<const Game>> load_game(std::span<const std::byte> file) {
 const GameModule* module_of(const Game& game) {
     const modules::ModuleGame* const loaded = modules::as_module_game(game);
     return loaded != nullptr ? &loaded->file() : nullptr;
+}
+
+std::optional<ModuleDigest> module_digest(const Game& game) {
+    const GameModule* const module = module_of(game);
+    return module != nullptr ? std::optional{module->digest} : std::nullopt;
+}
+
+std::string module_hex(const Game& game) {
+    const GameModule* const module = module_of(game);
+    return module != nullptr ? module->digest.hex() : std::string{};
 }
 
 std::shared_ptr<const Game> share_game(const Game& game) {

@@ -17,7 +17,10 @@ constexpr std::size_t kept_frames_bytes = std::size_t{1} << 20;
 }  // namespace
 
 Checkpoint::Checkpoint(const World& world, std::uint64_t ticks)
-    : snapshot_(save_snapshot(world)), last_tick_(world.tick()), ticks_(ticks), work_(ticks) {}
+    : snapshot_(save_snapshot_without_module(world)),
+      last_tick_(world.tick()),
+      ticks_(ticks),
+      work_(ticks) {}
 
 bool Checkpoint::is_old(std::uint32_t interval) const {
     const bool is_paid = work_ >= snapshot_.size() / keyframe_bytes_per_work;
@@ -27,7 +30,7 @@ bool Checkpoint::is_old(std::uint32_t interval) const {
 
 void Checkpoint::renew(const World& world) {
     snapshot_ = Bytes{};  // Never hold two.
-    snapshot_ = save_snapshot(world);
+    snapshot_ = save_snapshot_without_module(world);
     frames_.clear();
     ticks_ = work_ = 0;
 }

@@ -52,7 +52,8 @@ struct Match::State {
     void record_fault(const Frame& frame) {
         const Text cause = world.fault();
         rewind();
-        const Bytes snapshot = is_whole && lacks_keyframe() ? save_snapshot(world) : Bytes{};
+        const Bytes snapshot =
+            is_whole && lacks_keyframe() ? save_snapshot_without_module(world) : Bytes{};
         world.fail(cause);
         if (!snapshot.empty() && !guard(writer->keyframe(snapshot))) return;
         // A failed write is kept for `close` to report. The step's own error is the fault.

@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "bitstep/version.hpp"
 #include "file_errors.hpp"
 #include "junk_tail.hpp"
 #include "playback.hpp"
@@ -25,7 +24,7 @@ FileError lacks_tick(Tick tick, const char* bound_name, Tick bound) {
 Player::Player(ReplayReader reader, World world)
     : reader_(std::move(reader)), world_(std::move(world)) {}
 
-FileResult<Player> Player::open(const ByteSource& source, const Games& known,
+FileResult<Player> Player::open(const ByteSource& source, const GameFinder& games,
                                 std::optional<Tick> tick) {
     if (tick == ReplayReader::last_tick) {
         const auto summary = summarize(source);
@@ -34,12 +33,14 @@ FileResult<Player> Player::open(const ByteSource& source, const Games& known,
     }
     auto reader = ReplayReader::open(source);
     if (!reader) return reader.error();
+    const auto code = games.find(reader->info(), reader->module());
+    if (!code) return code.error();
     const Tick start = reader->info().start_tick;
     if (tick) {
         if (*tick < start) return lacks_tick(*tick, "first", start);
         if (auto found = reader->seek(*tick); !found) return found.error();
     }
-    auto world = replays::load_next_keyframe(*reader, known);
+    auto world = replays::load_next_keyframe(*reader, *code->game);
     if (!world) return world.error();
 
     Player player{*std::move(reader), *std::move(world)};
@@ -87,11 +88,14 @@ FileStatus Player::close(const record::End& end) {
     return status_of(replays::compare_closing(*closing_, end));
 }
 
-FileStatus check_playable(const ReplayInfo& info, const Games& known) {
-    return replays::check_game_version(known, info.game, info.game_version);
+FileStatus check_playable(const ReplayInfo& info, const GameFinder& games) {
+    const bool is_overridden = games.is_overridden(info.game);
+    if (info.module && !is_overridden) return {};
+    return replays::check_game_version(is_overridden ? games.overrides : games.known, info.game,
+                                       info.game_version);
 }
 
-FileResult<Recovery> recover(const ByteSource& source, const Games& known) {
+FileResult<Recovery> recover(const ByteSource& source, const GameFinder& games) {
     auto summary = summarize(source);
     const bool is_damaged = !summary && summary.error().kind == FileError::Kind::damaged;
     if (is_damaged) {
@@ -100,7 +104,7 @@ FileResult<Recovery> recover(const ByteSource& source, const Games& known) {
         if (const std::optional<ReplaySummary>& sound = *before_junk) summary = *sound;
     }
     if (!summary) return summary.error();
-    const auto player = Player::open(source, known, summary->end.tick);
+    const auto player = Player::open(source, games, summary->end.tick);
     if (!player) return player.error();
 
     Recovery recovery{.info = summary->info,
@@ -115,28 +119,17 @@ FileResult<Recovery> recover(const ByteSource& source, const Games& known) {
         if (!same_version && !summary->closed) return same_version.error();
         recovery.world.fail(summary->fault);
     }
-    recovery.needs_new_replay = !same_version;
+    recovery.needs_new_replay =
+        !same_version || module_digest(recovery.world.game()) != summary->info.module;
     return recovery;
 }
 
-FileResult<World> open_snapshot(std::span<const std::byte> snapshot, const Games& known) {
-    if (!is_snapshot(snapshot))
-        return FileError{FileError::Kind::foreign, "not a Bitstep snapshot"};
-    const auto info = read_snapshot_info(snapshot);
-    if (!info) return FileError{FileError::Kind::damaged, info.error().text()};
-    if (auto has = replays::require_version("format", info->format, format_version); !has)
-        return has.error();
-    if (auto has = replays::require_version("rules", info->rules, rules_version); !has)
-        return has.error();
-    const auto game = replays::game_for(known, info->game, info->game_version);
-    if (!game) return game.error();
-
-    auto world = load_snapshot(snapshot, known);
-    if (world) return *std::move(world);
-    if (auto same = replays::check_game_version(known, info->game, info->game_version); !same) {
-        return FileError{same.error().kind, same.error().message + ", and " + world.error().text()};
-    }
-    return FileError{FileError::Kind::damaged, world.error().text()};
+FileResult<World> open_snapshot(std::span<const std::byte> snapshot, const GameFinder& games) {
+    const auto info = replays::read_supported_info(snapshot);
+    if (!info) return info.error();
+    const auto code = games.find(replays::file_info(*info), info->module);
+    if (!code) return code.error();
+    return replays::restore(snapshot, info->game_version, *code->game);
 }
 
 }  // namespace bitstep

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "bitstep/internal/frame_bytes.hpp"
+#include "bitstep/internal/loaded_game.hpp"
 #include "bitstep/version.hpp"
 #include "file_errors.hpp"
 #include "pages.hpp"
@@ -100,6 +101,7 @@ public:
 
     [[nodiscard]] const ReplayInfo& info() const { return info_; }
     [[nodiscard]] const ReplayPlace& place() const { return place_; }
+    [[nodiscard]] layout::ByteView module() const { return module_; }
 
     FileStatus read_header(const ByteSource& source) {
         const auto chain = read_preamble(source, info_);
@@ -114,6 +116,11 @@ public:
         info_.game = read_filled_text(in);
         info_.game_version = read_version(in);
         info_.start_tick = in.varint();
+        if (info_.format >= internal::module_format) {
+            for (std::uint8_t& byte : info_.module.emplace().bytes) byte = in.u8();
+            module_ = in.raw(in.remaining());
+            if (module_.empty()) in.fail();
+        }
         if (in.failed() || in.remaining() > 0) return damaged("its header makes no sense");
         place_.tick = info_.start_tick;
         start_ = {place_.offset, place_.chain, place_.tick};
@@ -158,6 +165,7 @@ private:
 
     /// Moves past one whole record, if there is one.
     FileResult<bool> advance() {
+        module_ = {};
         pages_.start_at(place_);
         if (last_ == RecordKind::end) {
             auto has_more = pages_.has_more();
@@ -218,6 +226,8 @@ private:
     std::optional<RecordKind> last_;
     /// The last record's body and checksum.
     Bytes bytes_;
+    /// Points into the header's body while that is the last record.
+    layout::ByteView module_;
 };
 
 bool is_replay(std::span<const std::byte> start) {
@@ -238,6 +248,10 @@ ReplayReader::~ReplayReader() = default;
 
 const ReplayInfo& ReplayReader::info() const {
     return records_->info();
+}
+
+std::span<const std::byte> ReplayReader::module() const {
+    return records_->module();
 }
 
 const ReplayPlace& ReplayReader::place() const {

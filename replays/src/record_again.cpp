@@ -42,10 +42,12 @@ FileStatus repeat(const Record& record, Match& match) {
 
 }  // namespace
 
-FileStatus record_again(const ByteSource& source, const Games& known, ByteSink& sink) {
+FileStatus record_again(const ByteSource& source, const GameFinder& games, ByteSink& sink) {
     auto reader = ReplayReader::open(source);
     if (!reader) return reader.error();
-    auto start = replays::load_next_keyframe(*reader, known);
+    const auto code = games.find(reader->info(), reader->module());
+    if (!code) return code.error();
+    auto start = replays::load_next_keyframe(*reader, *code->game);
     if (!start) return start.error();
     ErrorTrackingSink watched{sink};
     auto match = Match::record(*std::move(start), watched);

@@ -12,12 +12,26 @@
 namespace bitstep {
 namespace {
 
+/// Whether the world saves to the same state. The code that saved the snapshot may be another.
+bool saves_as(const World& world, const SnapshotInfo& saved) {
+    const Bytes bytes = save_snapshot_without_module(world);
+    const SnapshotInfo own = *read_snapshot_info(bytes);
+    return own.hash == saved.hash && std::ranges::equal(own.state, saved.state);
+}
+
+FileResult<FoundGame> find_code(const GameFinder& games, std::span<const std::byte> module,
+                                Verification& found) {
+    auto code = games.find(*found.info, module);
+    if (code) found.code = {code->source, code->game->version(), module_digest(*code->game)};
+    return code;
+}
+
 /// Checks the records of one replay against a world that it steps. After a divergence it steps on
 /// to the next keyframe, to find the fields that differ.
 class Verifier {
 public:
     Verifier(World start, bool sync_test, Verification& found)
-        : world_(std::move(start)), known_{&world_.game()}, sync_test_(sync_test), found_(found) {}
+        : world_(std::move(start)), sync_test_(sync_test), found_(found) {}
 
     void operator()(const record::Step& step) {
         if (is_done_) return;
@@ -34,12 +48,12 @@ public:
     void operator()(const record::Keyframe& keyframe) {
         if (is_done_) return;
         if (!found_.divergence) check_hash_from_scratch();
-        if (!found_.divergence && !std::ranges::equal(save_snapshot(world_), keyframe.snapshot)) {
+        if (!found_.divergence && !agrees_with(keyframe)) {
             diverge(keyframe.tick, Divergence::Kind::keyframe,
                     "the state differs from the keyframe");
         }
         if (!found_.divergence) return;
-        const auto recorded = replays::load_keyframe(keyframe, *found_.info, known_);
+        const auto recorded = replays::load_keyframe(keyframe, *found_.info, world_.game());
         if (recorded) {
             explain(*recorded, world_);
         } else if (!read_snapshot_info(keyframe.snapshot)) {
@@ -71,6 +85,12 @@ public:
     }
 
 private:
+    [[nodiscard]] bool agrees_with(const record::Keyframe& keyframe) const {
+        const auto said = read_snapshot_info(keyframe.snapshot);
+        return said && replays::is_keyframe_of(*said, keyframe.tick, *found_.info) &&
+               saves_as(world_, *said);
+    }
+
     void diverge(Tick tick, Divergence::Kind kind, const std::string& what) {
         found_.divergence = replays::divergence_at(tick, kind, what);
     }
@@ -89,7 +109,7 @@ private:
 
     /// Steps the world, and then a copy that was restored from bytes.
     Status step_twice(const Frame& frame) {
-        auto restored = load_snapshot(save_snapshot(world_), known_);
+        auto restored = load_snapshot(save_snapshot_without_module(world_), {&world_.game()});
         if (!restored) {
             diverge(world_.tick(), Divergence::Kind::hidden_state,
                     "its snapshot does not load: " + restored.error().text());
@@ -111,23 +131,26 @@ private:
     }
 
     World world_;
-    Games known_;
     bool sync_test_;
     Verification& found_;
     /// Nothing more can be learned by stepping. The rest is read for its checksums.
     bool is_done_ = false;
 };
 
-FileStatus verify_replay(const ByteSource& source, const Games& known, const VerifyOptions& options,
-                         Verification& found) {
+FileStatus verify_replay(const ByteSource& source, const GameFinder& games,
+                         const VerifyOptions& options, Verification& found) {
     auto reader = ReplayReader::open(source);
     if (!reader) return reader.error();
     const ReplayInfo& info = found.info.emplace(reader->info());
     found.is_replay = true;
-    if (auto playable = check_playable(info, known); !playable) return playable;
+    const auto code = find_code(games, reader->module(), found);
+    if (!code) return code.error();
+    if (code->source != CodeSource::overridden) {
+        if (auto playable = check_playable(info, games); !playable) return playable;
+    }
     auto record = reader->next();
     if (!record) return record.error();
-    auto start = replays::load_keyframe(std::get<record::Keyframe>(*record), info, known);
+    auto start = replays::load_keyframe(std::get<record::Keyframe>(*record), info, *code->game);
     if (!start) return start.error();
 
     Verifier verifier{*std::move(start), options.sync_test, found};
@@ -139,29 +162,32 @@ FileStatus verify_replay(const ByteSource& source, const Games& known, const Ver
     return record.error();
 }
 
-FileStatus verify_snapshot(const ByteSource& source, const Games& known, Verification& found) {
+FileStatus verify_snapshot(const ByteSource& source, const GameFinder& games, Verification& found) {
     const auto bytes = read_all(source);
     if (!bytes) return io_error(bytes.error());
-    const auto world = open_snapshot(*bytes, known);
+    const auto info = replays::read_supported_info(*bytes);
+    if (!info) return info.error();
+    found.info = replays::file_info(*info);
+    const auto code = find_code(games, info->module, found);
+    if (!code) return code.error();
+    const auto world = replays::restore(*bytes, info->game_version, *code->game);
     if (!world) return world.error();
-    const SnapshotInfo info = *read_snapshot_info(*bytes);
-    found.info = {info.format, info.rules, info.game, info.game_version, info.tick};
     found.complete = true;
-    // Another version of the game would write its own number.
-    if (info.game_version == world->game().version() && save_snapshot(*world) != *bytes) {
+    // Another version of the game may have upgraded the state.
+    if (info->game_version == world->game().version() && !saves_as(*world, *info)) {
         found.divergence =
-            replays::divergence_at(info.tick, Divergence::Kind::keyframe,
+            replays::divergence_at(info->tick, Divergence::Kind::keyframe,
                                    "the state saves to other bytes than it loaded from");
     }
     return {};
 }
 
-FileStatus verify_either(const ByteSource& source, const Games& known, const VerifyOptions& options,
-                         Verification& found) {
+FileStatus verify_either(const ByteSource& source, const GameFinder& games,
+                         const VerifyOptions& options, Verification& found) {
     std::array<std::byte, 8> start{};
     if (const auto count = source.read(0, start); !count) return io_error(count.error());
-    if (is_snapshot(start)) return verify_snapshot(source, known, found);
-    return verify_replay(source, known, options, found);
+    if (is_snapshot(start)) return verify_snapshot(source, games, found);
+    return verify_replay(source, games, options, found);
 }
 
 std::vector<Difference> result_differences(const std::optional<Values>& a,
@@ -190,9 +216,10 @@ Verification::Outcome Verification::outcome() const {
     return complete ? Outcome::passed : Outcome::incomplete;
 }
 
-Verification verify(const ByteSource& source, const Games& known, const VerifyOptions& options) {
+Verification verify(const ByteSource& source, const GameFinder& games,
+                    const VerifyOptions& options) {
     Verification found;
-    if (auto status = verify_either(source, known, options, found); !status) {
+    if (auto status = verify_either(source, games, options, found); !status) {
         found.error = status.error();
     }
     return found;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "bitstep/version.hpp"
+#include "bitstep/internal/loaded_game.hpp"
 
 namespace bitstep::replays {
 namespace {
@@ -26,7 +26,7 @@ void write_head(internal::ByteWriter& out, layout::RecordKind kind, std::uint32_
 }  // namespace
 
 Status ReplayWriter::header(const World& start) {
-    place_.chain = layout::write_preamble(pending_, format_version);
+    place_.chain = layout::write_preamble(pending_, internal::format_of(start.game()));
     place_.tick = start.tick();
     offset_ = pending_.size();
 
@@ -35,7 +35,14 @@ Status ReplayWriter::header(const World& start) {
     body_.text(start.game().name().view());
     body_.varint(start.game().version());
     body_.varint(start.tick());
-    return write_record(layout::RecordKind::header, body_.view());
+    if (const GameModule* const module = module_of(start.game())) {
+        body_.raw(std::as_bytes(std::span{module->digest.bytes}));
+        body_.raw(module->bytes);
+    }
+    Status written = write_record(layout::RecordKind::header, body_.view());
+    // No later body is as large as a module.
+    body_ = {};
+    return written;
 }
 
 Status ReplayWriter::keyframe(layout::ByteView snapshot) {

@@ -13,7 +13,7 @@ void exercise(World world, std::span<const Frame> frames) {
         frame.tick = 0;
         if (i > frames.size()) frame.inputs = {world.game().bot(world, 0)};
 
-        Result<World> twin = load_snapshot(save_snapshot(world), stock_games());
+        Result<World> twin = load_snapshot(save_snapshot(world), {&world.game()});
         BITSTEP_ASSERT(twin.ok());
         const bool stepped = world.step(frame).ok();
         BITSTEP_ASSERT(twin->step(frame).ok() == stepped);

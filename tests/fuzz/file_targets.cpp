@@ -21,10 +21,10 @@ void put_u64(Bytes& bytes, std::size_t at, std::uint64_t value) {
     std::ranges::copy(out.view(), bytes.begin() + static_cast<std::ptrdiff_t>(at));
 }
 
-Result<World> load_resealed(Bytes& file) {
+FileResult<World> load_resealed(Bytes& file) {
     const std::size_t covered = file.size() - 8;
     put_u64(file, covered, internal::checksum(std::span{file}.first(covered)));
-    return load_snapshot(file, stock_games());
+    return open_snapshot(file, stock_games());
 }
 
 void read_replay(const Bytes& bytes) {
@@ -43,7 +43,7 @@ void read_replay(const Bytes& bytes) {
 void snapshot(std::string_view input) {
     if (input.size() < 8) return;
     Bytes file = bytes_of(input);
-    Result<World> world = load_resealed(file);
+    FileResult<World> world = load_resealed(file);
 
     // The last refusal names the hash that the state has, which then goes into the header.
     constexpr std::string_view clue = "has the hash ";
@@ -60,7 +60,9 @@ void snapshot(std::string_view input) {
 void replay(std::string_view input) {
     const Bytes file = bytes_of(input);
     read_replay(file);
-    read_replay(test::ReplayParts{file}.sealed());
+    test::ReplayParts parts{file};
+    if (file.size() > 8 && file[8] == std::byte{2}) parts.format = 2;
+    read_replay(parts.sealed());
 }
 
 }  // namespace bitstep::fuzz

@@ -56,6 +56,19 @@ void read_milliseconds(json::ObjectReader& reader, std::string_view key, PeerTim
     if (count) out = std::chrono::milliseconds{*count};
 }
 
+void read_accepted_modules(json::ObjectReader& reader, PeerConfig& config) {
+    constexpr std::string_view key = "accepted_modules";
+    std::optional<std::vector<std::string>> texts;
+    reader.optional(key, texts);
+    if (!texts) return;
+    std::vector<ModuleDigest>& accepted = config.accepted_modules.emplace();
+    for (const std::string& text : *texts) {
+        const std::optional<ModuleDigest> digest = ModuleDigest::from_hex(text);
+        if (!digest) return reader.note(key, Error{"expected digests of 64 hexadecimal digits"});
+        accepted.push_back(*digest);
+    }
+}
+
 Result<BitstepPeer*> create_peer(const json::Tree& tree) {
     PeerConfig config;
     bool bot = false;
@@ -74,6 +87,8 @@ Result<BitstepPeer*> create_peer(const json::Tree& tree) {
     read_milliseconds(reader, "timeout_ms", config.timeout, 1);
     read_milliseconds(reader, "ticket_wait_ms", config.ticket_wait, 0);
     reader.optional("notices", notices);
+    read_accepted_modules(reader, config);
+    reader.optional("use_linked_game", config.use_linked_game);
     if (const Status status = reader.finish(); !status) return status.error();
 
     auto* const handle = new BitstepPeer{std::move(config), notices};
@@ -87,6 +102,7 @@ std::string status_json(const PeerStatus& status) {
     out.begin_object().field("state", name_of(status.state)).field("problem", status.problem);
     out.field("reason", status.reason);
     status.seat ? out.field("seat", *status.seat) : out.key("seat").null();
+    status.module ? out.field("module", status.module->hex()) : out.key("module").null();
     out.field("resume", status.resume)
         .field("confirmed_tick", status.confirmed_tick)
         .field("predicted_tick", status.predicted_tick)

@@ -4,6 +4,7 @@
 #include "bitstep/internal/json_query.hpp"
 #include "bitstep/internal/json_writer.hpp"
 #include "bitstep/json.hpp"
+#include "bitstep/modules.hpp"
 #include "bitstep/state/snapshot.hpp"
 #include "boundary.hpp"
 
@@ -16,6 +17,23 @@ namespace {
 Result<BitstepWorld*> owned(Result<World> world) {
     if (!world) return world.error();
     return c::handle_of(new World(*std::move(world)));
+}
+
+Result<World> create_world(const char* scene_json, const Games& known) {
+    const Result<Scene> scene = json::read_scene(scene_json, known);
+    if (!scene) return scene.error();
+    return World::create(known, *scene);
+}
+
+Result<World> restore_world(std::span<const std::byte> snapshot) {
+    const Result<SnapshotInfo> info = read_snapshot_info(snapshot);
+    if (!info || info->module.empty()) return load_snapshot(snapshot, c::known_games());
+    const Result<std::shared_ptr<const Game>> game = load_game(info->module);
+    if (!game) return game.error();
+    if (module_digest(**game)->bytes != info->module_digest) {
+        return Error{"the snapshot is damaged: its module does not have the digest in its header"};
+    }
+    return load_snapshot(snapshot, {game->get()});
 }
 
 /// Returns the text that `write` produces for the world.
@@ -32,17 +50,23 @@ const char* text_of(const BitstepWorld* world, Write write) {
 }  // namespace
 
 BitstepWorld* bitstep_world_create(const char* scene_json) {
-    const auto work = [&]() -> Result<BitstepWorld*> {
-        const Result<Scene> scene = json::read_scene(scene_json, c::known_games());
-        if (!scene) return scene.error();
-        return owned(World::create(c::known_games(), *scene));
-    };
+    const auto work = [&] { return owned(create_world(scene_json, c::known_games())); };
     return guarded<BitstepWorld*>(work, scene_json);
+}
+
+BitstepWorld* bitstep_world_create_with_module(const char* scene_json, const uint8_t* module,
+                                               size_t size) {
+    const auto work = [&]() -> Result<BitstepWorld*> {
+        const auto game = load_game(std::as_bytes(std::span{module, size}));
+        if (!game) return game.error();
+        return owned(create_world(scene_json, {game->get()}));
+    };
+    return guarded<BitstepWorld*>(work, scene_json, module);
 }
 
 BitstepWorld* bitstep_world_restore(const uint8_t* snapshot, size_t size) {
     const auto work = [&] {
-        return owned(load_snapshot(std::as_bytes(std::span{snapshot, size}), c::known_games()));
+        return owned(restore_world(std::as_bytes(std::span{snapshot, size})));
     };
     return guarded<BitstepWorld*>(work, snapshot);
 }

@@ -26,6 +26,7 @@ void read_fields(ObjectReader& reader, Client::Moment& moment) {
     reader.required("hash", hash);
     reader.optional("path", moment.path);
     reader.optional("warnings", moment.warnings);
+    reader.optional("module", moment.module);
     moment.hash = hash.value;
 }
 
@@ -44,6 +45,13 @@ void read_fields(ObjectReader& reader, Client::Info& info) {
     reader.required("tick_rate", info.tick_rate);
     reader.optional("seats", info.seats);
     reader.optional("status", info.status);
+}
+
+void read_fields(ObjectReader& reader, Client::GameInfo& game) {
+    reader.required("name", game.name);
+    reader.required("version", game.version);
+    reader.required("source", game.source);
+    reader.optional("module", game.module);
 }
 
 void read_fields(ObjectReader& reader, Cell& cell) {
@@ -70,6 +78,10 @@ void read_objects(ObjectReader& reader, std::string_view key, std::vector<T>& li
 
 void read_fields(ObjectReader& reader, std::vector<Client::Info>& list) {
     read_objects(reader, "worlds", list);
+}
+
+void read_fields(ObjectReader& reader, std::vector<Client::GameInfo>& list) {
+    read_objects(reader, "games", list);
 }
 
 void read_fields(ObjectReader& reader, std::vector<Cell>& list) {
@@ -121,6 +133,18 @@ Answer<T> call_for_key(std::string_view key, RpcConnection& connection, std::str
     reader.required(key, value);
     if (const Status status = reader.status(); !status) return bad_answer(method, status.error());
     return value;
+}
+
+/// Uploads all but the last piece, which goes with the method that uses the bytes.
+template <class T>
+Answer<T> call_with_upload(RpcConnection& connection, std::string_view method,
+                           const ObjectBuilder& params, std::span<const std::byte> bytes) {
+    std::size_t sent = 0;
+    for (; bytes.size() - sent > internal::piece_bytes_max; sent += internal::piece_bytes_max) {
+        const auto taken = connection.call("upload", internal::with_piece({}, bytes, sent).text());
+        if (!taken) return taken.error();
+    }
+    return call_for_result<T>(connection, method, internal::with_piece(params, bytes, sent));
 }
 
 Answer<void> call_for_status(RpcConnection& connection, std::string_view method,
@@ -177,6 +201,7 @@ using client::along_path;
 using client::call_for_key;
 using client::call_for_result;
 using client::call_for_status;
+using client::call_with_upload;
 using client::from;
 using client::hosted;
 using client::in_area;
@@ -210,6 +235,18 @@ Answer<std::string> Client::call(std::string_view method, std::string_view param
     return json::dump(**result);
 }
 
+Answer<Client::GameInfo> Client::upload_game(std::span<const std::byte> module) {
+    return call_with_upload<GameInfo>(*connection_, "game_upload", {}, module);
+}
+
+Answer<std::vector<Client::GameInfo>> Client::list_games() {
+    return call_for_result<std::vector<GameInfo>>(*connection_, "game_list", {});
+}
+
+Answer<void> Client::remove_game(std::string_view name) {
+    return call_for_status(*connection_, "game_remove", ObjectBuilder{}.field("name", name));
+}
+
 Answer<Client::Moment> Client::create_world(std::string_view world, const Scene& scene,
                                             const Hosting& hosting) {
     return call_for_result<Moment>(*connection_, "world_create",
@@ -225,14 +262,8 @@ Answer<Client::Moment> Client::restore_world(std::string_view world, std::string
 Answer<Client::Moment> Client::restore_world(std::string_view world,
                                              std::span<const std::byte> snapshot,
                                              const Hosting& hosting) {
-    std::size_t sent = 0;
-    for (; snapshot.size() - sent > internal::piece_bytes_max; sent += internal::piece_bytes_max) {
-        const auto taken =
-            call_for_status(*connection_, "upload", internal::with_piece({}, snapshot, sent));
-        if (!taken) return taken.error();
-    }
-    return call_for_result<Moment>(*connection_, "world_restore",
-                                   internal::with_piece(hosted(world, hosting), snapshot, sent));
+    return call_with_upload<Moment>(*connection_, "world_restore", hosted(world, hosting),
+                                    snapshot);
 }
 
 Answer<Client::Moment> Client::restore_stored(std::string_view world, std::string_view path,

@@ -15,6 +15,11 @@ constexpr std::size_t ticks_per_update_max = 120;
 // A game that is not deterministic would otherwise fetch snapshots without a pause.
 constexpr PeerTime download_interval = std::chrono::seconds{1};
 
+/// Checks an input that has no actions, until the world's game is known.
+struct UnknownGame final : Game {
+    UnknownGame() : Game("unknown", 0) {}
+};
+
 }  // namespace
 
 Peer::Impl::Impl(Games known, PeerConfig config, PeerListener& listener)
@@ -26,8 +31,8 @@ Peer::Impl::Impl(Games known, PeerConfig config, PeerListener& listener)
       player_(config_, connection_, inputs_),
       worlds_(listener),
       download_(connection_, config_.world),
+      module_download_(connection_),
       upload_(connection_, config_.world) {
-    if (known_.empty()) fail("wrong_game", "the peer was given no game");
     if (config_.join_data.empty()) return;
     if (const Result<json::Document> data = json::parse(config_.join_data)) {
         config_.join_data = json::dump(**data);
@@ -67,7 +72,8 @@ PeerTime Peer::Impl::wake_at() const {
 void Peer::Impl::fetch_snapshot_if_due() {
     if (!needs_snapshot_ || downloading_ || connection_.now() < download_at_) return;
     downloading_ = true;
-    download_.start([this](const Bytes& snapshot) { on_snapshot(snapshot); });
+    download_.start(world_module_.has_value(),
+                    [this](const Bytes& snapshot) { on_snapshot(snapshot); });
 }
 
 const Game* Peer::Impl::matching_game(std::string_view name, std::optional<std::uint32_t> version,
@@ -76,13 +82,14 @@ const Game* Peer::Impl::matching_game(std::string_view name, std::optional<std::
         fail("wrong_game", problem);
         return nullptr;
     };
-    const Result<const Game*> latest = find_game(known_, name);
-    if (!latest) return lacking(latest.error().message);
     if (rules > rules_version) {
         return lacking("the world has rules " + std::to_string(rules) +
                        ", which need a newer Bitstep; this peer has rules 1 to " +
                        std::to_string(rules_version));
     }
+    if (runs_module()) return module_game(*world_module_);
+    const Result<const Game*> latest = find_game(known_, name);
+    if (!latest) return lacking(latest.error().message);
     if (!version) return game_ != nullptr && game_->name().view() == name ? game_ : *latest;
     if (const Result<const Game*> own = find_game(known_, name, *version)) return *own;
     return lacking("the server has version " + std::to_string(*version) + " of " +
@@ -96,6 +103,9 @@ void Peer::Impl::on_snapshot(const Bytes& snapshot) {
     download_at_ = connection_.now() + download_interval;
     const Result<SnapshotInfo> info = read_snapshot_info(snapshot);
     if (info && info->format <= format_version) {
+        if (world_module_ && world_module_->bytes != info->module_digest) {
+            return reconnect_or_fail(peer::protocol_error, "the snapshot is of another module");
+        }
         const Game* const game = matching_game(info->game.view(), info->game_version, info->rules);
         if (game == nullptr) return;
         game_ = game;
@@ -149,7 +159,8 @@ void Peer::Impl::ask_bot() {
     const World& world = *worlds_.predicted();
     // A bot that saw one tick twice would give its actions twice.
     if (std::exchange(last_bot_tick_, world.tick()) == world.tick()) return;
-    const Status status = set_input(game_->bot(world, player_.seat()));
+    const Result<Input> input = run_bot(world, player_.seat());
+    const Status status = input ? set_input(*input) : input.error();
     if (!status) problem_ = "the bot's input: " + status.error().text();
 }
 
@@ -171,8 +182,8 @@ Status Peer::Impl::set_input(const Input& input) {
     }
     Input checked = input;
     checked.seat = player_.seat();
-    // Any game can check an input that has no actions.
-    if (Status status = check(checked, game_ ? *game_ : *known_.front()); !status) return status;
+    if (Status status = check(checked, game_ ? *game_ : game<UnknownGame>()); !status)
+        return status;
     return inputs_.buffer().set(checked, connection_.message_bytes_max());
 }
 
@@ -191,6 +202,7 @@ void Peer::Impl::leave() {
 
 SyncState Peer::Impl::state() const {
     if (ended_) return *ended_;
+    if (fetching_module_) return SyncState::loading;
     if (!subscribed_) return SyncState::connecting;
     if (needs_snapshot_) return *needs_snapshot_;
     const bool behind =
@@ -208,6 +220,7 @@ PeerStatus Peer::Impl::status() const {
                       .desyncs = desyncs_,
                       .actions_pending = inputs_.buffer().actions_pending(),
                       .actions_lost = inputs_.buffer().actions_lost()};
+    if (game_ != nullptr) status.module = module_digest(*game_);
     player_.describe(status);
     if (const World* confirmed = worlds_.confirmed()) {
         status.confirmed_tick = confirmed->tick();

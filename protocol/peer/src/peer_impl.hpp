@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -44,11 +45,18 @@ private:
 
     // peer_messages.cpp: from the server's messages to the backlog.
     Status on_hello(const json::Tree& result, const std::string& token);
+    void request_world_info();
     Status on_world_info(const json::Tree& info);
     Status on_subscribed(const json::Tree& result);
     Status on_notification(std::string_view method, const json::Tree& params);
     Status on_report(const json::Tree& report);
     void skip_to(Tick tick);
+
+    // peer_modules.cpp: the code of a WebAssembly game.
+    [[nodiscard]] bool runs_module() const { return world_module_ && !config_.use_linked_game; }
+    /// The game with that digest. It is null after failing, or after starting to download it.
+    const Game* module_game(const ModuleDigest& digest);
+    void on_module(const ModuleDigest& digest, const Bytes& bytes);
 
     // peer_recovery.cpp: errors and lost connections.
     void on_error(const peer::RequestError& failure);
@@ -67,8 +75,8 @@ private:
 
     // peer_impl.cpp: from the backlog to the worlds, and from the player to the server.
     void fetch_snapshot_if_due();
-    /// The game that runs such a world, or null after failing. A server that does not say the
-    /// version leaves it to the snapshot.
+    /// The game that runs such a world, or null after failing or starting its download. A server
+    /// that does not say the version leaves it to the snapshot.
     const Game* matching_game(std::string_view name, std::optional<std::uint32_t> version,
                               std::uint32_t rules);
     void on_snapshot(const Bytes& snapshot);
@@ -88,10 +96,14 @@ private:
     peer::LocalPlayer player_;
     peer::RollbackWorlds worlds_;
     peer::SnapshotDownload download_;
+    peer::ModuleDownload module_download_;
     peer::DesyncUpload upload_;
+    std::shared_ptr<const Game> fetched_game_;
+    bool fetching_module_ = false;
 
-    /// Both come from `world_info`.
+    /// These come from `world_info`.
     const Game* game_ = nullptr;
+    std::optional<ModuleDigest> world_module_;
     std::uint32_t tick_rate_ = 1;
     /// The tick of the latest frame, and the server's tick in this connection's `world_info`.
     Tick received_tick_ = 0;

@@ -24,6 +24,10 @@ void Peer::Impl::connected(PeerTime now) {
     // `join` goes first. The server then refuses the old connection's inputs, so none of them can
     // be missed by reading frames up to the tick in `world_info`.
     player_.connected();
+    request_world_info();
+}
+
+void Peer::Impl::request_world_info() {
     connection_.request("world_info", peer::in_world(config_.world),
                         [this](const json::Tree& info) { return on_world_info(info); });
 }
@@ -69,13 +73,18 @@ Status Peer::Impl::on_world_info(const json::Tree& info) {
     std::string game_name;
     std::optional<std::uint32_t> game_version;
     std::uint32_t rules = 1;
+    std::optional<std::string> module;
     json::ObjectReader reader{info};
     reader.required("game", game_name);
     reader.optional("game_version", game_version);
     reader.optional("rules", rules);
+    reader.optional("module", module);
     reader.required("tick", server_tick_);
     reader.required("tick_rate", tick_rate_, {1, tick_rate_max});
     if (Status status = reader.status(); !status) return status;
+    world_module_ = module ? ModuleDigest::from_hex(*module) : std::nullopt;
+    if (module && !world_module_) return Error{"expected 64 hexadecimal digits", "/module"};
+    fetching_module_ = false;
     const Game* const game = matching_game(game_name, game_version, rules);
     if (game == nullptr) return {};
 

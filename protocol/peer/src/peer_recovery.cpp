@@ -95,7 +95,7 @@ void Peer::Impl::on_connection_lost(std::string problem) {
 void Peer::Impl::check_connection() {
     if (connection_.has_timed_out()) {
         // A large world or a slow network can make every attempt at a snapshot take that long.
-        if (downloading_) connection_.extend_timeout();
+        if (downloading_ || fetching_module_) connection_.extend_timeout();
         on_connection_lost("the server did not answer in time");
     } else if (state() == SyncState::in_sync && connection_.age() >= stable_connection_age) {
         errors_in_a_row_ = 0;
@@ -107,7 +107,7 @@ void Peer::Impl::reconnect(std::string problem) {
     if (stream_closed_) return connection_.close();
     problem_ = std::move(problem);
     subscribed_ = false;
-    downloading_ = false;
+    downloading_ = fetching_module_ = false;
     player_.disconnected();
     connection_.reconnect();
 }

@@ -17,7 +17,8 @@ constexpr std::size_t upload_envelope_bytes = 256;
 
 }  // namespace
 
-void SnapshotDownload::start(OnDone on_done) {
+void SnapshotDownload::start(bool has_module, OnDone on_done) {
+    has_module_ = has_module;
     on_done_ = std::move(on_done);
     tick_.reset();
     bytes_.clear();
@@ -27,6 +28,7 @@ void SnapshotDownload::start(OnDone on_done) {
 void SnapshotDownload::request_chunk() {
     ObjectBuilder params = in_world(world_);
     params.field("tick", tick_).field("offset", bytes_.size()).field("length", chunk_bytes);
+    if (has_module_) params.field("with_module", false);
     connection_->request("world_snapshot", params,
                          [this](const json::Tree& chunk) { return on_chunk(chunk); });
 }
@@ -45,11 +47,37 @@ Status SnapshotDownload::on_chunk(const json::Tree& chunk) {
     return {};
 }
 
+void ModuleDownload::start(const ModuleDigest& digest, OnDone on_done) {
+    on_done_ = std::move(on_done);
+    if (std::exchange(digest_, digest) != digest) bytes_.clear();
+    request_chunk();
+}
+
+void ModuleDownload::request_chunk() {
+    ObjectBuilder params;
+    params.field("module", digest_.hex())
+        .field("offset", bytes_.size())
+        .field("length", chunk_bytes);
+    connection_->request("game_read", params,
+                         [this](const json::Tree& chunk) { return on_chunk(chunk); });
+}
+
+Status ModuleDownload::on_chunk(const json::Tree& chunk) {
+    const Result<bool> last = internal::append_chunk(chunk, bytes_);
+    if (!last) return last.error();
+    if (*last || bytes_.size() > module_bytes_max) {
+        on_done_(std::exchange(bytes_, {}));
+    } else {
+        request_chunk();
+    }
+    return {};
+}
+
 void DesyncUpload::start(const World& wrong) {
     if (!bytes_.empty()) return;
     tick_ = wrong.tick();
     hash_ = wrong.hash();
-    bytes_ = save_snapshot(wrong);
+    bytes_ = save_snapshot_without_module(wrong);
     attempts_ = 0;
     resume();
 }

@@ -1,4 +1,4 @@
-// Snapshot download and upload, in chunks so that inputs and frames can pass between them.
+// Downloads and uploads, in chunks so that inputs and frames can pass between them.
 #pragma once
 
 #include <cstddef>
@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 
+#include "bitstep/modules.hpp"
 #include "bitstep/state/snapshot.hpp"
 #include "server_connection.hpp"
 
@@ -20,7 +21,8 @@ public:
     SnapshotDownload(ServerConnection& connection, std::string world)
         : connection_(&connection), world_(std::move(world)) {}
 
-    void start(OnDone on_done);
+    /// If the world has a module, the snapshot holds only its digest.
+    void start(bool has_module, OnDone on_done);
 
 private:
     void request_chunk();
@@ -29,7 +31,28 @@ private:
     ServerConnection* connection_;
     std::string world_;
     OnDone on_done_;
+    bool has_module_ = false;
     std::optional<Tick> tick_;
+    Bytes bytes_;
+};
+
+/// Downloads a WebAssembly game. The caller checks the digest.
+class ModuleDownload {
+public:
+    using OnDone = std::function<void(const Bytes&)>;
+
+    explicit ModuleDownload(ServerConnection& connection) : connection_(&connection) {}
+
+    /// Continues from where a broken connection left the same module.
+    void start(const ModuleDigest& digest, OnDone on_done);
+
+private:
+    void request_chunk();
+    Status on_chunk(const json::Tree& chunk);
+
+    ServerConnection* connection_;
+    OnDone on_done_;
+    ModuleDigest digest_;
     Bytes bytes_;
 };
 

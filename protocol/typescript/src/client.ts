@@ -2,7 +2,7 @@ import { Connection } from "./connection.js";
 import { toJson, toOneLine } from "./json.js";
 import { checkKeys } from "./options.js";
 import type { Transport } from "./transport.js";
-import type { Ray, Shape2d, WorldInfo } from "./types.js";
+import type { GameInfo, Ray, Shape2d, WorldInfo } from "./types.js";
 import { Replay, World } from "./worlds.js";
 
 export interface WorldOptions {
@@ -14,6 +14,8 @@ export interface WorldOptions {
 export interface RestoreOptions extends WorldOptions {
   /** The tick of a replay. By default where a `Replay` stands; a local replay needs it. */
   tick?: number;
+  /** Runs the server's latest code of that game, in place of the code that saved it. */
+  upgrade?: boolean;
 }
 
 const PIECE_BYTES_MAX = 1 << 20;
@@ -52,18 +54,31 @@ export class Client extends Connection {
     save: string | Replay | Uint8Array,
     options: RestoreOptions = {},
   ): Promise<World> {
-    checkKeys(options, ["name", "seats", "tick"]);
-    const { tick = save instanceof Replay ? save.tick : undefined } = options;
+    checkKeys(options, ["name", "seats", "tick", "upgrade"]);
+    const { upgrade, tick = save instanceof Replay ? save.tick : undefined } = options;
     const open = (source: object) =>
-      this.open("world_restore", toJson({ ...source, tick }).slice(1, -1), options);
+      this.open("world_restore", toJson({ ...source, tick, upgrade }).slice(1, -1), options);
     if (typeof save === "string") return open({ name: save });
     if (save instanceof Replay) return open({ path: save.path });
     if (!ArrayBuffer.isView(save)) throw new TypeError("expected a save's name, a Replay or bytes");
+    return this.upload(save, open);
+  }
 
-    // A connection has one upload, so all pieces are sent before any other call can come between.
-    const pieces = piecesOf(save, this.pieceBytes);
-    const uploads = pieces.slice(0, -1).map((piece) => this.call("upload", piece));
-    return (await Promise.all([Promise.all(uploads), open(pieces.at(-1) ?? { data: "" })]))[1];
+  /** Gives the server a WebAssembly game for its new worlds. */
+  async uploadGame(module: Uint8Array | ArrayBuffer): Promise<GameInfo> {
+    const bytes = module instanceof ArrayBuffer ? new Uint8Array(module) : module;
+    if (!ArrayBuffer.isView(bytes)) throw new TypeError("expected the bytes of a module");
+    return this.upload(bytes, (last) => this.call<GameInfo>("game_upload", last));
+  }
+
+  /** The games that new worlds can run. */
+  async games(): Promise<GameInfo[]> {
+    return (await this.call<{ games: GameInfo[] }>("game_list")).games;
+  }
+
+  /** Removes an uploaded game. The worlds that run it go on. */
+  async removeGame(name: string): Promise<void> {
+    await this.call("game_remove", { name });
   }
 
   /** A recording at its start, by its path in the server's data folder. */
@@ -87,6 +102,17 @@ export class Client extends Connection {
   /** The ray through a point of a camera's viewport. */
   pickRay(camera: object, x: number, y: number): Promise<Ray> {
     return this.call<Ray>("pick_ray", { camera, x, y });
+  }
+
+  /** `finish` sends the last piece, with the method that uses the bytes. */
+  private async upload<Result>(
+    bytes: Uint8Array,
+    finish: (last: object) => Promise<Result>,
+  ): Promise<Result> {
+    // A connection has one upload, so all pieces are sent before any other call can come between.
+    const pieces = piecesOf(bytes, this.pieceBytes);
+    const uploads = pieces.slice(0, -1).map((piece) => this.call("upload", piece));
+    return (await Promise.all([Promise.all(uploads), finish(pieces.at(-1) ?? { data: "" })]))[1];
   }
 
   /** `start` is the parameter that the world starts from, as JSON with its key. */

@@ -27,10 +27,13 @@ export class Engine {
     return this.module.json("about");
   }
 
-  /** From a scene, or from the text of a scene file. */
-  createWorld(scene: object | string): LocalWorld {
+  /** From a scene, or from the text of a scene file. `game` is the scene's WebAssembly game. */
+  createWorld(scene: object | string, game?: Uint8Array): LocalWorld {
     const text = typeof scene === "string" ? scene : toJson(scene);
-    return new LocalWorld(this.module, this.module.succeed("world_create", text));
+    const pointer = game
+      ? this.module.succeed("world_create_with_module", text, game, game.length)
+      : this.module.succeed("world_create", text);
+    return new LocalWorld(this.module, pointer);
   }
 
   restoreWorld(snapshot: Uint8Array): LocalWorld {

@@ -20,12 +20,18 @@ export interface PeerConfig {
   catchUpMax?: number;
   timeoutMs?: number;
   ticketWaitMs?: number;
-  /** The same five, as the C interface spells them. */
+  /** The SHA-256 digests of the only WebAssembly games that the peer will fetch and run. */
+  acceptedModules?: string[];
+  /** Plays a WebAssembly game with the engine's own game of that name and version. */
+  useLinkedGame?: boolean;
+  /** The same seven, as the C interface spells them. */
   prediction_max?: number;
   hash_interval?: number;
   catch_up_max?: number;
   timeout_ms?: number;
   ticket_wait_ms?: number;
+  accepted_modules?: string[];
+  use_linked_game?: boolean;
 }
 
 export interface PeerStatus {
@@ -43,6 +49,8 @@ export interface PeerStatus {
   desyncs: number;
   actions_pending: number;
   actions_lost: number;
+  /** The digest of the WebAssembly game that the peer runs. */
+  module: string | null;
 }
 
 export type Certainty = "predicted" | "confirmed" | "foreseen" | "revoked";

@@ -182,6 +182,16 @@ export interface WorldState {
   fault?: string;
 }
 
+/** A game that new worlds can run. */
+export interface GameInfo {
+  name: string;
+  version: number;
+  source: "linked" | "file" | "upload";
+  /** For a WebAssembly game, the SHA-256 of its module, and the module's bytes. */
+  module?: string;
+  size?: number;
+}
+
 /** A live world, or a stored replay or snapshot. */
 export type Source = { world: string } | { path: string };
 
@@ -191,6 +201,8 @@ export interface WorldInfo {
   game_version: number;
   rules: number;
   tick_rate: number;
+  /** The SHA-256 of a WebAssembly game's module. */
+  module?: string;
   first_tick: number;
   tick: number;
   hash: string;

@@ -4,32 +4,32 @@
 #include <utility>
 
 #include "bitstep/host/settings.hpp"
-#include "bitstep/world/game.hpp"
 #include "counters.hpp"
 #include "log.hpp"
 #include "quota/fair_queue.hpp"
 #include "room/rooms.hpp"
 #include "session/sessions.hpp"
 #include "store/data_folder.hpp"
+#include "store/game_library.hpp"
 #include "store/replay_index.hpp"
 
 namespace bitstep::host {
 
 /// What all sessions and rooms share. Each member may be used from any thread.
 struct Context {
-    Context(Settings chosen, Games known, Runtime& machine, Disk& given_disk)
+    Context(Settings chosen, const Games& known, Runtime& machine, Disk& given_disk)
         : settings(std::move(chosen)),
-          games(std::move(known)),
           runtime(machine),
-          disk(given_disk) {}
+          disk(given_disk),
+          games(known, folder, settings, log) {}
 
     const Settings settings;
-    const Games games;
     Runtime& runtime;
     Disk& disk;
     Log log{runtime};
     Counters counters;
     DataFolder folder{disk, settings, log};
+    GameLibrary games;
     ReplayIndex replays{folder, settings, runtime, log};
 
     /// Shared, because a lease in an unsent message can outlive the host.

@@ -35,15 +35,16 @@ Status check(const Settings& settings) {
     return {};
 }
 
-Result<std::unique_ptr<Host>> Host::start(Settings settings, Games games, Runtime& runtime,
+Result<std::unique_ptr<Host>> Host::start(Settings settings, const Games& games, Runtime& runtime,
                                           Disk& disk) {
     if (const Status valid = check(settings); !valid) return valid.error();
     settings.token = std::string{internal::trimmed(settings.token)};
 
-    auto context = std::make_unique<Context>(std::move(settings), std::move(games), runtime, disk);
+    auto context = std::make_unique<Context>(std::move(settings), games, runtime, disk);
     if (context->settings.viewed_file.empty()) {
         const auto worlds = context->folder.open();
         if (!worlds) return worlds.error();
+        if (const Status opened = context->games.open(); !opened) return opened.error();
         resume_rooms(*context, *worlds);
     }
     return std::make_unique<Host>(std::move(context));

@@ -68,11 +68,11 @@ public:
         runtime_.join();
     }
 
-    Status start(Games games) {
+    Status start(const Games& games) {
         if (Status open = options_.listen ? lines_.open(*options_.listen) : Status{}; !open)
             return open;
         if (Status open = options_.http ? http_.open(*options_.http) : Status{}; !open) return open;
-        auto host = host::Host::start(options_.settings, std::move(games), runtime_, *disk_);
+        auto host = host::Host::start(options_.settings, games, runtime_, *disk_);
         if (!host) return Error{options_.data_folder + ": " + host.error().text()};
         host_ = *std::move(host);
         watchdog_ = std::thread{[this] { watch(); }};
@@ -122,7 +122,7 @@ private:
                    }};
 };
 
-Result<Server> Server::start(ServerOptions options, Games games) {
+Result<Server> Server::start(ServerOptions options, const Games& games) {
     if (const Status valid = check(options); !valid) return valid.error();
     host::Settings& settings = options.settings;
     if (settings.viewed_file.empty()) settings.build_id = build_id();
@@ -133,7 +133,7 @@ Result<Server> Server::start(ServerOptions options, Games games) {
         parts->runtime_.log(host::LogLevel::warning, "the limit of open files allows only " +
                                                          std::to_string(allowed) + " connections");
     }
-    if (const Status started = parts->start(std::move(games)); !started) return started.error();
+    if (const Status started = parts->start(games); !started) return started.error();
     return Server{std::move(parts)};
 }
 

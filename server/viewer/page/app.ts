@@ -34,6 +34,7 @@ export class App {
   constructor(
     private readonly link: ServerLink,
     private wanted: Source | undefined,
+    private readonly acceptedModules: string[] | undefined,
   ) {
     byId("take-seat").onclick = () => this.toggleSeat().catch((error) => this.complain(error));
     void this.repeat(
@@ -162,12 +163,11 @@ export class App {
     // Space is a button of the game, and must not press this one again.
     byId("take-seat").blur();
     if (this.seat || !playback?.info.world) return this.leaveSeat();
-    const seat = await Seat.take(
-      this.link.transport,
-      playback.info.world,
-      playback.info.game,
-      this.link.token,
-    );
+    const seat = await Seat.take(this.link.transport, playback.info, {
+      world: playback.info.world,
+      token: this.link.token,
+      acceptedModules: this.acceptedModules,
+    });
     if (this.seat || this.playback !== playback) return seat.leave();
     this.seat = seat;
     playback.follow();

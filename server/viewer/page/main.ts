@@ -1,9 +1,9 @@
-// The address may end in #world=NAME or #path=FILE, and &token=TICKET.
+// The address may end in #world=NAME or #path=FILE, &token=TICKET and &modules=DIGEST,DIGEST.
 import { App } from "./app.js";
 import { ServerLink } from "./server-link.js";
 
 const settings = new URLSearchParams(location.hash.slice(1));
-const { token, world, path } = Object.fromEntries(settings);
+const { token, world, path, modules } = Object.fromEntries(settings);
 
 // A secret should not stay in the address bar or the history.
 settings.delete("token");
@@ -12,4 +12,5 @@ history.replaceState(null, "", `#${settings.toString()}`);
 // A browser does not load the page again for an address that differs only after the #.
 addEventListener("hashchange", () => location.reload());
 
-new App(new ServerLink(token, world), world ? { world } : path ? { path } : undefined);
+const source = world ? { world } : path ? { path } : undefined;
+new App(new ServerLink(token, world), source, modules?.split(",").filter(Boolean));

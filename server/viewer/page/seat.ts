@@ -1,5 +1,12 @@
 // A user's seat: a lockstep peer in WebAssembly, driven by the keyboard.
-import { Engine, type Peer, type Transport, type WorldView } from "bitstep";
+import {
+  Engine,
+  type Peer,
+  type PeerConfig,
+  type Transport,
+  type WorldInfo,
+  type WorldView,
+} from "bitstep";
 
 import type { Row } from "./dom.js";
 import { watchKeys } from "./keyboard.js";
@@ -20,15 +27,14 @@ export class Seat {
 
   static async take(
     transport: Transport,
-    world: string,
-    game: string,
-    token?: string,
+    { game, module }: WorldInfo,
+    config: PeerConfig,
   ): Promise<Seat> {
     engine ??= await Engine.load(await (await fetch("bitstep.wasm")).arrayBuffer());
-    if (!engine.about().games.some(({ name }) => name === game)) {
-      throw new Error(`To play ${game} here, give its WebAssembly module to serve --game-module.`);
+    if (!module && !engine.about().games.some(({ name }) => name === game)) {
+      throw new Error(`To play ${game} here, give it to serve --game-file or --game-module.`);
     }
-    return new Seat(engine.join(transport, { world, token, prediction_max: PREDICTION_MAX }));
+    return new Seat(engine.join(transport, { ...config, prediction_max: PREDICTION_MAX }));
   }
 
   get world(): WorldView | undefined {
@@ -62,6 +68,7 @@ export class Seat {
     const status = this.peer.status;
     return [
       ["sync", status.state.replaceAll("_", " ")],
+      ["code", status.module ? `module ${status.module.slice(0, 12)}` : "linked"],
       ["seat", String(status.seat ?? "")],
       ["confirmed", `${status.confirmed_tick} ${this.peer.confirmed?.hash ?? ""}`],
       ["predicted", `${status.predicted_tick - status.confirmed_tick} ticks ahead`],

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "bitstep/internal/game_versions.hpp"
+#include "bitstep/internal/loaded_game.hpp"
 #include "bitstep/internal/wording.hpp"
 #include "bitstep/version.hpp"
 #include "state/encoding.hpp"
@@ -50,7 +51,12 @@ Result<SnapshotInfo> read_header(ByteReader& in) {
     info.game_version = in.u32();
     info.tick = in.u64();
     info.hash = in.u64();
+    if (info.format >= internal::module_format) {
+        for (std::uint8_t& byte : info.module_digest.emplace()) byte = in.u8();
+        info.module = in.raw(in.u32());
+    }
     if (in.failed()) return damaged_snapshot("its header is cut short");
+    info.state = ByteReader{in}.raw(in.remaining());
     return info;
 }
 
@@ -84,17 +90,22 @@ Result<World> read_world(ByteReader& in, const Game& game, const SnapshotInfo& i
     return world;
 }
 
-}  // namespace
-
-Bytes save_snapshot(const World& world) {
+Bytes write_snapshot(const World& world, bool carries_module) {
+    const internal::LoadedGame* const loaded = internal::LoadedGame::of(world.game());
     internal::ByteWriter out;
     out.raw(magic_bytes());
-    out.u32(format_version);
+    out.u32(internal::format_of(world.game()));
     out.u32(world.rules());
     out.text(world.game().name().view());
     out.u32(world.game().version());
     out.u64(world.tick());
     out.u64(world.hash());
+    if (loaded != nullptr) {
+        const ByteView module = carries_module ? loaded->module_bytes() : ByteView{};
+        out.raw(std::as_bytes(loaded->module_digest()));
+        out.u32(static_cast<std::uint32_t>(module.size()));
+        out.raw(module);
+    }
 
     const WorldState& state = state_of(world);
     internal::encode(out, read_globals(state));
@@ -106,6 +117,16 @@ Bytes save_snapshot(const World& world) {
     }
     out.u64(internal::checksum(out.view()));
     return out.take();
+}
+
+}  // namespace
+
+Bytes save_snapshot(const World& world) {
+    return write_snapshot(world, true);
+}
+
+Bytes save_snapshot_without_module(const World& world) {
+    return write_snapshot(world, false);
 }
 
 bool is_snapshot(std::span<const std::byte> start) {

@@ -152,7 +152,8 @@ TEST_CASE("before its world is loaded, a peer takes buttons and axes but no acti
     CHECK(peer.set_input({.buttons = 1, .axes = {1}}));
     CHECK(peer.set_input({.axes = {position_max + 1}}).error().place == "/axes/0");
     CHECK(peer.set_input({.actions = {{"wave"}}}).error().place == "/actions");
-    CHECK_FALSE(Peer({}, {.world = "w"}).set_input({}));
+    // A peer with no game can still fetch a module.
+    CHECK(Peer({}, {.world = "w"}).set_input({}));
 }
 
 TEST_CASE("a damaged snapshot stops the peer with the reason") {

@@ -1,5 +1,6 @@
 """The OpenRPC document against the manual, and against a real server's traffic."""
 
+import os
 import re
 from typing import Any
 
@@ -139,6 +140,17 @@ def watch_a_match(client: CheckedClient) -> None:
         assert client.call("world_step", world="pong", until={"type": "game"})["matched"]
 
 
+def host_an_upload(client: Client) -> None:
+    module = client.upload_game(os.environ["BITSTEP_RACE_MODULE"]).module
+    client.games()
+    client.call("game_read", module=module, offset=1, length=9)
+    client.call("world_create", world="race", scene={"game": "race"}, pacing="manual")
+    client.call("world_info", world="race")
+    small = client.call("world_snapshot", world="race", with_module=False)["data"]
+    client.call("world_restore", world="twin", data=small, pacing="manual", upgrade=True)
+    client.remove_game("race")
+
+
 def test_real_traffic_is_valid() -> None:
     seen: set[str] = set()
     with Server() as server, CheckedClient(server, seen) as owner:
@@ -169,6 +181,7 @@ def test_real_traffic_is_valid() -> None:
             heir.wait_for("world_closed")
         with pytest.raises(RpcError):
             owner.call("world_step", world="w", until={"channel": "wall"})
+        host_an_upload(owner)
         watch_a_match(owner)
         server.process.terminate()
         owner.wait_for("closing")

@@ -182,6 +182,33 @@ describe("the viewer", () => {
     );
   });
 
+  test("plays an uploaded game that the server was not built with", async (t) => {
+    const { address } = await serve(t, join(folder, "uploaded"));
+    const ask = (method, params) => post(address, method, params, TOKEN);
+    const data = readFileSync(process.env.BITSTEP_RACE_MODULE).toString("base64");
+    const { module } = await ask("game_upload", { data });
+    const scene = { game: "race", templates: { ball: {} } };
+    await ask("world_create", { world: "w", scene, seats: 1 });
+    const { ticket } = await ask("ticket_issue", { world: "w", seat: 0 });
+    const place = `${address}#world=w&token=${ticket}`;
+
+    const strict = await openPage(t, browser, `${place}&modules=${"0".repeat(64)}`);
+    await strict.click("#take-seat");
+    await waitForText(strict, "body", "which this peer does not accept");
+
+    const page = await openPage(t, browser, place);
+    await takeSeat(page);
+    assert.equal(await field(page, "#sync", "code"), `module ${module.slice(0, 12)}`);
+    await page.keyboard.down("d");
+    await eventually(async () => {
+      const [tick, hash] = (await field(page, "#sync", "confirmed")).split(" ");
+      const state = await ask("world_state", { world: "w", tick: Number(tick) });
+      assert.equal(hash, state.hash);
+      assert.ok(state.actors[0].position[0] > 30);
+    });
+    assert.equal(await field(page, "#sync", "desyncs"), "0");
+  });
+
   for (const [game, view] of [
     ["pong", "3d"],
     ["arena", "3d"],

@@ -117,10 +117,10 @@ TEST_CASE("a snapshot that this program cannot load names what it needs") {
     Scripted game;
     Bytes snapshot = save_snapshot(varied_world(game));
     CHECK(load_snapshot(snapshot, {}).error().message.find("scripted") != std::string::npos);
-    snapshot[8] = std::byte{2};
+    snapshot[8] = std::byte{3};
     snapshot = with_valid_checksum(snapshot);
-    CHECK(read_snapshot_info(snapshot)->format == 2);
-    CHECK(load_snapshot(snapshot, {&game}).error().message.find("format version 2") !=
+    CHECK(read_snapshot_info(snapshot)->format == 3);
+    CHECK(load_snapshot(snapshot, {&game}).error().message.find("format version 3") !=
           std::string::npos);
 }
 

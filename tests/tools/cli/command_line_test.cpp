@@ -10,7 +10,7 @@ TEST_CASE("the version names the protocol, the format, the rules and the games")
     const CliRun run = run_cli({"--version"});
     CHECK(run.exit == 0);
     CHECK(run.lines().at(0) ==
-          "bitstep " + std::string{product_version()} + " (protocol 1, format 1, rules 2)");
+          "bitstep " + std::string{product_version()} + " (protocol 1, format 2, rules 2)");
     CHECK(run.out.find("game sandbox 1") != std::string::npos);
 }
 

@@ -91,8 +91,9 @@ TEST_CASE("shards get as many replays as one another, whatever lies between them
     for (const char* shard : {"1/4", "2/4", "3/4", "4/4"}) {
         const auto lines = run_tally({"verify", folder.path(), "--shard", shard}).lines();
         CHECK(lines.back() == "3 passed");
-        replays.push_back(std::ranges::count_if(
-            lines, [](const std::string& line) { return line.ends_with("2 ticks"); }));
+        replays.push_back(std::ranges::count_if(lines, [](const std::string& line) {
+            return line.find("2 ticks;") != std::string::npos;
+        }));
     }
     CHECK(replays == std::vector<std::ptrdiff_t>{2, 2, 1, 1});
 }

@@ -59,21 +59,38 @@ void declare_argument(CLI::App& app, const Argument& argument) {
     }
 }
 
-void declare_program(CLI::App& app, const Program& program, const Games& games) {
+void declare_game_file(CLI::App& app, std::vector<std::string>& paths) {
+    const CLI::callback_t take = [&paths](const CLI::results_t& values) {
+        paths.insert(paths.end(), values.begin(), values.end());
+        return true;
+    };
+    app.add_option("--game-file", take, "A WebAssembly game, or a folder of them; it repeats")
+        ->type_name("PATH")
+        ->take_all();
+}
+
+void declare_program(CLI::App& app, const Program& program, const Games& games,
+                     std::vector<std::string>& game_paths) {
     app.set_version_flag("--version", version_lines(games), "Print the versions and exit");
     app.add_flag_callback(
         "--portable", [] { use_vector_instructions(false); },
         "Use no vector instructions; results are the same");
+    declare_game_file(app, game_paths);
     app.require_subcommand(0, 1);
     app.fallthrough();
     for (const Subcommand& subcommand : program.subcommands) {
         CLI::App* part = app.add_subcommand(subcommand.name, subcommand.summary);
         part->footer(fmt::format("Example:\n  {} {}", app.get_name(), subcommand.example));
         for (const Argument& argument : subcommand.arguments) declare_argument(*part, argument);
+        declare_game_file(*part, game_paths);
     }
 }
 
-Exit run_subcommand(const Subcommand& subcommand, const Context& context) {
+Exit run_subcommand(const Subcommand& subcommand, const std::vector<std::string>& game_paths,
+                    Context context) {
+    Result<std::vector<GameFile>> game_files = load_game_files(game_paths);
+    if (!game_files) return context.fail(game_files.error().text());
+    context.game_files = *std::move(game_files);
     try {
         return subcommand.run(context);
     } catch (const std::bad_alloc&) {
@@ -87,7 +104,8 @@ Exit dispatch(const std::vector<std::string>& arguments, const Context& context)
     add_subcommands(program);
     const std::string name = std::filesystem::path{arguments.at(0)}.filename();
     CLI::App app{"Bitstep, a headless deterministic simulation server.", name};
-    declare_program(app, program, context.games);
+    std::vector<std::string> game_paths;
+    declare_program(app, program, context.linked, game_paths);
     try {
         app.parse(std::vector<std::string>(arguments.rbegin(), arguments.rend() - 1));
     } catch (const CLI::Success& help_or_version) {
@@ -99,7 +117,8 @@ Exit dispatch(const std::vector<std::string>& arguments, const Context& context)
         return context.fail(fmt::format("{} (see {} --help)", mistake.what(), topic));
     }
     for (const Subcommand& subcommand : program.subcommands) {
-        if (app.got_subcommand(subcommand.name)) return run_subcommand(subcommand, context);
+        if (app.got_subcommand(subcommand.name))
+            return run_subcommand(subcommand, game_paths, context);
     }
     context.err << app.help();
     return Exit::error;

@@ -33,9 +33,13 @@ void bitstep_free(void* memory);
 /* Worlds */
 
 BitstepWorld* bitstep_world_create(const char* scene_json);
+/* The same with a WebAssembly game, which the scene must name. The module's bytes are copied. */
+BitstepWorld* bitstep_world_create_with_module(const char* scene_json, const uint8_t* module,
+                                               size_t size);
+/* It runs the module that the snapshot carries, or else this library's game of that name. */
 BitstepWorld* bitstep_world_restore(const uint8_t* snapshot, size_t size);
 BitstepWorld* bitstep_world_copy(const BitstepWorld* world);
-/* Only for worlds from the three calls above. Null is fine. */
+/* Only for worlds from the four calls above. Null is fine. */
 void bitstep_world_destroy(BitstepWorld* world);
 
 /* Runs one tick. The frame names it in `tick`, and null is an empty one. A frame that is refused
@@ -73,8 +77,8 @@ const BitstepSegment* bitstep_world_overlay(const BitstepWorld* world, size_t* c
 /* Peers. Time is in milliseconds since any fixed moment, on a clock that never goes back. */
 
 /* JSON with `world`, and if wanted `token`, `spectate`, `seat`, `resume`, `data`, `bot`,
- * `prediction_max`, `hash_interval`, `catch_up_max`, `timeout_ms`, `ticket_wait_ms` and `notices`.
- */
+ * `prediction_max`, `hash_interval`, `catch_up_max`, `timeout_ms`, `ticket_wait_ms`, `notices`,
+ * `accepted_modules` and `use_linked_game`. The peer fetches a WebAssembly game by itself. */
 BitstepPeer* bitstep_peer_create(const char* config_json);
 /* Null is fine. */
 void bitstep_peer_destroy(BitstepPeer* peer);
@@ -107,8 +111,8 @@ bool bitstep_peer_set_token(BitstepPeer* peer, const char* token);
 bool bitstep_peer_leave(BitstepPeer* peer);
 
 /* JSON with `state`, `problem`, `reason`, `seat`, `resume`, `confirmed_tick`, `predicted_tick`,
- * `input_delay`, `round_trip_ms`, `rollbacks`, `reconnects`, `desyncs`, `actions_pending` and
- * `actions_lost`. */
+ * `input_delay`, `round_trip_ms`, `rollbacks`, `reconnects`, `desyncs`, `actions_pending`,
+ * `actions_lost` and `module`. */
 const char* bitstep_peer_status(const BitstepPeer* peer);
 /* A JSON array of what has happened since the last call. Each item has a `type`: `snapshot`,
  * `tick`, `event`, `action_lost`, `desync`, `ticket_expired` or `overflow`. Empty unless the config

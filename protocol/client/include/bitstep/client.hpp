@@ -59,6 +59,8 @@ public:
         std::string path;
         /// From `create_world`: what is doubtful in the scene.
         std::vector<std::string> warnings;
+        /// From `create_world`, a restore or `info`: the digest of a WebAssembly game, or empty.
+        std::string module;
     };
 
     struct Found : Moment {
@@ -75,6 +77,15 @@ public:
         /// 0 if the server does not say.
         std::uint32_t game_version = 0;
         std::uint32_t rules = 0;
+    };
+
+    struct GameInfo {
+        std::string name;
+        std::uint32_t version = 0;
+        /// `linked`, `file` or `upload`.
+        std::string source;
+        /// The digest of a WebAssembly game, or empty.
+        std::string module;
     };
 
     struct State : Moment {
@@ -112,6 +123,13 @@ public:
 
     /// Any method, with its parameters and its result as JSON.
     Answer<std::string> call(std::string_view method, std::string_view params = "{}");
+
+    // Games
+
+    /// New worlds of the game's name then run this module.
+    Answer<GameInfo> upload_game(std::span<const std::byte> module);
+    Answer<std::vector<GameInfo>> list_games();
+    Answer<void> remove_game(std::string_view name);
 
     // Worlds
 

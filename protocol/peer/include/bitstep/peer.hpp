@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "bitstep/modules.hpp"
 #include "bitstep/world/world.hpp"
 
 namespace bitstep {
@@ -42,12 +43,17 @@ struct PeerConfig {
     PeerTime timeout = std::chrono::seconds{3};
     /// How long a peer whose ticket has expired during its match waits for `Peer::set_token`.
     PeerTime ticket_wait = std::chrono::seconds{30};
+    /// The only WebAssembly games that the peer will fetch and run. By default it takes any.
+    std::optional<std::vector<ModuleDigest>> accepted_modules;
+    /// Plays a WebAssembly game with the peer's own game of that name and version, and fetches no
+    /// module. Both must be built from the same source.
+    bool use_linked_game = false;
 };
 
 enum class SyncState : std::uint8_t {
     /// The peer is connecting or reconnecting.
     connecting,
-    /// Fetching a snapshot.
+    /// Fetching a snapshot, or the module of a WebAssembly game.
     loading,
     /// Stepping through frames that it missed.
     catching_up,
@@ -85,6 +91,8 @@ struct PeerStatus {
     /// Actions that have not yet appeared in a frame, and those that were given up.
     std::uint64_t actions_pending = 0;
     std::uint64_t actions_lost = 0;
+    /// The module that the peer runs. Nothing if it runs a linked game, or no game yet.
+    std::optional<ModuleDigest> module;
 
     [[nodiscard]] bool has_ended() const {
         return state == SyncState::closed || state == SyncState::failed;
@@ -146,7 +154,7 @@ struct PeerOutput {
 /// arrives and the time, and does what `update` returns.
 class Peer {
 public:
-    /// The listener, if any, must outlive the peer.
+    /// The listener, if any, must outlive the peer. A WebAssembly game need not be in `known`.
     Peer(Games known, PeerConfig config, PeerListener* listener = nullptr);
     Peer(Peer&& other) noexcept;
     Peer& operator=(Peer&& other) noexcept;

@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 
 from bitstep.connection import Connection
 from bitstep.errors import SceneWarning
-from bitstep.model import Json, Ray, Vector
+from bitstep.model import GameInfo, Json, Ray, Vector
 from bitstep.scene import load_scene
 from bitstep.worlds import Replay, Watcher, World
 
@@ -69,11 +69,13 @@ class Client(Connection):
         tick: int | None = None,
         name: str | None = None,
         seats: int | None = None,
+        upgrade: bool = False,
     ) -> World:
         """A new world with manual pacing.
 
         `save` is the name of a save on the server, a `Replay`, or a local snapshot or replay as a
         file or as bytes. `tick` defaults to where a `Replay` stands, and a local replay needs it.
+        The world runs the code that saved it, or with `upgrade` the server's latest of that game.
         """
         if isinstance(save, Replay):
             source: Json = {"path": save.path}
@@ -81,10 +83,22 @@ class Client(Connection):
         elif isinstance(save, str) and _SAVE_NAME.fullmatch(save):
             source = {"name": save}
         else:
-            source = self._upload(
-                Path(save).read_bytes() if isinstance(save, str | os.PathLike) else save
-            )
+            source = self._upload(save)
+        if upgrade:
+            source["upgrade"] = True
         return self._open("world_restore", name, **source, tick=tick, seats=seats)
+
+    def upload_game(self, module: str | os.PathLike[str] | bytes) -> GameInfo:
+        """Gives the server a WebAssembly game, as a file or as bytes, for its new worlds."""
+        return GameInfo.from_json(self.call("game_upload", **self._upload(module)))
+
+    def games(self) -> list[GameInfo]:
+        """The games that new worlds can run."""
+        return [GameInfo.from_json(game) for game in self.call("game_list")["games"]]
+
+    def remove_game(self, name: str) -> None:
+        """Removes an uploaded game. The worlds that run it go on."""
+        self.call("game_remove", name=name)
 
     def replay(self, path: str) -> Replay:
         """A recording at its start, by its path in the server's data folder."""
@@ -107,8 +121,9 @@ class Client(Connection):
         ray = self.call("pick_ray", camera=dict(camera), x=x, y=y)
         return Ray(Vector.from_json(ray["origin"]), Vector.from_json(ray["direction"]))
 
-    def _upload(self, content: bytes) -> Json:
+    def _upload(self, file: str | os.PathLike[str] | bytes) -> Json:
         """Sends all pieces but the last, and returns the parameters that carry the last."""
+        content = Path(file).read_bytes() if isinstance(file, str | os.PathLike) else file
         size = min(_PIECE_BYTES_MAX, self.server_info["message_bytes_max"] // 2)
         offset = 0
         while True:

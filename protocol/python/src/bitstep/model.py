@@ -31,6 +31,21 @@ class Ray(NamedTuple):
     direction: Vector
 
 
+class GameInfo(NamedTuple):
+    """A game that new worlds can run."""
+
+    name: str
+    version: int
+    #: "linked", "file" or "upload".
+    source: str
+    #: The SHA-256 of a WebAssembly game's module.
+    module: str | None
+
+    @classmethod
+    def from_json(cls, game: Json) -> GameInfo:
+        return cls(game["name"], game["version"], game["source"], game.get("module"))
+
+
 class Cell(NamedTuple):
     """A cell of the tile map, by column and row."""
 

@@ -16,6 +16,13 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     parser.addoption(
         "--bitstep", metavar="PROGRAM", help="the server program (default: $BITSTEP, or bitstep)"
     )
+    parser.addoption(
+        "--bitstep-game-file",
+        metavar="PATH",
+        action="append",
+        default=[],
+        help="a WebAssembly game for the server, or a folder of them; it repeats",
+    )
 
 
 def pytest_runtest_call(item: pytest.Item) -> None:
@@ -32,7 +39,8 @@ pytest.hookimpl(trylast=True)(pytest_runtest_call)
 @pytest.fixture(scope="session")
 def bitstep_server(pytestconfig: pytest.Config) -> Iterator[Server]:
     """A server that all tests share."""
-    with Server(pytestconfig.getoption("--bitstep")) as server:
+    flags = [f"--game-file={path}" for path in pytestconfig.getoption("--bitstep-game-file")]
+    with Server(pytestconfig.getoption("--bitstep"), flags=flags) as server:
         yield server
 
 

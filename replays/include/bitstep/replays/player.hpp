@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "bitstep/replays/game_finder.hpp"
 #include "bitstep/replays/reader.hpp"
 
 namespace bitstep {
@@ -14,7 +15,7 @@ public:
     /// last complete tick. Seeking costs one keyframe interval, however long the replay is. The
     /// first report is for the next tick. `source` must outlive the player. Another version of the
     /// game can open a keyframe, but cannot play.
-    static FileResult<Player> open(const ByteSource& source, const Games& known,
+    static FileResult<Player> open(const ByteSource& source, const GameFinder& games,
                                    std::optional<Tick> tick = std::nullopt);
 
     /// Plays the next tick, or the closing of the world. It is false if the file holds no more,
@@ -44,7 +45,7 @@ private:
 };
 
 /// Whether this program has the game and the version that a replay needs, which an error names.
-FileStatus check_playable(const ReplayInfo& info, const Games& known);
+FileStatus check_playable(const ReplayInfo& info, const GameFinder& games);
 
 /// The result of crash recovery: the last complete tick of a replay whose writer may have died.
 struct Recovery {
@@ -55,7 +56,8 @@ struct Recovery {
     ReplayPlace end;
     /// The replay has its end mark, so there is nothing to resume.
     bool closed = false;
-    /// Another version of the game recorded it: leave it as it is, and `Match::record` a new one.
+    /// Another version or module of the game recorded it: leave it as it is, and `Match::record` a
+    /// new one.
     bool needs_new_replay = false;
     /// The bytes after `end` hold no valid record. They may be a torn write, or a last record that
     /// was corrupted later, so keep a copy before you truncate the file.
@@ -64,9 +66,10 @@ struct Recovery {
 
 /// Costs one keyframe interval. Under another version of the game it succeeds only if the last
 /// whole tick has a keyframe.
-FileResult<Recovery> recover(const ByteSource& source, const Games& known);
+FileResult<Recovery> recover(const ByteSource& source, const GameFinder& games);
 
 /// `load_snapshot`, with errors that tell a foreign, a damaged and an unsupported file apart.
-FileResult<World> open_snapshot(std::span<const std::byte> snapshot, const Games& known);
+/// It runs the module that the snapshot carries, unless `games` overrides it.
+FileResult<World> open_snapshot(std::span<const std::byte> snapshot, const GameFinder& games);
 
 }  // namespace bitstep

@@ -8,6 +8,7 @@
 #include <string>
 #include <variant>
 
+#include "bitstep/modules.hpp"
 #include "bitstep/replays/io.hpp"
 
 namespace bitstep {
@@ -52,6 +53,10 @@ struct ReplayInfo {
     std::uint32_t game_version = 0;
     /// The tick of the snapshot that it starts from. Its first frame is for the next one.
     Tick start_tick = 0;
+    /// The module of a WebAssembly game. A linked game has none.
+    std::optional<ModuleDigest> module;
+
+    bool operator==(const ReplayInfo&) const = default;
 };
 
 /// The records of a replay.
@@ -122,6 +127,9 @@ public:
     ~ReplayReader();
 
     [[nodiscard]] const ReplayInfo& info() const;
+    /// The bytes of `info().module`. Take them before the first `next` or `seek`: from then on it
+    /// is empty.
+    [[nodiscard]] std::span<const std::byte> module() const;
     /// After the last record that was read.
     [[nodiscard]] const ReplayPlace& place() const;
 

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "bitstep/replays/game_finder.hpp"
 #include "bitstep/replays/reader.hpp"
 #include "bitstep/state/diff.hpp"
 
@@ -37,6 +38,14 @@ struct Divergence {
     std::vector<Difference> differences;
 };
 
+/// The code that a file was checked against.
+struct CheckedCode {
+    CodeSource source = CodeSource::known;
+    std::uint32_t game_version = 0;
+    /// Nothing for a linked game.
+    std::optional<ModuleDigest> module;
+};
+
 /// What was found in one replay or snapshot.
 struct Verification {
     enum class Outcome : std::uint8_t { passed, incomplete, diverged, unusable };
@@ -50,6 +59,8 @@ struct Verification {
     bool complete = false;
     std::optional<Divergence> divergence;
     std::optional<FileError> error;
+    /// Missing if no game was found for the file.
+    std::optional<CheckedCode> code;
 
     [[nodiscard]] Outcome outcome() const;
 };
@@ -63,7 +74,8 @@ struct VerifyOptions {
 
 /// Simulates a replay again and checks every hash, keyframe and checksum in it, in memory that
 /// does not grow with its length. A snapshot must load, and save to the same bytes.
-[[nodiscard]] Verification verify(const ByteSource& source, const Games& known,
+/// An override runs a replay of any version of its game.
+[[nodiscard]] Verification verify(const ByteSource& source, const GameFinder& games,
                                   const VerifyOptions& options = {});
 
 /// Like `diff`, but the match's result comes first, and by its values also where only one world has
@@ -73,6 +85,6 @@ struct VerifyOptions {
 
 /// Records a replay's frames anew from its first snapshot, under this build and any version of its
 /// game. It fails instead of dropping a frame that is now refused or that follows a new fault.
-FileStatus record_again(const ByteSource& source, const Games& known, ByteSink& sink);
+FileStatus record_again(const ByteSource& source, const GameFinder& games, ByteSink& sink);
 
 }  // namespace bitstep

@@ -14,8 +14,13 @@ std::string_view role_name(Role role) {
     return role == Role::player ? "player" : "watcher";
 }
 
-std::string game_text(const Game* game) {
-    return ObjectBuilder{}.field("name", game->name()).field("version", game->version()).text();
+/// A guest does not learn which games the owner has added.
+std::vector<GameCatalog::Entry> games_shown_to(const Call& call) {
+    std::vector<GameCatalog::Entry> games = call->context().games.catalog()->entries;
+    if (!call->is_owner()) {
+        std::erase_if(games, [](const auto& entry) { return entry.source != GameSource::linked; });
+    }
+    return games;
 }
 
 }  // namespace
@@ -36,7 +41,7 @@ void hello(const Call& call) {
                     .field("protocol", json::protocol_version)
                     .field("rules", rules_version)
                     .field("version", product_version())
-                    .list("games", call->context().games, game_text)
+                    .list("games", games_shown_to(call), game_text)
                     .field("message_bytes_max", call->message_bytes_max())
                     .field("role", role_name(grant.role))
                     .unless_empty("world", grant.world)

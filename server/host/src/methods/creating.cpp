@@ -38,6 +38,7 @@ Answer host_world(Context& context, const Opening& opening, World world, const W
         .awaits_seats = opening.seats.has_value()};
     std::string result = ObjectBuilder{}
                              .tick_and_hash(world.tick(), world.hash())
+                             .unless_empty("module", module_hex(world.game()))
                              .field("warnings", warnings)
                              .text();
     if (const Status opened = open_room(context, setup, std::move(world)); !opened) {
@@ -97,11 +98,11 @@ RpcResult<World> load_upload(const Call& call, const UploadChunk& chunk, std::op
     if (!upload) return upload.error();
     if (tick && is_replay(upload->bytes)) {
         const MemoryFile source{std::move(upload->bytes)};
-        const auto player = Player::open(source, call->context().games, tick);
+        const auto player = Player::open(source, call->context().games.finder(), tick);
         if (!player) return file_refusal(what, player.error());
         return player->world();
     }
-    auto world = open_snapshot(upload->bytes, call->context().games);
+    auto world = open_snapshot(upload->bytes, call->context().games.finder());
     if (!world) return file_refusal(what, world.error());
     if (tick && *tick != world->tick()) {
         return refusal("unknown_tick", "{}: holds only tick {}", what, world->tick());
@@ -117,15 +118,26 @@ RpcResult<World> load_stored(Context& context, const std::string& path, std::opt
     return view->world;
 }
 
+/// The same state under the game that a new world of its game's name would get.
+RpcResult<World> with_latest_game(Context& context, const World& world) {
+    const std::shared_ptr<const GameCatalog> catalog = context.games.catalog();
+    const Result<const Game*> latest = find_game(catalog->games(), world.game().name().view());
+    if (!latest) return refusal("unknown_game", "{}", latest.error().text());
+    Result<World> upgraded = load_snapshot(save_snapshot_without_module(world), {*latest});
+    if (!upgraded) return refusal("bad_file", "{}", upgraded.error().text());
+    return *std::move(upgraded);
+}
+
 }  // namespace
 
 void world_create(const Call& call) {
     const Opening opening = read_opening(call->params());
     const json::Tree* scene = call->params().take_required("scene");
     if (refuses_params(call)) return;
-    open_world(call, opening, [scene, &games = call->context().games](Warnings& warnings) {
-        return load_scene(*scene, games, warnings);
-    });
+    open_world(call, opening,
+               [scene, catalog = call->context().games.catalog()](Warnings& warnings) {
+                   return load_scene(*scene, catalog->games(), warnings);
+               });
 }
 
 void world_restore(const Call& call) {
@@ -135,6 +147,8 @@ void world_restore(const Call& call) {
     std::optional<Tick> tick;
     call->params().optional("path", path);
     call->params().optional("tick", tick);
+    bool upgrades = false;
+    call->params().optional("upgrade", upgrades);
     const bool is_save = !chunk.data && !path;
     if (is_save) path = DataFolder::save_path(read_name(call->params(), "name"));
     const bool has_both = !is_save && call->params().take("name") != nullptr;
@@ -146,10 +160,15 @@ void world_restore(const Call& call) {
         return call->reply(
             bad_parameter("path", "expected only one of a save's name, a path and data"));
     }
-    open_world(call, opening, [call, chunk, path, tick, is_save](Warnings& /*none*/) {
+    const auto load = [call, chunk, path, tick, is_save] {
         if (!path) return load_upload(call, chunk, tick);
         return is_save && !tick ? load_save(call->context(), *path)
                                 : load_stored(call->context(), *path, tick);
+    };
+    open_world(call, opening, [call, load, upgrades](Warnings& /*none*/) {
+        RpcResult<World> world = load();
+        if (world && upgrades) return with_latest_game(call->context(), *world);
+        return world;
     });
 }
 

@@ -72,7 +72,7 @@ std::string difference_text(const Difference& difference) {
 struct Bundle {
     std::string summary;
     Bytes server;
-    const Bytes& peer;
+    Bytes peer;
 };
 
 Refusal over_quota(const Reporter& reporter) {
@@ -100,16 +100,26 @@ Answer write_bundle(const Reporter& reporter, const std::string& stem, const Bun
     return bundle.summary;
 }
 
+/// A module in a guest's upload must never be loaded.
+GameFinder only(const Game& game) {
+    GameFinder finder{&game};
+    finder.overrides = {&game};
+    finder.load_module = [](const ModuleDigest&, std::span<const std::byte>) -> Result<SharedGame> {
+        return Error{"the world has another game"};
+    };
+    return finder;
+}
+
 Answer compare(const Reporter& reporter, Tick wrong_tick, const World& server,
                const Bytes& peer_bytes) {
     Context& context = reporter.call->context();
     const Room& room = *reporter.room;
-    Bytes server_bytes = save_snapshot(server);
-    if (const std::size_t limit = peer_snapshot_bytes_max(context.settings, server_bytes.size());
+    const std::size_t server_bytes = save_snapshot_without_module(server).size();
+    if (const std::size_t limit = peer_snapshot_bytes_max(context.settings, server_bytes);
         peer_bytes.size() > limit) {
         return refusal("limit", "a snapshot of this world has a limit of {} bytes", limit);
     }
-    const auto peer = open_snapshot(peer_bytes, {&server.game()});
+    const auto peer = open_snapshot(peer_bytes, only(server.game()));
     if (!peer) return file_refusal("the uploaded data", peer.error());
 
     const std::string stem = context.folder.new_bundle_path(room.name());
@@ -125,8 +135,8 @@ Answer compare(const Reporter& reporter, Tick wrong_tick, const World& server,
                        .field("replay", reporter.replay)
                        .field("path", stem + ".json")
                        .text(),
-        .server = std::move(server_bytes),
-        .peer = peer_bytes};
+        .server = save_snapshot(server),
+        .peer = save_snapshot(*peer)};
     return write_bundle(reporter, stem, bundle);
 }
 

@@ -80,6 +80,11 @@ constexpr std::array methods{
     Method{"leave", Role::player, in_room<leave>},
     Method{"desync_report", Role::watcher, in_room<desync_report, Access::read>},
 
+    Method{"game_upload", Role::owner, game_upload, Needs::writing},
+    Method{"game_list", Role::owner, game_list},
+    Method{"game_remove", Role::owner, game_remove, Needs::writing},
+    Method{"game_read", Role::watcher, game_read},
+
     Method{"file_list", Role::owner, file_list},
     Method{"file_read", Role::owner, file_read},
     Method{"file_delete", Role::owner, file_delete, Needs::writing},

@@ -10,6 +10,7 @@
 
 #include "room/room.hpp"
 #include "session/session.hpp"
+#include "store/game_library.hpp"
 
 namespace bitstep::host {
 
@@ -102,6 +103,14 @@ void world_kick(const Call& call, Room& room);
 // desyncs.cpp
 void report_hash(const Call& call, Room& room);
 void desync_report(const Call& call, Room& room);
+
+// games.cpp
+void game_upload(const Call& call);
+void game_list(const Call& call);
+void game_remove(const Call& call);
+void game_read(const Call& call);
+/// A game as `game_list` shows it.
+std::string game_text(const GameCatalog::Entry& entry);
 
 // files.cpp
 void file_list(const Call& call);

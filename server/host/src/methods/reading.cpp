@@ -19,10 +19,10 @@ Answer snapshot_chunk(std::optional<SessionState::Download>& download, const Chu
 }
 
 Answer start_download(const Call& call, const std::string& name, const World& world,
-                      const ChunkRange& range) {
+                      const ChunkRange& range, bool with_module) {
     std::optional<SessionState::Download>& download = call->state().download;
     download.reset();
-    Bytes bytes = save_snapshot(world);
+    Bytes bytes = with_module ? save_snapshot(world) : save_snapshot_without_module(world);
     RpcResult<MemoryLease> lease = call->reserve(bytes.capacity());
     if (!lease) return lease.error();
     download = SessionState::Download{name, world.tick(), world.hash(), std::move(bytes),
@@ -63,19 +63,22 @@ void world_report(const Call& call) {
 void world_snapshot(const Call& call) {
     const Source source = Source::read(call->params());
     const ChunkRange range = ChunkRange::read(call->params());
+    bool with_module = true;
+    call->params().optional("with_module", with_module);
     if (refuses_params(call)) return;
     if (range.offset > 0 && !source.tick) {
         return call->reply(
             bad_parameter("tick", "a chunk after the first needs the tick that the first gave"));
     }
-    const std::string name = source.world + ':' + source.path;
+    const std::string name = source.world + (with_module ? '+' : '-') + source.path;
     std::optional<SessionState::Download>& download = call->state().download;
     if (range.offset > 0 && download && download->source == name && download->tick == source.tick) {
         return reply_from_worker(call,
                                  [&download, range] { return snapshot_chunk(download, range); });
     }
-    read_source(call, source, Reading::whole, [call, name, range](const TickView& view) {
-        return start_download(call, name, view.world, range);
+    const Reading reading = with_module ? Reading::whole_with_module : Reading::whole;
+    read_source(call, source, reading, [call, name, range, with_module](const TickView& view) {
+        return start_download(call, name, view.world, range, with_module);
     });
 }
 

@@ -77,7 +77,9 @@ void read_room(const Call& call, Room& room, Tick tick, Reading reading, const R
     if (tick != room.tick() || reading == Reading::recorded || !room.has_state()) {
         return read_past(call, room, tick, reader);
     }
-    if (reading == Reading::brief || is_small(room.world()))
+    const bool reads_module =
+        reading == Reading::whole_with_module && module_of(room.game()) != nullptr;
+    if (reading == Reading::brief || (is_small(room.world()) && !reads_module))
         return call->reply(reader(room.view()));
     const RpcResult<MemoryLease> lease = call->reserve(room.world_bytes());
     if (refuses(call, lease)) return;

@@ -27,6 +27,8 @@ enum class Reading : std::uint8_t {
     brief,
     /// All of the state: on a copy, away from the ticks, unless the world is small.
     whole,
+    /// The state and the game's module: as `whole`, but always on a copy if there is a module.
+    whole_with_module,
     /// The tick's report and frame: from the replay.
     recorded
 };

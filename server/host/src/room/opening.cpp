@@ -29,6 +29,7 @@ Status open_room(Context& context, const RoomSetup& setup, World world) {
     WorldFile file{
         .setup = setup, .records = unclaimed_seats(world), .build_id = context.settings.build_id};
     const auto room = std::make_shared<Room>(context, setup.name);
+    const std::string module = module_hex(world.game());
     auto recording = Recording::start(context, setup.name, std::move(world));
     if (!recording) return recording.error();
 
@@ -39,7 +40,8 @@ Status open_room(Context& context, const RoomSetup& setup, World world) {
         (*recording)->discard();
         return written;
     }
-    context.log.info("opened world '{}': {}", setup.name, file.replay);
+    context.log.info("opened world '{}': {}{}", setup.name, file.replay,
+                     module.empty() ? "" : ", module " + module);
     context.replays.prune();
     room->open(file, *std::move(recording));
     context.rooms.add(room);

@@ -58,7 +58,10 @@ std::optional<std::uint64_t> Room::recent_hash(Tick tick) const {
 
 std::size_t Room::world_bytes() const {
     // Measured: an actor with one collider takes under 1 KiB, and its snapshot about 40 bytes.
-    return 64 * kibibyte + world().actor_count() * kibibyte + 4 * recording_->snapshot_bytes() +
+    // A reader of the replay also holds the module.
+    const GameModule* const module = module_of(game());
+    return 64 * kibibyte + (module != nullptr ? module->bytes.size() : 0) +
+           world().actor_count() * kibibyte + 4 * recording_->snapshot_bytes() +
            2 * sizeof(Event) * recording_->match().report().events.size();
 }
 
@@ -104,6 +107,7 @@ void Room::update_status() {
                      .game_version = game().version(),
                      .rules = world().rules(),
                      .tick_rate = world().tick_rate(),
+                     .module = module_hex(game()),
                      .result = result(),
                      .subscribers = subscribers_.size(),
                      .kicks = kicks_};

@@ -34,6 +34,8 @@ struct RoomStatus {
     std::uint32_t game_version = 0;
     std::uint32_t rules = 0;
     std::uint32_t tick_rate = 0;
+    /// The digest of a WebAssembly game, or empty.
+    std::string module;
     std::optional<Values> result;
     std::vector<Occupant> occupants;
     std::size_t subscribers = 0;

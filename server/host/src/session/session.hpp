@@ -31,7 +31,7 @@ struct SessionState {
         MemoryLease lease;
     };
     struct Download {
-        /// The world or the path that this is a snapshot of.
+        /// The world or the path that this is a snapshot of, and whether it has the module.
         std::string source;
         Tick tick = 0;
         std::uint64_t hash = 0;

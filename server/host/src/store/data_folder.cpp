@@ -34,8 +34,9 @@ std::vector<std::string> world_names(const std::vector<FileEntry>& files) {
 Result<std::vector<std::string>> DataFolder::open() {
     if (const Status locked = disk_.lock(); !locked) return locked.error();
     std::map<std::string_view, std::vector<FileEntry>> files;
-    for (const std::string_view folder : {worlds_folder, set_aside_folder, desync_files.folder,
-                                          replay_files.folder, save_files.folder}) {
+    for (const std::string_view folder :
+         {worlds_folder, set_aside_folder, desync_files.folder, replay_files.folder,
+          save_files.folder, game_files.folder}) {
         auto left = prepare(std::string{folder});
         if (!left) return left.error();
         files[folder] = *std::move(left);
@@ -113,6 +114,10 @@ std::string DataFolder::new_bundle_path(std::string_view world) {
 
 std::string DataFolder::new_tail_path(std::string_view world) {
     return fmt::format("{}/{}.{}.tail", set_aside_folder, world, ++last_number_);
+}
+
+std::string DataFolder::new_game_path(std::string_view digest) {
+    return fmt::format("{}/{}.{}{}", game_files.folder, digest, ++last_number_, game_files.ending);
 }
 
 bool DataFolder::is_replay_path(std::string_view path) {

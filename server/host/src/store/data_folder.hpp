@@ -35,6 +35,7 @@ struct StoredFile {
 ///     worlds/crashed.txt        the world that crashed the last server
 ///     replays/NAME.N.replay     N is never used twice, so a name never overwrites a replay
 ///     saves/NAME.snapshot
+///     games/DIGEST.N.wasm       an uploaded game. The highest N of a game's name is the latest
 ///     desyncs/NAME.N.*          the files of one bundle
 ///     set-aside/NAME.N.json     worlds that could not be resumed
 ///     set-aside/NAME.N.tail     junk that was cut off a replay
@@ -58,6 +59,7 @@ public:
     std::string new_replay_path(std::string_view world);
     std::string new_bundle_path(std::string_view world);
     std::string new_tail_path(std::string_view world);
+    std::string new_game_path(std::string_view digest);
     [[nodiscard]] static bool is_replay_path(std::string_view path);
 
     Result<std::unique_ptr<File>> open_file(const std::string& path, OpenMode mode);

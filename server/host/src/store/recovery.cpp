@@ -50,7 +50,7 @@ RecoveryResult<bool> can_append(Context& context, const WorldFile& file, const B
     // Even the same build may differ, if its game reads a setting. A short check finds most of
     // that.
     const Instant deadline = context.runtime.now() + (is_same_build ? 10ms : 1000ms);
-    auto player = Player::open(replay, context.games);
+    auto player = Player::open(replay, context.games.finder());
     FileResult<bool> played = player ? FileResult<bool>{true} : player.error();
     while (played && *played && player->world().tick() < last_tick) {
         if (context.runtime.now() > deadline) return is_same_build;
@@ -123,7 +123,7 @@ RecoveryResult<Recording::Owner> recover_recording(Context& context, const World
     auto replay = open_existing(context, file.replay, OpenMode::append);
     if (!replay) return replay.error();
     const FileSource source{**replay};
-    auto recovery = recover(source, context.games);
+    auto recovery = recover(source, context.games.finder());
     if (!recovery) return recovery_error(recovery.error(), file.replay);
     // The last server may have been killed before its last sync.
     if (const Status synced = (*replay)->sync(); !synced)

@@ -10,7 +10,7 @@ namespace {
 /// Up to this far ahead, playing on is likely to cost less than starting from a keyframe.
 constexpr Tick play_on_ticks_max = 300;
 
-RpcResult<World> read_save(File& file, const std::string& path, const Games& games) {
+RpcResult<World> read_save(File& file, const std::string& path, const GameFinder& games) {
     const Result<Bytes> bytes = read_all(FileSource{file});
     if (!bytes) return disk_refusal({bytes.error().message, path});
     auto world = open_snapshot(*bytes, games);
@@ -30,7 +30,7 @@ Refusal file_refusal(std::string_view what, const FileError& error) {
 RpcResult<World> load_save(Context& context, const std::string& path) {
     const auto file = context.folder.open_stored(path);
     if (!file) return file.error();
-    return read_save(**file, path, context.games);
+    return read_save(**file, path, context.games.finder());
 }
 
 RpcResult<std::unique_ptr<ReplayCursor>> ReplayCursor::open(Context& context,
@@ -42,7 +42,7 @@ RpcResult<std::unique_ptr<ReplayCursor>> ReplayCursor::open(Context& context,
     auto cursor = std::make_unique<ReplayCursor>(context, path, generation, *std::move(file));
     cursor->lease_ = std::move(lease);
     if (holds_snapshot(*cursor->file_)) {
-        auto world = read_save(*cursor->file_, path, context.games);
+        auto world = read_save(*cursor->file_, path, context.games.finder());
         if (!world) return world.error();
         cursor->snapshot_ = *std::move(world);
     }
@@ -132,7 +132,7 @@ FileStatus ReplayCursor::reopen_before(Tick tick) {
         if (!keyframe) return keyframe.error();
         from = std::get<record::Keyframe>(*keyframe).tick;
     }
-    auto player = Player::open(source_, context_.games, from);
+    auto player = Player::open(source_, context_.games.finder(), from);
     if (!player) return player.error();
     player_ = *std::move(player);
     return {};

@@ -22,6 +22,9 @@ public:
 
     /// `upgrade`, which can trap. `fuel_used` is the total for one snapshot.
     virtual Status try_upgrade(SavedVar& var, std::uint64_t& fuel_used) const = 0;
+    /// The module's file and its SHA-256, which snapshots hold.
+    [[nodiscard]] virtual std::span<const std::byte> module_bytes() const = 0;
+    [[nodiscard]] virtual std::span<const std::uint8_t, 32> module_digest() const = 0;
 
 protected:
     /// The caller has checked the declarations. Variables are indices into `schema.actor_vars`.
@@ -29,6 +32,14 @@ protected:
                std::vector<std::uint32_t> ticking_vars);
     void add_system(std::uint32_t var, std::function<void(World&, ActorId)> run);
 };
+
+/// The first format of snapshots and replays that can hold a module.
+inline constexpr std::uint32_t module_format = 2;
+
+/// The format in which a game's files are written: the oldest that can hold them.
+[[nodiscard]] inline std::uint32_t format_of(const Game& game) {
+    return LoadedGame::of(game) != nullptr ? module_format : 1;
+}
 
 /// Starts from zero in each tick, and in each copy of a world.
 struct FuelMeter {

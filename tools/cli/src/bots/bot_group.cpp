@@ -24,7 +24,8 @@ Result<const Game*> default_demo_game(const Games& games) {
 }  // namespace
 
 Result<DemoSetup> find_demo(const Context& context, const std::optional<std::string>& name) {
-    const Games& games = context.games;
+    const Games games =
+        name || context.game_files.empty() ? context.games() : context.loaded_games();
     const Result<const Game*> game = name ? find_game(games, *name) : default_demo_game(games);
     if (!game) return game.error();
     const std::string label = (*game)->name().str();

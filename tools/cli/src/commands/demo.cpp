@@ -53,10 +53,10 @@ Exit serve_playable_demo(const DemoSetup& setup, const Context& context) {
         return context.fail(built.error().text());
     LocalServer server;
     const Status started =
-        server.start(context.games, {.http = net::Address{},
-                                     .threads = 1,
-                                     .files = viewer::files(),
-                                     .settings = {.replay_bytes_max = 256 * host::mebibyte}});
+        server.start(context.games(), {.http = net::Address{},
+                                       .threads = 1,
+                                       .files = viewer::files(),
+                                       .settings = {.replay_bytes_max = 256 * host::mebibyte}});
     if (!started) return context.fail(started.error().text());
 
     const auto invite = [&] {
@@ -76,7 +76,7 @@ Exit serve_playable_demo(const DemoSetup& setup, const Context& context) {
 Exit show_demo(const DemoOptions& options, const DemoSetup& setup, const Context& context) {
     LocalServer server;
     const Status started = server.start(
-        context.games, {.threads = 1, .settings = {.seat_timeout = DemoMatch::timeout}});
+        context.games(), {.threads = 1, .settings = {.seat_timeout = DemoMatch::timeout}});
     if (!started) return context.fail(started.error().text());
     Answer<Client> client = Client::connect(server.address(), {}, DemoMatch::timeout);
     if (!client) return context.fail(client.error().message);

@@ -57,7 +57,7 @@ Exit run_diff(const DiffOptions& arguments, const Context& context) {
     if (!b) return fail(context, arguments.b, b.error());
 
     const auto mismatch =
-        compare_files({arguments.a, *std::move(a)}, {arguments.b, *std::move(b)}, context.games);
+        compare_files({arguments.a, *std::move(a)}, {arguments.b, *std::move(b)}, context.finder());
     if (!mismatch) return context.fail(mismatch.error().text());
     context.out << (arguments.json ? mismatch_json(*mismatch)
                                    : mismatch_text(*mismatch, arguments));

@@ -61,7 +61,7 @@ FileResult<Tick> tick_before_listing(const InspectOptions& arguments, const Byte
 
 FileStatus print_reports(const InspectOptions& arguments, const ByteSource& source, Tick before,
                          const Context& context) {
-    auto player = Player::open(source, context.games, before);
+    auto player = Player::open(source, context.finder(), before);
     if (!player) return player.error();
     std::string line;
     // The closing report repeats the last tick's number, so a range leaves it out.
@@ -116,7 +116,7 @@ FileStatus print_ticks(const InspectOptions& arguments, const OpenedFile& file,
 }
 
 Exit print_state(const InspectOptions& arguments, const OpenedFile& file, const Context& context) {
-    const auto world = open_recorded_world(file, context.games, arguments.tick);
+    const auto world = open_recorded_world(file, context.finder(), arguments.tick);
     if (!world) return fail(context, arguments.file, world.error());
     if (arguments.save) {
         if (auto saved = save_file(*arguments.save, save_snapshot(*world)); !saved) {

@@ -98,7 +98,7 @@ Exit complete_view(const RenderOptions& options, const Context& context,
 }
 
 // Only a replay has reports, and none for its first tick or under another version of its game.
-std::optional<Report> report_of_tick(const OpenedFile& file, const Games& known, Tick tick) {
+std::optional<Report> report_of_tick(const OpenedFile& file, const GameFinder& known, Tick tick) {
     if (file.kind != OpenedFile::Kind::replay || tick == 0) return std::nullopt;
     FileResult<Player> player = Player::open(*file.source, known, tick - 1);
     if (!player || !player->next()) return std::nullopt;
@@ -120,7 +120,7 @@ Exit render_file(const RenderOptions& options, const Context& context) {
     const FileResult<World> world = open_world(options.path, *file, context, options.tick);
     if (!world) return fail(context, options.path, world.error());
 
-    const std::optional<Report> report = report_of_tick(*file, context.games, world->tick());
+    const std::optional<Report> report = report_of_tick(*file, context.finder(), world->tick());
     const std::string text = svg::overlay_of(*world, report ? &*report : nullptr, view);
     if (options.output == "-") {
         context.out << text;

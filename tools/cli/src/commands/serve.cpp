@@ -48,7 +48,7 @@ Exit serve(const ServeOptions& given, const Context& context) {
 
     net::prepare_process();
     net::record_crashes(options.data_folder);
-    const Result<net::Server> server = net::Server::start(options, context.games);
+    const Result<net::Server> server = net::Server::start(options, context.server_games());
     if (!server) return context.fail(server.error().text());
 
     context.out << "{\"port\": " << server->port();

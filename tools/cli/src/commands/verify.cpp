@@ -25,13 +25,30 @@ void print_findings(const FileCheck& file, const Context& context) {
     // What diverged before the damage is still worth knowing.
     const std::string headline =
         file.found.error ? file.found.divergence->message : headline_of(file);
-    context.out << printable(file.path + ": " + headline) << '\n' << details_of(file) << std::flush;
+    context.out << printable(file.path + ": " + headline + "; ran " + code_of(file)) << '\n'
+                << details_of(file) << std::flush;
 }
 
 void print_check(const FileCheck& file, bool json, const Context& context) {
-    if (file.found.error) (void)context.fail(file.path, {file.found.error->message});
+    if (const std::optional<FileError>& error = file.found.error) {
+        const bool ran_module = file.found.code && file.found.code->module;
+        (void)context.fail(file.path,
+                           {error->message + (ran_module ? "; ran " + code_of(file) : "")});
+    }
     if (!json) print_findings(file, context);
     if (!file.not_updated.empty()) context.warn(file.path + ": not updated: " + file.not_updated);
+}
+
+/// A game that was renamed would otherwise pass on its old code with no sign.
+void warn_of_unused_game_files(std::span<const FileCheck> files, const Context& context) {
+    for (const GameFile& given : context.game_files) {
+        const auto is_of_game = [&given](const FileCheck& file) {
+            return file.found.info && file.found.info->game == given.game->name();
+        };
+        if (std::ranges::any_of(files, is_of_game)) continue;
+        context.warn(given.path + " was not run: no file is of its game \"" +
+                     given.game->name().str() + "\"");
+    }
 }
 
 Exit check_junit(const VerifyArguments& arguments, const Corpus& corpus, const Context& context) {
@@ -56,6 +73,7 @@ Exit run_verify(const VerifyArguments& arguments, const Context& context) {
     std::vector<FileCheck> files = take_shard(std::move(corpus.files), arguments.shard);
     check_files(files, arguments.settings, context,
                 [&](const FileCheck& file) { print_check(file, arguments.json, context); });
+    warn_of_unused_game_files(files, context);
 
     context.out << (arguments.json ? results_json(files, corpus.skipped) : totals_text(files))
                 << '\n'
@@ -101,6 +119,8 @@ void add_verify(Program& program) {
                  "Record the same frames again where a replay has an older version of the game");
     command.flag("--force", arguments.settings.force,
                  "With --update, also where a replay diverges or has a newer version");
+    command.flag("--linked", arguments.settings.linked,
+                 "Run this program's linked games in place of the modules that the files carry");
     command.option("-j,--jobs", arguments.settings.jobs, "How many files to check at once", 1,
                    1024);
 }

@@ -19,7 +19,7 @@ Exit view(const ViewOptions& options, const Context& context) {
     // A file that cannot be shown is refused here, and not later in the browser.
     const FileResult<OpenedFile> file = open_recording(options.file);
     if (!file) return fail(context, options.file, file.error());
-    if (const FileResult<World> world = open_recorded_world(*file, context.games); !world) {
+    if (const FileResult<World> world = open_recorded_world(*file, context.finder()); !world) {
         return fail(context, options.file, world.error());
     }
     std::error_code error;
@@ -34,7 +34,7 @@ Exit view(const ViewOptions& options, const Context& context) {
                             .log_level = host::LogLevel::warning,
                             .files = viewer::files(),
                             .settings = {.viewed_file = path.filename()}},
-                           context.games);
+                           context.server_games());
     if (!server) return context.fail(server.error().text());
     context.out << "http://" << net::to_string({.port = server->http_port()}) << "/\n"
                 << std::flush;

@@ -112,7 +112,7 @@ Result<FirstTicks> walk_together(Timeline& a, Timeline& b) {
 
 /// Finds the differing fields at the first tick, from the current one on, that both replays can
 /// load.
-void find_fields(Timeline& a, Timeline& b, const Games& known, Mismatch& mismatch) {
+void find_fields(Timeline& a, Timeline& b, const GameFinder& known, Mismatch& mismatch) {
     std::set<Tick> ticks{a.tick()};
     for (Timeline* side : {&a, &b}) {
         if (const auto keyframe = side->find_keyframe()) ticks.insert(*keyframe);
@@ -166,7 +166,8 @@ Mismatch other_games(Tick tick, const Text& a, const Text& b) {
     return {"game", tick, "the games are \"" + a.str() + "\" and \"" + b.str() + "\""};
 }
 
-Comparison compare_replays(const NamedFile& file_a, const NamedFile& file_b, const Games& known) {
+Comparison compare_replays(const NamedFile& file_a, const NamedFile& file_b,
+                           const GameFinder& known) {
     auto a = Timeline::open(file_a);
     if (!a) return a.error();
     auto b = Timeline::open(file_b);
@@ -194,7 +195,7 @@ std::optional<Mismatch> compare_worlds(const World& a, const World& b) {
 
 }  // namespace
 
-Comparison compare_files(const NamedFile& a, const NamedFile& b, const Games& known) {
+Comparison compare_files(const NamedFile& a, const NamedFile& b, const GameFinder& known) {
     const bool a_is_replay = a.file.kind == OpenedFile::Kind::replay;
     const bool b_is_replay = b.file.kind == OpenedFile::Kind::replay;
     if (a_is_replay && b_is_replay) return compare_replays(a, b, known);

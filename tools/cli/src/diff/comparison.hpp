@@ -32,6 +32,6 @@ struct Mismatch {
 /// right whichever builds made them. A replay and a snapshot are compared at the snapshot's tick.
 /// An error's place is the path of its file.
 Result<std::optional<Mismatch>> compare_files(const NamedFile& a, const NamedFile& b,
-                                              const Games& known);
+                                              const GameFinder& known);
 
 }  // namespace bitstep::cli

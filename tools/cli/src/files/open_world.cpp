@@ -56,22 +56,14 @@ FileResult<World> open_scene(const ByteSource& source, const Games& known, const
     return *std::move(world);
 }
 
-FileResult<World> open_saved(const ByteSource& source, const Games& known) {
+FileResult<World> open_saved(const ByteSource& source, const GameFinder& known) {
     const auto bytes = read_all(source);
     if (!bytes) return io_error(bytes.error());
     return open_snapshot(*bytes, known);
 }
 
-FileResult<World> load_world(const OpenedFile& file, const Games& known, std::optional<Tick> tick,
-                             const Warn& warn) {
-    if (file.kind == OpenedFile::Kind::replay) {
-        const auto player =
-            Player::open(*file.source, known, tick.value_or(ReplayReader::last_tick));
-        if (!player) return player.error();
-        return player->world();
-    }
-    auto world = file.kind == OpenedFile::Kind::snapshot ? open_saved(*file.source, known)
-                                                         : open_scene(*file.source, known, warn);
+/// For a scene or a snapshot, which hold one tick.
+FileResult<World> only_at(std::optional<Tick> tick, FileResult<World> world) {
     if (world && tick && world->tick() != *tick) {
         return FileError{FileError::Kind::out_of_range, "has no tick " + std::to_string(*tick) +
                                                             ": it holds only tick " +
@@ -102,16 +94,22 @@ FileResult<OpenedFile> open_recording(const std::string& path) {
     return file;
 }
 
-FileResult<World> open_recorded_world(const OpenedFile& file, const Games& known,
+FileResult<World> open_recorded_world(const OpenedFile& file, const GameFinder& known,
                                       std::optional<Tick> tick) {
     BITSTEP_ASSERT(file.kind != OpenedFile::Kind::other);
-    return load_world(file, known, tick, {});
+    if (file.kind == OpenedFile::Kind::snapshot)
+        return only_at(tick, open_saved(*file.source, known));
+    const auto player = Player::open(*file.source, known, tick.value_or(ReplayReader::last_tick));
+    if (!player) return player.error();
+    return player->world();
 }
 
 FileResult<World> open_world(const std::string& path, const OpenedFile& file,
                              const Context& context, std::optional<Tick> tick) {
+    if (file.kind != OpenedFile::Kind::other)
+        return open_recorded_world(file, context.finder(), tick);
     const auto warn = [&](const std::string& warning) { context.warn(path + ": " + warning); };
-    return load_world(file, context.games, tick, warn);
+    return only_at(tick, open_scene(*file.source, context.games(), warn));
 }
 
 Exit fail(const Context& context, const std::string& path, const FileError& error) {

@@ -26,7 +26,7 @@ FileResult<OpenedFile> open_file(const std::string& path);
 FileResult<OpenedFile> open_recording(const std::string& path);
 
 /// The world in a snapshot or a replay. With no `tick`, a replay gives its last whole one.
-FileResult<World> open_recorded_world(const OpenedFile& file, const Games& known,
+FileResult<World> open_recorded_world(const OpenedFile& file, const GameFinder& known,
                                       std::optional<Tick> tick = std::nullopt);
 
 /// The same, but `file` may also be a scene, whose warnings are printed under its `path`.

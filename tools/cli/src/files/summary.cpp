@@ -51,6 +51,7 @@ FileStatus print_replay_summary(const ByteSource& source, const Context& context
     const ReplayPlace& end = reader->place();
     std::string line;
     json::Writer out = begin_summary(line, "replay", info);
+    if (info.module) out.field("module", info.module->hex());
     out.field("start_tick", info.start_tick)
         .field("tick", end.tick)
         .field("ticks", end.tick - info.start_tick)
@@ -60,17 +61,18 @@ FileStatus print_replay_summary(const ByteSource& source, const Context& context
     if (!totals.fault.empty()) out.field("fault", totals.fault);
     out.field("bytes", end.offset).end_object();
     context.out << line << '\n';
-    return check_playable(info, context.games);
+    return check_playable(info, context.finder());
 }
 
 FileStatus print_snapshot_summary(const ByteSource& source, const Context& context) {
     const auto bytes = read_all(source);
     if (!bytes) return io_error(bytes.error());
-    const auto world = open_snapshot(*bytes, context.games);
+    const auto world = open_snapshot(*bytes, context.finder());
     const auto info = read_snapshot_info(*bytes);
     if (info && info->format <= format_version) {
         std::string line;
         json::Writer out = begin_summary(line, "snapshot", *info);
+        if (info->module_digest) out.field("module", ModuleDigest{*info->module_digest}.hex());
         out.field("tick", info->tick).field("hash", json::Hash{info->hash});
         if (world) out.field("actor_count", world->actor_count());
         out.field("bytes", bytes->size()).end_object();

@@ -34,6 +34,8 @@ struct FileCheck {
     /// Why `--update` left a failing replay as it was, or empty.
     std::string not_updated;
     double seconds = 0;
+    /// The --game-file that ran, or empty.
+    std::string game_file;
 };
 
 struct Corpus {

@@ -26,12 +26,12 @@ void write_failure(std::ostream& out, const FileCheck& file) {
 void write_test_case(std::ostream& out, const FileCheck& file) {
     out << R"(    <testcase classname="bitstep.verify" name=")" << xml_text(file.path)
         << R"(" time=")" << file.seconds << "\">\n";
-    if (file.found.outcome() != Verification::Outcome::passed) {
-        write_failure(out, file);
-    } else if (file.update) {
-        out << "      <system-out>updated\n";
-        write_lines(out, details_of(file));
-        out << "</system-out>\n";
+    const bool has_passed = file.found.outcome() == Verification::Outcome::passed;
+    if (!has_passed) write_failure(out, file);
+    if (file.found.code) {
+        out << "      <system-out>";
+        if (has_passed && file.update) write_lines(out, "updated\n" + details_of(file));
+        out << "ran " << xml_text(code_of(file)) << "</system-out>\n";
     }
     out << "    </testcase>\n";
 }

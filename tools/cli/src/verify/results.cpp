@@ -81,6 +81,19 @@ void write_update(json::Writer& out, const Update& update) {
     out.end_object();
 }
 
+std::string_view source_name(const CheckedCode& code) {
+    if (!code.module) return "linked";
+    return code.source == CodeSource::file ? "recording" : "game_file";
+}
+
+void write_code(json::Writer& out, const FileCheck& file) {
+    const CheckedCode& code = *file.found.code;
+    out.begin_object().field("source", source_name(code)).field("game_version", code.game_version);
+    if (code.module) out.field("module", code.module->hex());
+    if (!file.game_file.empty()) out.field("path", file.game_file);
+    out.end_object();
+}
+
 void write_file_check(json::Writer& out, const FileCheck& file) {
     const Verification& found = file.found;
     out.begin_object()
@@ -95,6 +108,8 @@ void write_file_check(json::Writer& out, const FileCheck& file) {
             .field("start_tick", found.info->start_tick)
             .field("ticks", found.ticks);
     }
+    if (found.info && found.info->module) out.field("module", found.info->module->hex());
+    if (found.code) write_code(out.key("code"), file);
     if (found.error) {
         out.field("error", file_error_names.at(static_cast<std::size_t>(found.error->kind)));
     }
@@ -132,6 +147,16 @@ std::string headline_of(const FileCheck& file) {
     const std::string updated = file.update ? "updated, " : "";
     if (found.complete) return updated + "passed, " + ticks;
     return updated + "incomplete: it has no end mark, and agrees for its " + ticks;
+}
+
+std::string code_of(const FileCheck& file) {
+    const std::optional<CheckedCode>& code = file.found.code;
+    if (!code) return {};
+    const std::string game = file.found.info->game.str() + " " + std::to_string(code->game_version);
+    if (!code->module) return game + ", linked into this program";
+    const std::string module = "module " + code->module->hex();
+    if (code->source == CodeSource::file) return game + " from the recording's own " + module;
+    return game + " from --game-file " + file.game_file + ", " + module;
 }
 
 std::string details_of(const FileCheck& file) {

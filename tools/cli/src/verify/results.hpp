@@ -16,6 +16,8 @@ namespace bitstep::cli {
 
 /// What was found in a file, in one line without its path.
 [[nodiscard]] std::string headline_of(const FileCheck& file);
+/// Which code was run, or empty if the file has no game here.
+[[nodiscard]] std::string code_of(const FileCheck& file);
 /// The lines that explain a divergence or an update, or nothing.
 [[nodiscard]] std::string details_of(const FileCheck& file);
 

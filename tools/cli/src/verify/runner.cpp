@@ -18,14 +18,29 @@
 namespace bitstep::cli {
 namespace {
 
-Verification verify_path(const std::string& path, const Games& known,
+Verification verify_path(const std::string& path, const GameFinder& known,
                          const VerifyOptions& options) {
     const auto file = open_recording(path);
     if (!file) return {.error = file.error()};
     return verify(*file->source, known, options);
 }
 
-void check_file(FileCheck& file, const CheckSettings& settings, const Games& known,
+GameFinder finder_for(const CheckSettings& settings, const Context& context) {
+    // Each result says which code ran, so there is no warning of conflicts.
+    GameFinder finder{context.linked};
+    finder.overrides = settings.linked ? context.games() : context.loaded_games();
+    return finder;
+}
+
+void note_game_file(FileCheck& file, const Context& context) {
+    const std::optional<CheckedCode>& code = file.found.code;
+    if (!code || code->source != CodeSource::overridden) return;
+    for (const GameFile& given : context.game_files) {
+        if (module_digest(*given.game) == code->module) file.game_file = given.path;
+    }
+}
+
+void check_file(FileCheck& file, const CheckSettings& settings, const GameFinder& known,
                 std::atomic<std::uint64_t>& bytes_read) {
     const auto start = std::chrono::steady_clock::now();
     const auto note = [&bytes_read](std::uint64_t bytes) {
@@ -50,11 +65,12 @@ void check_files(std::vector<FileCheck>& files, const CheckSettings& settings,
     std::vector<std::atomic<std::uint64_t>> bytes_read(files.size());
     std::vector<std::packaged_task<void()>> tasks;
     std::vector<std::future<void>> results;
+    const GameFinder finder = finder_for(settings, context);
     std::uint64_t total_bytes = 0;
     for (std::size_t index = 0; index < files.size(); ++index) {
         total_bytes += files[index].bytes;
         tasks.emplace_back(
-            [&, index] { check_file(files[index], settings, context.games, bytes_read[index]); });
+            [&, index] { check_file(files[index], settings, finder, bytes_read[index]); });
         results.push_back(tasks.back().get_future());
     }
 
@@ -77,6 +93,7 @@ void check_files(std::vector<FileCheck>& files, const CheckSettings& settings,
         }
         bar.erase();
         results[index].get();
+        note_game_file(files[index], context);
         on_done(files[index]);
     }
 }

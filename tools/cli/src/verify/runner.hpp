@@ -14,6 +14,8 @@ struct CheckSettings {
     bool update = false;
     /// Updates also where the game's version is not higher than the file's.
     bool force = false;
+    /// Runs a linked game in place of a file's own module.
+    bool linked = false;
     std::uint32_t jobs = 1;
 };
 

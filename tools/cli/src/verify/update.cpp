@@ -6,7 +6,6 @@
 #include <memory>
 #include <utility>
 
-#include "bitstep/internal/game_versions.hpp"
 #include "bitstep/replays/file.hpp"
 #include "diff/comparison.hpp"
 
@@ -15,27 +14,28 @@ namespace {
 
 /// Re-recording helps after a change to the game, but not with corruption or hidden state.
 bool is_curable(const Verification& found) {
-    if (!found.is_replay) return false;
+    if (!found.is_replay || !found.code) return false;
     if (found.error) return found.error->kind == FileError::Kind::unsupported;
-    return found.divergence && found.divergence->kind != Divergence::Kind::hidden_state;
+    if (found.divergence) return found.divergence->kind != Divergence::Kind::hidden_state;
+    return found.code->game_version > found.info->game_version;
 }
 
 /// Empty if the game's version is higher, which is how its author declares a change.
-std::string objection_to_update(const ReplayInfo& file, const Game& game) {
-    if (game.version() > file.game_version) return {};
-    if (game.version() == file.game_version) {
+std::string objection_to_update(const ReplayInfo& file, std::uint32_t version) {
+    if (version > file.game_version) return {};
+    if (version == file.game_version) {
         return fmt::format(
             "the game is still version {}; if the change is intended, raise the version or add "
             "--force",
-            game.version());
+            version);
     }
     return fmt::format(
         "the file has version {} of the game, and this build the older version {}; "
         "--force would downgrade it",
-        file.game_version, game.version());
+        file.game_version, version);
 }
 
-RecordedResult result_of(const OpenedFile& replay, const Games& known) {
+RecordedResult result_of(const OpenedFile& replay, const GameFinder& known) {
     if (const auto last = open_recorded_world(replay, known)) return {true, last->result()};
     // Another build can only read keyframes. The first result stays, so an early one is final.
     const auto summary = summarize(*replay.source);
@@ -51,15 +51,19 @@ FileResult<NamedFile> as_replay(const std::string& path, Result<File> file) {
 }
 
 FileResult<Update> describe_update(const NamedFile& old, const NamedFile& fresh,
-                                   const Games& known) {
+                                   const GameFinder& known) {
     const auto mismatch = compare_files(old, fresh, known);
     if (!mismatch) return io_error({mismatch.error().message});
-    Update update{.before = result_of(old.file, known), .after = result_of(fresh.file, known)};
+    // The old recording's own module can play it, which the new code may not.
+    const RecordedResult own = result_of(old.file, known.known);
+    Update update{.before = own.is_known ? own : result_of(old.file, known),
+                  .after = result_of(fresh.file, known)};
     if (*mismatch) update.first_changed_tick = (*mismatch)->tick;
     return update;
 }
 
-FileStatus replace_recording(FileCheck& file, const Games& known, const VerifyOptions& options) {
+FileStatus replace_recording(FileCheck& file, const GameFinder& known,
+                             const VerifyOptions& options) {
     std::error_code error;
     if (!std::filesystem::is_regular_file(file.path, error)) {
         return io_error({"cannot be updated: it is not a regular file"});
@@ -86,14 +90,12 @@ FileStatus replace_recording(FileCheck& file, const Games& known, const VerifyOp
 
 }  // namespace
 
-void update_if_due(FileCheck& file, bool force, const Games& known, const VerifyOptions& options) {
+void update_if_due(FileCheck& file, bool force, const GameFinder& known,
+                   const VerifyOptions& options) {
     if (!is_curable(file.found)) return;
     // A version that the program still has must repeat its own replays, whatever came after it.
-    const ReplayInfo& info = *file.found.info;
-    const Result<const Game*> game =
-        internal::find_saved_game(known, info.game.view(), info.game_version);
-    if (!game) return;
-    if (!force) file.not_updated = objection_to_update(info, **game);
+    if (!force)
+        file.not_updated = objection_to_update(*file.found.info, file.found.code->game_version);
     if (!file.not_updated.empty()) return;
     if (const FileStatus replaced = replace_recording(file, known, options); !replaced) {
         file.found.error = replaced.error();

@@ -33,9 +33,9 @@ inline constexpr const char* crash_file = "worlds/crashed.txt";
 /// disk must outlive it.
 class Host {
 public:
-    /// Locks the data folder, and starts to resume the worlds in it.
-    static Result<std::unique_ptr<Host>> start(Settings settings, Games games, Runtime& runtime,
-                                               Disk& disk);
+    /// Locks the data folder, loads its uploaded games, and starts to resume its worlds.
+    static Result<std::unique_ptr<Host>> start(Settings settings, const Games& games,
+                                               Runtime& runtime, Disk& disk);
     explicit Host(std::unique_ptr<Context> context);
     ~Host();
 

@@ -84,6 +84,7 @@ inline constexpr std::size_t tick_input_bytes_max = 64 * kibibyte;
 inline constexpr std::size_t queued_input_bytes_max = mebibyte;
 /// The messages that brought one world's waiting commands, in all, unless there is only one.
 inline constexpr std::size_t queued_command_bytes_max = 64 * mebibyte;
+inline constexpr std::size_t uploaded_games_max = 256;
 inline constexpr std::size_t chunk_bytes_max = 4 * mebibyte;
 /// In one world, for each seat and for all who have none.
 inline constexpr std::size_t seat_desync_bundles_max = 8;

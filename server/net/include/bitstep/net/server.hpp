@@ -52,7 +52,7 @@ Status check(const ServerOptions& options);
 /// connection, and waits until every world is ready for the next start.
 class Server {
 public:
-    static Result<Server> start(ServerOptions options, Games games);
+    static Result<Server> start(ServerOptions options, const Games& games);
 
     Server(Server&& other) noexcept;
     ~Server();

@@ -1,0 +1,3 @@
+#include "race.hpp"
+
+BITSTEP_GAME(bitstep::test::Race)

@@ -1,0 +1,145 @@
+"""--game-file, and files that carry their module."""
+
+import json
+from pathlib import Path
+
+import pytest
+from race import SCENE, bitstep, digest, race
+
+VARIANTS = ["race11", "race12", "race21", "race22", "pong12"]
+
+
+@pytest.fixture(autouse=True)
+def _files(tmp_path, monkeypatch):
+    """The variants, and a replay and a snapshot of race11, whose own file is gone."""
+    monkeypatch.chdir(tmp_path)
+    for variant in VARIANTS:
+        Path(f"{variant}.wasm").write_bytes(race(variant))
+    Path("scene.json").write_text(json.dumps(SCENE))
+    Path("gone.wasm").write_bytes(race())
+    outputs = ["--record", "a.replay", "--save", "a.snapshot"]
+    bitstep("run", "--game-file", "gone.wasm", "scene.json", "--ticks", 20, *outputs)
+    Path("gone.wasm").unlink()
+
+
+def verified(*words, code=0):
+    return json.loads(bitstep("verify", "--json", *words, code=code).stdout)["files"][0]
+
+
+def laps(file):
+    return json.loads(bitstep("inspect", file, "--state").stdout)["vars"]["laps"]
+
+
+@pytest.mark.parametrize("file", ["a.replay", "a.snapshot"])
+def test_every_tool_opens_a_file_with_no_flag(file):
+    assert f"own module {digest(race())}" in bitstep("verify", file, "--sync-test").stdout
+    assert json.loads(bitstep("inspect", file).stdout)["module"] == digest(race())
+    bitstep("inspect", file, "--save", "copy.snapshot")
+    assert Path("copy.snapshot").read_bytes() == Path("a.snapshot").read_bytes()
+    bitstep("diff", file, "copy.snapshot")
+    bitstep("render", file, "-o", "a.svg")
+    assert bitstep("run", file, "--ticks", 5, "--record", "more.replay").stderr == ""
+    assert laps("more.replay") == 25
+
+
+@pytest.mark.parametrize("variant", ["race12", "race22"])
+def test_verify_runs_the_game_file_and_names_the_first_tick_that_differs(variant):
+    words = ["--game-file", f"{variant}.wasm", "a.replay"]
+    text = bitstep("verify", *words, "--junit", "results.xml", code=1).stdout
+    for output in (text, Path("results.xml").read_text()):
+        assert "diverged at tick 10" in output
+        assert f"{variant}.wasm, module {digest(race(variant))}" in output
+    found = verified(*words, code=1)
+    assert found["divergence"]["differences"][0]["field"] == "vars/laps"
+    assert (found["module"], found["code"]["source"]) == (digest(race()), "game_file")
+
+
+def test_a_new_version_with_the_same_results_passes():
+    assert verified("a.replay", "--game-file", "race21.wasm")["code"]["game_version"] == 2
+
+
+def test_update_records_with_the_new_module_only_after_a_raised_version():
+    before = Path("a.replay").read_bytes()
+    bitstep("verify", "--update", "a.replay")
+    bitstep("verify", "--update", "a.replay", "--game-file", "race12.wasm", code=1)
+    assert Path("a.replay").read_bytes() == before
+    update = verified("--update", "a.replay", "--game-file", "race22.wasm")["update"]
+    assert update["first_changed_tick"] == 10
+    assert verified("a.replay")["code"]["module"] == digest(race("race22"))
+
+
+def test_verify_warns_of_a_game_file_that_it_did_not_run():
+    done = bitstep("verify", "a.replay", "--game-file", "pong12.wasm")
+    assert "pong12.wasm was not run" in done.stderr
+
+
+def test_a_game_file_takes_over_a_save_and_says_so():
+    words = ["a.snapshot", "--ticks", 5, "--save", "b.snapshot", "--game-file", "race22.wasm"]
+    warning = bitstep("run", *words).stderr
+    assert f"runs the module {digest(race('race22'))}, not the file's own" in warning
+    assert laps("b.snapshot") == 30
+
+
+def test_a_module_with_the_name_of_a_linked_game_runs_and_says_so():
+    Path("pong.json").write_text('{"game": "pong"}')
+    bitstep("--game-file", "pong12.wasm", "run", "pong.json", "--ticks", 10, "--record", "p.replay")
+    assert laps("p.replay") == 11
+    assert "not the linked game" in bitstep("inspect", "p.replay", "--state").stderr
+    assert verified("p.replay")["code"]["source"] == "recording"
+    assert verified("p.replay", "--linked", code=1)["code"]["source"] == "linked"
+
+
+def test_verify_says_that_it_ran_a_linked_game():
+    golden = Path(__file__).parents[3] / "replays/golden/pong.snap"
+    assert "ran pong 1, linked into this program" in bitstep("verify", golden).stdout
+
+
+def test_a_folder_gives_its_modules_and_the_flag_repeats():
+    Path("games").mkdir()
+    Path("games/race.WASM").write_bytes(race())
+    Path("games/._race.wasm").write_bytes(b"an archiver's leftovers")
+    Path("games/notes.txt").write_text("not a module")
+    flags = ["--game-file", "games", "--game-file", "race11.wasm", "--game-file", "race22.wasm"]
+    bitstep("run", *flags, "scene.json", "--ticks", 10, "--save", "b.snapshot")
+    assert laps("b.snapshot") == 11
+    assert verified(*flags, "a.replay")["code"]["path"] == "games/race.WASM"
+
+
+@pytest.mark.parametrize(
+    ("paths", "cause"),
+    [
+        (["missing.wasm"], "missing.wasm: cannot read it"),
+        (["scene.json"], "scene.json: the module is refused"),
+        (["cut.wasm"], "cut.wasm: the module is refused"),
+        (["large.wasm"], "larger than the limit of 4 MiB"),
+        (["empty"], "no .wasm file"),
+        (["race11.wasm", "race12.wasm"], "race11.wasm is version 1"),
+    ],
+)
+def test_a_bad_game_file_is_refused_with_the_cause(paths, cause):
+    Path("cut.wasm").write_bytes(race()[:999])
+    Path("large.wasm").write_bytes(race(padding=4 << 20))
+    Path("empty").mkdir()
+    flags = [f"--game-file={path}" for path in paths]
+    assert cause in bitstep("verify", "a.replay", *flags, code=2).stderr
+
+
+def test_an_endless_loop_faults_and_its_replay_verifies():
+    hang = {"tick": 4, "commands": [{"op": "set_vars", "vars": {"hangs": True}}]}
+    Path("hang.jsonl").write_text(json.dumps(hang))
+    Path("scene.json").write_text(json.dumps({**SCENE, "max_fuel": 100_000}))
+    words = ["--ticks", 9, "--inputs", "hang.jsonl", "--record", "hang.replay"]
+    done = bitstep("run", "scene.json", "--game-file", "race11.wasm", *words, code=4)
+    assert "tick 4 failed" in done.stderr
+    assert verified("hang.replay")["ticks"] == 3
+
+
+def test_the_demo_plays_the_game_file():
+    bitstep("demo", "--game-file", "race11.wasm", "--seconds", 1, "--record", "demo.replay")
+    assert verified("demo.replay")["game"] == "race"
+
+
+def test_the_fuzzers_files_with_a_module_verify():
+    seeds = Path(__file__).parents[2] / "fuzz/seeds"
+    done = bitstep("verify", seeds / "replay", seeds / "snapshot")
+    assert done.stdout.count("own module") == 2
