@@ -119,4 +119,6 @@ const Game& sandbox_game() {
     return game<Sandbox>();
 }
 
+BITSTEP_GAME(Sandbox)
+
 }  // namespace bitstep::v1

@@ -9,6 +9,8 @@ const Game& arena_game() {
     return game<arena::Arena>();
 }
 
+BITSTEP_GAME(arena::Arena)
+
 namespace arena {
 namespace {
 
