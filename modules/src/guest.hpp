@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -27,8 +28,8 @@ struct Guest {
     }
 
     [[nodiscard]] bool has_trapped() const { return trapped; }
-    void trap(std::string cause) {
-        instance.fail(std::move(cause));
+    [[gnu::cold, gnu::noinline]] void trap(std::string_view cause) {
+        instance.fail(std::string{cause});
         trapped = true;
     }
     /// Notes the result of a call on the instance, where false means a trap.

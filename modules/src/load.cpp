@@ -57,6 +57,12 @@ Value decode_items(Guest& guest, const std::uint8_t* from) {
     return items;
 }
 
+Value decode_value(Guest& guest, const std::uint8_t* from) {
+    const std::uint8_t type = from[value_type_offset];
+    if (type == 0) return {};
+    return type == list_value_type ? decode_items(guest, from) : decode_item(guest, from);
+}
+
 }  // namespace
 
 std::span<const std::uint8_t> list_bytes(Guest& guest, const std::uint8_t* list,
@@ -86,9 +92,13 @@ void decode(Guest& /*guest*/, const std::uint8_t* from, Quat& rotation) {
 }
 
 void decode(Guest& guest, const std::uint8_t* from, Value& value) {
-    const std::uint8_t type = from[value_type_offset];
-    if (type == 0) return;
-    value = type == list_value_type ? decode_items(guest, from) : decode_item(guest, from);
+    value = decode_value(guest, from);
+}
+
+template <>
+Value load<Value>(Guest& guest, std::uint32_t address) {
+    const auto bytes = guest.instance.read(address, layout_of<Value>.size);
+    return guest.check(bytes.has_value()) ? decode_value(guest, bytes->data()) : Value{};
 }
 
 }  // namespace bitstep::modules

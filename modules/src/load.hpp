@@ -100,4 +100,8 @@ T load(Guest& guest, std::uint32_t address) {
     return value;
 }
 
+/// Builds the value in place, because assigning one is slow and every write of a variable has one.
+template <>
+Value load<Value>(Guest& guest, std::uint32_t address);
+
 }  // namespace bitstep::modules

@@ -10,7 +10,8 @@ constexpr std::uint64_t stored_bytes_max = std::uint64_t{1} << 28;
 
 /// The declaration, or null after a trap. The world searches its variables one by one, so this
 /// charges for their number.
-const Declaration* find_variable(Guest& guest, Scope scope, std::uint32_t var) {
+[[gnu::always_inline]] inline const Declaration* find_variable(Guest& guest, Scope scope,
+                                                               std::uint32_t var) {
     const Schema& schema = guest.world->game().schema();
     const std::vector<Declaration>& declared = scope == Scope::actor  ? schema.actor_vars
                                                : scope == Scope::seat ? schema.seat_vars
@@ -63,7 +64,7 @@ Value get_item(Guest& guest, const World& world, Scope scope, std::uint32_t owne
 }
 
 void set_var(Guest& guest, World& world, Scope scope, std::uint32_t owner, std::uint32_t var,
-             Value value) {
+             Value&& value) {
     const Declaration* const declared = find_variable(guest, scope, var);
     if (declared == nullptr || (!value.empty() && !is_writable(guest, *declared, value, true)))
         return;
@@ -71,7 +72,7 @@ void set_var(Guest& guest, World& world, Scope scope, std::uint32_t owner, std::
 }
 
 void put_item(Guest& guest, World& world, Scope scope, std::uint32_t owner, std::uint32_t var,
-              std::optional<std::int64_t> index, Value item) {
+              std::optional<std::int64_t> index, Value&& item) {
     const Declaration* const declared = find_variable(guest, scope, var);
     if (declared == nullptr) return;
     if (!declared->type.is_list)
@@ -81,12 +82,12 @@ void put_item(Guest& guest, World& world, Scope scope, std::uint32_t owner, std:
 }
 
 void set_item(Guest& guest, World& world, Scope scope, std::uint32_t owner, std::uint32_t var,
-              std::int64_t index, Value item) {
+              std::int64_t index, Value&& item) {
     put_item(guest, world, scope, owner, var, index, std::move(item));
 }
 
 void append_item(Guest& guest, World& world, Scope scope, std::uint32_t owner, std::uint32_t var,
-                 Value item) {
+                 Value&& item) {
     put_item(guest, world, scope, owner, var, std::nullopt, std::move(item));
 }
 

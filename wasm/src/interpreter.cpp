@@ -56,6 +56,11 @@ BITSTEP_WASM_INLINE const Op* target_of(const Op* op) {
     return reinterpret_cast<const Op*>(reinterpret_cast<const char*>(op) + as_signed(op->c));
 }
 
+/// With no branch, because a module selects where the outcome is hard to predict.
+BITSTEP_WASM_INLINE Value selected(Value condition, Value first, Value second) {
+    return second ^ ((first ^ second) & (0 - Value{condition != 0}));
+}
+
 BITSTEP_WASM_INLINE void move_down(Value* slots, const Op* op, std::uint32_t count) {
     for (std::uint32_t i = 0; i < count; ++i) slots[op->a + i] = slots[op->b + i];
 }
@@ -192,7 +197,7 @@ move_then_move_immediate: slots[op->a] = slots[op->b]; slots[op->c] = op->d; NEX
 set_then_move:            slots[op->a] = op->b; slots[op->c] = slots[op->d]; NEXT();
 set_then_move_immediate:  slots[op->a] = op->b; slots[op->c] = op->d; NEXT();
 move_range:               move_down(slots, op, op->c); NEXT();
-select:                   slots[op->a] = slots[slots[op->d] != 0 ? op->b : op->c]; NEXT();
+select:                   slots[op->a] = selected(slots[op->d], slots[op->b], slots[op->c]); NEXT();
 global_get:               slots[op->a] = machine.globals[op->b]; NEXT();
 global_set:               machine.globals[op->b] = slots[op->a]; NEXT();
 memory_size:              slots[op->a] = memory_bytes / page_bytes; NEXT();

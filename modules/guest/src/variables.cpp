@@ -27,11 +27,22 @@ LastRead last_read;
     }
 }
 
-/// Passing a copy of the bytes lets the compiler see that the original stays as it is, and so drop
-/// its destructor.
+template <class T>
+[[gnu::always_inline]] inline bool copy_if(const Value& value, bs_value& to) {
+    const T* const typed = value.get_if<T>();
+    if (typed != nullptr) std::memcpy(&to, typed, sizeof(T));
+    return typed != nullptr;
+}
+
+/// The type is known once this is inlined, so the compiler drops the other cases. It also drops the
+/// original and its destructor, which it could not if the import were given the original.
 [[gnu::always_inline]] inline bs_value bytes_of(const Value& value) {
     bs_value bytes;
-    std::memcpy(&bytes, &value, offsetof(bs_value, type) + 1);
+    if (!copy_if<bool>(value, bytes) && !copy_if<std::int64_t>(value, bytes) &&
+        !copy_if<Fixed>(value, bytes) && !copy_if<ActorId>(value, bytes)) {
+        std::memcpy(&bytes, &value, offsetof(bs_value, type));
+    }
+    bytes.type = static_cast<std::uint8_t>(value.content().index());
     return bytes;
 }
 
@@ -40,10 +51,12 @@ LastRead last_read;
 [[gnu::always_inline]] const Value* World::read(Scope scope, std::uint32_t owner,
                                                 detail::VarKey key) const {
     release_text(last_read.value);
-    last_read.scope = static_cast<std::uint32_t>(scope);
-    last_read.owner = owner;
-    last_read.var = key.index;
-    bitstep_get_var(&last_read.value, last_read.scope, owner, key.index);
+    bitstep_get_var(&last_read.value, static_cast<std::uint32_t>(scope), owner, key.index);
+    if (last_read.value.type == BS_ITEMS) [[unlikely]] {
+        last_read.scope = static_cast<std::uint32_t>(scope);
+        last_read.owner = owner;
+        last_read.var = key.index;
+    }
     return last_read.value.type == BS_EMPTY ? nullptr : &guest::from_c<Value>(&last_read.value);
 }
 
