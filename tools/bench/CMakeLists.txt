@@ -14,4 +14,5 @@ target_link_libraries(bitstep_bench PRIVATE bitstep_bench_support)
 bitstep_configure(bitstep_bench)
 
 add_subdirectory(competitors)
+add_subdirectory(modules)
 add_subdirectory(rooms)

@@ -40,6 +40,7 @@ struct Benchmark {
 std::vector<Benchmark> pass_benchmarks();
 std::vector<Benchmark> tick_benchmarks();
 std::vector<Benchmark> cliff_benchmarks();
+std::vector<Benchmark> module_benchmarks();
 std::vector<Benchmark> room_benchmarks();
 
 /// Rounds of that many passes over the scenario, each giving the time of one pass.

@@ -1,0 +1,3 @@
+#include "walkers.hpp"
+
+BITSTEP_GAME(bitstep::bench::Walkers)
