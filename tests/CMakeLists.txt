@@ -35,6 +35,7 @@ foreach(list IN LISTS lists)
     add_subdirectory(${folder})
 endforeach()
 add_subdirectory(limits)
+add_subdirectory(modules)
 add_subdirectory(release)
 
 if(BITSTEP_FUZZERS)

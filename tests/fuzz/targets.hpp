@@ -15,6 +15,7 @@ void snapshot(std::string_view input);
 void replay(std::string_view input);
 void rpc(std::string_view input);
 void wasm_module(std::string_view input);
+void imports(std::string_view input);
 
 /// Plays a few ticks, beside a twin restored from bytes that must agree with it.
 void exercise(World world, std::span<const Frame> frames = {});

@@ -13,5 +13,5 @@ else()
 endif()
 
 add_executable(verify_golden verify_golden.cpp)
-target_link_libraries(verify_golden PRIVATE bitstep::replays bitstep::games)
+target_link_libraries(verify_golden PRIVATE bitstep::modules bitstep::replays bitstep::games)
 bitstep_configure(verify_golden)

@@ -36,7 +36,7 @@ struct Flattener {
     template <class T>
     void add(const T& value) {
         if constexpr (internal::Described<T>) {
-            internal::Describe<T>::fields([this](auto, const auto& field) { add(field); }, value);
+            internal::Describe<T>::fields([&](auto, const auto& field) { add(field); }, value);
         } else if constexpr (internal::is_a<T, std::optional>) {
             add(value.has_value());
             if (value) add(*value);

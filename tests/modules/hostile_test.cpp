@@ -1,0 +1,85 @@
+#include "bitstep/replays/match.hpp"
+#include "bitstep/replays/verify.hpp"
+#include "modules/helpers.hpp"
+
+namespace bitstep::test {
+namespace {
+
+World hostile_world(std::int64_t attack, std::uint32_t max_fuel = 1'000'000) {
+    static const std::shared_ptr<const Game> game = guest_game("hostile");
+    return value_of(World::create(*game, {.vars = {{"attack", attack}}, .max_fuel = max_fuel}));
+}
+
+class FirstHostile final : public Game {
+public:
+    FirstHostile() : Game("hostile", 1) { world_var<std::int64_t>("attack"); }
+};
+
+}  // namespace
+
+TEST_CASE("a hostile module faults its world at once, and the replay verifies") {
+    const auto [attack, cause] = GENERATE(table<int, const char*>({
+        {1, "out of fuel, in loop_for_ever, called from tick_mode"},
+        {2, "out of bounds"},
+        {3, "out of fuel"},
+        {4, "call stack exhausted, in recurse, called from recurse"},
+        {5, "out of bounds"},
+        {6, "out of memory"},
+        {7, "out of fuel"},
+        {8, "a list can hold neither a list nor an empty value"},
+        {9, "do not ascend"},
+        {10, "the variable attack was given a value of another type"},
+        {11, "no such variable"},
+        {12, "the variable list was given a value of another type"},
+        {13, "type is out of range"},
+        {14, "whole number of items"},
+        {15, "without open_holders"},
+        {16, "my own words"},
+        {17, "out of bounds"},
+    }));
+    INFO("attack " << attack);
+    MemoryFile replay;
+    Match match = value_of(Match::record(hostile_world(attack), replay));
+    REQUIRE(match.step().ok());
+    REQUIRE(match.step().ok());
+    check_mentions(error_of(match.step()), {"tick 3 faulted: tick_mode trapped: ", cause});
+    REQUIRE(match.close().ok());
+    CHECK(verify(replay, {&match.world().game()}).outcome() == Verification::Outcome::passed);
+
+    World innocent = hostile_world(0);
+    for (int tick = 0; tick < 4; ++tick) CHECK(innocent.step().ok());
+}
+
+TEST_CASE("endless spawning stops at what the budget pays for") {
+    World world = hostile_world(3);
+    while (world.step().ok()) {
+    }
+    CHECK(world.actor_count() > 900);
+    CHECK(world.actor_count() < 1000);
+}
+
+TEST_CASE("a module cannot fill the host's memory a tick at a time") {
+    World world = hostile_world(100, max_fuel_default);
+    Status status;
+    for (int tick = 0; tick < 20 && status; ++tick) status = world.step();
+    check_mentions(error_of(status), {"tick 10 faulted", "bytes in timers"});
+}
+
+TEST_CASE("a bot that traps changes nothing, and sends nothing") {
+    const World world = hostile_world(0);
+    const std::uint64_t before = world.hash();
+    check_mentions(error_of(run_bot(world, 0)), {"a bot cannot change the world"});
+    check_mentions(error_of(run_bot(world, 1)), {"bot trapped: out of fuel"});
+    CHECK((world.game().bot(world, 1) == Input{.seat = 1}));
+    CHECK(world.hash() == before);
+    CHECK(world.fault().empty());
+    CHECK(fuel_used(world) == 0);
+}
+
+TEST_CASE("an upgrade that traps refuses the snapshot") {
+    const World old = value_of(World::create(game<FirstHostile>(), {.vars = {{"attack", 0}}}));
+    check_mentions(error_of(load_snapshot(save_snapshot(old), {guest_game("hostile").get()})),
+                   {"upgrade trapped: there is no world"});
+}
+
+}  // namespace bitstep::test
