@@ -42,7 +42,7 @@ Status check_origin(std::string_view origin) {
     return {};
 }
 
-Status check_access(const Request& request, const ServerOptions& options) {
+Status check_access(const HttpRequest& request, const ServerOptions& options) {
     // A page can point its own name at loopback, and its requests then have a matching origin.
     const std::string host = lower_case(request.header("host"));
     if (options.settings.token.empty() && request.headers.contains("host") &&
@@ -56,7 +56,7 @@ Status check_access(const Request& request, const ServerOptions& options) {
     return {};
 }
 
-std::string bearer_token(const Request& request) {
+std::string bearer_token(const HttpRequest& request) {
     constexpr std::string_view scheme = "bearer ";
     const std::string_view authorization = request.header("authorization");
     if (!lower_case(authorization).starts_with(scheme)) return {};

@@ -13,9 +13,9 @@ namespace bitstep::net {
 Status check_origin(std::string_view origin);
 
 /// Refuses a foreign `Origin` and, with no token, a `Host` that is not loopback.
-Status check_access(const Request& request, const ServerOptions& options);
+Status check_access(const HttpRequest& request, const ServerOptions& options);
 
 /// The token or ticket in `Authorization`, or empty.
-[[nodiscard]] std::string bearer_token(const Request& request);
+[[nodiscard]] std::string bearer_token(const HttpRequest& request);
 
 }  // namespace bitstep::net

@@ -44,7 +44,7 @@ private:
     enum class Phase : std::uint8_t { reading, calling, answering, upgraded };
     using Event = RequestParser::Event;
 
-    Request& request() { return parser_.request(); }
+    HttpRequest& request() { return parser_.request(); }
     void restart_timeout() { stream_->set_timeout(site_.options.settings.hello_timeout); }
 
     void parse() {
@@ -111,7 +111,7 @@ private:
             receiver_->receive(std::exchange(request().body, {}));
             return receiver_->end_of_input();
         }
-        Response response = route(request(), site_);
+        HttpResponse response = route(request(), site_);
         if (response.status != HTTP_STATUS_SWITCHING_PROTOCOLS) return answer(std::move(response));
         phase_ = Phase::upgraded;
         stream_->write(to_packet(response, request()));
@@ -127,7 +127,7 @@ private:
 
     void on_call_closed() {
         if (!call_) return;
-        Response response{HTTP_STATUS_OK, "application/json", call_->answer()};
+        HttpResponse response{HTTP_STATUS_OK, "application/json", call_->answer()};
         if (!response.body) response = {HTTP_STATUS_NO_CONTENT};
         if (phase_ != Phase::calling) {
             // The host has turned the connection away, and the body is still unread.
@@ -147,7 +147,7 @@ private:
         answer(text_response(status, cause));
     }
 
-    void answer(Response response) {
+    void answer(HttpResponse response) {
         phase_ = Phase::answering;
         const bool is_stranger =
             !site_.options.settings.token.empty() && !(call_ && call_->has_signed_in());
@@ -156,7 +156,7 @@ private:
         // The socket no longer counts toward any limit of the host.
         stream_->set_signed_in(false);
         end_call();
-        const Request answered = std::exchange(request(), {});
+        const HttpRequest answered = std::exchange(request(), {});
         if (!allowed_origin_.empty()) {
             response.with("Access-Control-Allow-Origin", std::exchange(allowed_origin_, {}));
         }

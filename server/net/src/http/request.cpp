@@ -17,7 +17,7 @@ bool is_authority(std::string_view text) {
 }
 
 // Moves the authority of an absolute-form target into the `host` header: RFC 9112, section 3.2.2.
-bool split_absolute_target(Request& request) {
+bool split_absolute_target(HttpRequest& request) {
     std::string& target = request.target;
     const std::size_t scheme_end = target.find("://");
     const std::string scheme = lower_case(target.substr(0, scheme_end));
@@ -32,11 +32,11 @@ bool split_absolute_target(Request& request) {
 
 }  // namespace
 
-std::string_view Request::path() const {
+std::string_view HttpRequest::path() const {
     return std::string_view{target}.substr(0, target.find('?'));
 }
 
-std::string_view Request::header(std::string_view name) const {
+std::string_view HttpRequest::header(std::string_view name) const {
     const auto found = headers.find(name);
     return found == headers.end() ? std::string_view{} : found->second;
 }

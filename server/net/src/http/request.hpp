@@ -13,7 +13,7 @@ namespace bitstep::net {
 
 inline constexpr std::size_t head_bytes_max = std::size_t{16} * 1024;
 
-struct Request {
+struct HttpRequest {
     llhttp_method_t method = HTTP_GET;
     /// The path and the query. The authority of an absolute-form target replaces the `host` header.
     std::string target;
@@ -42,7 +42,7 @@ public:
     /// Takes bytes from the front of `input`, up to the next event.
     Event parse(std::string_view& input);
     /// As much as has been read. After `Event::end` the caller takes it, and leaves an empty one.
-    [[nodiscard]] Request& request() { return request_; }
+    [[nodiscard]] HttpRequest& request() { return request_; }
     /// What is wrong with a malformed request.
     [[nodiscard]] std::string_view fault() const {
         return host_fault_ != nullptr ? host_fault_ : llhttp_get_error_reason(&parser_);
@@ -58,7 +58,7 @@ private:
     int pause_at(Event event);
 
     llhttp_t parser_{};
-    Request request_;
+    HttpRequest request_;
     std::string name_;
     std::string value_;
     std::size_t head_bytes_ = 0;

@@ -19,17 +19,17 @@ constexpr std::string_view safety_headers =
 
 }  // namespace
 
-Response& Response::with(std::string_view name, std::string_view value) {
+HttpResponse& HttpResponse::with(std::string_view name, std::string_view value) {
     more_headers += fmt::format("{}: {}\r\n", name, value);
     return *this;
 }
 
-Response text_response(llhttp_status_t status, std::string_view line) {
+HttpResponse text_response(llhttp_status_t status, std::string_view line) {
     return {status, "text/plain; charset=utf-8",
             std::make_shared<const std::string>(fmt::format("{}\n", line))};
 }
 
-Packet to_packet(const Response& response, const Request& request) {
+Packet to_packet(const HttpResponse& response, const HttpRequest& request) {
     Packet packet{fmt::format("HTTP/1.1 {} {}\r\nDate: {:%a, %d %b %Y %H:%M:%S} GMT\r\n{}",
                               static_cast<int>(response.status),
                               llhttp_status_name(response.status), fmt::gmtime(std::time(nullptr)),

@@ -8,7 +8,7 @@
 
 namespace bitstep::net {
 
-struct Response {
+struct HttpResponse {
     llhttp_status_t status = HTTP_STATUS_OK;
     std::string_view content_type;
     /// The body is one of these two.
@@ -16,13 +16,13 @@ struct Response {
     std::string_view static_body;
     std::string more_headers;
 
-    Response& with(std::string_view name, std::string_view value);
+    HttpResponse& with(std::string_view name, std::string_view value);
 };
 
 /// A status with one line of plain text.
-Response text_response(llhttp_status_t status, std::string_view line);
+HttpResponse text_response(llhttp_status_t status, std::string_view line);
 
 /// The response on the wire, where the answer to a HEAD request has no body.
-Packet to_packet(const Response& response, const Request& request);
+Packet to_packet(const HttpResponse& response, const HttpRequest& request);
 
 }  // namespace bitstep::net

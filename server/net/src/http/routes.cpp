@@ -10,22 +10,22 @@ namespace {
 
 constexpr std::string_view rpc_path = "/rpc";
 
-Response wrong_method(std::string_view allowed) {
+HttpResponse wrong_method(std::string_view allowed) {
     return text_response(HTTP_STATUS_METHOD_NOT_ALLOWED, "this path does not take that method")
         .with("Allow", allowed);
 }
 
-Response route_rpc(const Request& request) {
+HttpResponse route_rpc(const HttpRequest& request) {
     if (request.method == HTTP_GET) return answer_handshake(request);
     if (request.method != HTTP_OPTIONS) return wrong_method("GET, POST, OPTIONS");
     // A browser asks this before a page of an allowed origin may POST.
-    return Response{HTTP_STATUS_NO_CONTENT}
+    return HttpResponse{HTTP_STATUS_NO_CONTENT}
         .with("Access-Control-Allow-Methods", "POST")
         .with("Access-Control-Allow-Headers", "Authorization, Content-Type")
         .with("Access-Control-Max-Age", "600");
 }
 
-Response readiness(const host::Statistics& statistics) {
+HttpResponse readiness(const host::Statistics& statistics) {
     const std::uint64_t stopped = statistics.count(host::WorldStatus::stopped);
     if (stopped == 0) return text_response(HTTP_STATUS_OK, "ok");
     return text_response(
@@ -33,7 +33,7 @@ Response readiness(const host::Statistics& statistics) {
         "worlds stopped by a failing disk or a shortage: " + std::to_string(stopped));
 }
 
-Response page(std::string_view path, const Site& site) {
+HttpResponse page(std::string_view path, const Site& site) {
     if (path == "/healthz") return text_response(HTTP_STATUS_OK, "ok");
     if (path == "/readyz") return readiness(site.host.statistics());
     if (path == "/metrics") {
@@ -50,13 +50,13 @@ Response page(std::string_view path, const Site& site) {
 
 }  // namespace
 
-bool is_call(const Request& request) {
+bool is_call(const HttpRequest& request) {
     return request.method == HTTP_POST && request.path() == rpc_path;
 }
 
-Response route(const Request& request, const Site& site) {
+HttpResponse route(const HttpRequest& request, const Site& site) {
     if (request.path() == rpc_path) return route_rpc(request);
-    Response found = page(request.path(), site);
+    HttpResponse found = page(request.path(), site);
     const bool reads = request.method == HTTP_GET || request.method == HTTP_HEAD;
     return reads || found.status == HTTP_STATUS_NOT_FOUND ? found : wrong_method("GET, HEAD");
 }

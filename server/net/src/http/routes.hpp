@@ -6,9 +6,9 @@
 namespace bitstep::net {
 
 /// Whether it is a POST to /rpc, which the host answers.
-[[nodiscard]] bool is_call(const Request& request);
+[[nodiscard]] bool is_call(const HttpRequest& request);
 
 /// The answer to any other request.
-Response route(const Request& request, const Site& site);
+HttpResponse route(const HttpRequest& request, const Site& site);
 
 }  // namespace bitstep::net

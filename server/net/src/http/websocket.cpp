@@ -162,7 +162,7 @@ private:
 
 }  // namespace
 
-Response answer_handshake(const Request& request) {
+HttpResponse answer_handshake(const HttpRequest& request) {
     if (!request.wants_upgrade || lower_case(request.header("upgrade")) != "websocket" ||
         request.header("sec-websocket-version") != "13") {
         return text_response(HTTP_STATUS_UPGRADE_REQUIRED, "use POST, or a WebSocket of version 13")
@@ -174,7 +174,7 @@ Response answer_handshake(const Request& request) {
         return text_response(HTTP_STATUS_BAD_REQUEST,
                              "Sec-WebSocket-Key must be 16 bytes in base64");
     }
-    return Response{HTTP_STATUS_SWITCHING_PROTOCOLS}
+    return HttpResponse{HTTP_STATUS_SWITCHING_PROTOCOLS}
         .with("Upgrade", "websocket")
         .with("Connection", "Upgrade")
         .with("Sec-WebSocket-Accept", accept_key(key));
