@@ -25,9 +25,10 @@ constexpr std::uint64_t stored_bytes_max = std::uint64_t{1} << 28;
 }
 
 /// Checks what a typed handle guarantees in a linked game, and charges for checking an enum's name.
-bool is_writable(Guest& guest, const Declaration& declared, const Value& value, bool is_whole) {
+bool is_writable(Guest& guest, const Declaration& declared, const Value& value,
+                 bool is_entire_list) {
     const ValueType& type = declared.type;
-    const bool is_list = is_whole && type.is_list;
+    const bool is_list = is_entire_list && type.is_list;
     const bool is_text = type.kind == ValueKind::enumeration || type.kind == ValueKind::text;
     // The kinds are in the order of a value's types, which start with the empty one.
     const std::size_t wanted = is_text ? 7 : static_cast<std::size_t>(type.kind) + 1;

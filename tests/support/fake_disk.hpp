@@ -91,14 +91,14 @@ public:
         return {};
     }
 
-    Result<std::unique_ptr<host::File>> open(const std::string& path,
-                                             host::OpenMode mode) override {
+    Result<std::unique_ptr<host::DiskFile>> open(const std::string& path,
+                                                 host::OpenMode mode) override {
         if (fails("open", path)) return Error{failure};
         const bool creates =
             mode == host::OpenMode::create || mode == host::OpenMode::create_private;
         if (has(path) == creates) return Error{creates ? "File exists" : missing};
         if (creates) files_[path] = std::make_shared<Node>();
-        return std::unique_ptr<host::File>{std::make_unique<FakeFile>(*this, path)};
+        return std::unique_ptr<host::DiskFile>{std::make_unique<FakeFile>(*this, path)};
     }
 
     Status rename(const std::string& from, const std::string& to) override {
@@ -123,7 +123,7 @@ private:
         std::int64_t modified = 0;
     };
 
-    class FakeFile final : public host::File {
+    class FakeFile final : public host::DiskFile {
     public:
         FakeFile(FakeDisk& disk, const std::string& path)
             : disk_(disk), path_(path), node_(disk.files_.at(path)) {}

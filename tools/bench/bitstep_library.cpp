@@ -54,10 +54,10 @@ void BitstepLibrary::pass(const TickChanges& changes) {
     required(world_.step());
 }
 
-std::vector<ContactPair> BitstepLibrary::contacts() const {
+std::vector<FoundPair> BitstepLibrary::contacts() const {
     std::unordered_map<ActorId, std::uint32_t> index_of;
     for (std::uint32_t index = 0; index < ids_.size(); ++index) index_of[ids_[index]] = index;
-    std::vector<ContactPair> found;
+    std::vector<FoundPair> found;
     for (const Event& event : world_.report().events) {
         if (const auto* hit = std::get_if<Hit>(&event)) {
             found.push_back({index_of.at(hit->a.actor), index_of.at(hit->b.actor),

@@ -26,7 +26,7 @@ public:
     explicit BitstepLibrary(const Scenario& scenario);
 
     void pass(const TickChanges& changes) override;
-    [[nodiscard]] std::vector<ContactPair> contacts() const override;
+    [[nodiscard]] std::vector<FoundPair> contacts() const override;
     std::optional<std::size_t> cast(std::span<const Ray> rays) override;
 
     void apply(const Move& move) {

@@ -15,7 +15,7 @@
 namespace bitstep::bench {
 
 /// Two items that penetrate, by their indices on the scenario.
-struct ContactPair {
+struct FoundPair {
     std::uint32_t a = 0;
     std::uint32_t b = 0;
     double depth = 0;
@@ -28,7 +28,7 @@ public:
     /// Applies a tick's changes, and finds a manifold for each penetrating pair. This is timed.
     virtual void pass(const TickChanges& changes) = 0;
     /// What the last pass found.
-    [[nodiscard]] virtual std::vector<ContactPair> contacts() const = 0;
+    [[nodiscard]] virtual std::vector<FoundPair> contacts() const = 0;
     /// Finds each ray's nearest hit, and counts the rays that have one. Nothing if it has no rays.
     virtual std::optional<std::size_t> cast(std::span<const Ray> /*rays*/) { return std::nullopt; }
 };

@@ -50,9 +50,9 @@ Scenario at_tick(Scenario scenario, int tick) {
 
 // Against slow, exact geometry, on the pairs that the library itself reported.
 std::vector<double> sorted_depth_errors(const Scenario& scenario,
-                                        const std::vector<ContactPair>& contacts) {
+                                        const std::vector<FoundPair>& contacts) {
     std::vector<double> errors;
-    for (const ContactPair& contact : contacts) {
+    for (const FoundPair& contact : contacts) {
         const double exact =
             reference::signed_depth(reference::ReferenceShape{scenario.items[contact.a].placed},
                                     reference::ReferenceShape{scenario.items[contact.b].placed});
@@ -128,7 +128,7 @@ BenchmarkResult compare_passes(const Plan& plan, const Competitors& competitors)
 
     Scores scores{"pairs"};
     for (std::size_t at = 0; at < runs.size(); ++at) {
-        const std::vector<ContactPair> contacts = runs[at].library->contacts();
+        const std::vector<FoundPair> contacts = runs[at].library->contacts();
         scores.add(runs[at].name, {times[at], static_cast<double>(contacts.size()),
                                    sorted_depth_errors(runs[at].scenario, contacts)});
     }

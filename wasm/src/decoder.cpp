@@ -18,7 +18,7 @@ public:
         : host_(host), program_(program), limits_(program.limits) {}
 
     std::string decode(std::span<const std::uint8_t> bytes) {
-        Reader reader(bytes, refusal_);
+        BinaryReader reader(bytes, refusal_);
         read_header(reader, bytes);
         if (!reader.ok()) return refusal_.cause;
         read_names(bytes.subspan(8), program_);
@@ -32,13 +32,13 @@ public:
 private:
     struct Section {
         std::uint8_t id;
-        void (Decoder::*read_entry)(Reader&);
+        void (Decoder::*read_entry)(BinaryReader&);
         /// What a vector's entries are, or "" if the section is one entry.
         std::string_view what;
         std::uint32_t Limits::* limit = &Limits::definitions;
     };
 
-    void read_header(Reader& reader, std::span<const std::uint8_t> bytes) const {
+    void read_header(BinaryReader& reader, std::span<const std::uint8_t> bytes) const {
         constexpr std::array<std::uint8_t, 4> magic{0, 'a', 's', 'm'};
         constexpr std::array<std::uint8_t, 4> version{1, 0, 0, 0};
         reader.within(bytes.size(), limits_.module_bytes, "bytes");
@@ -48,7 +48,7 @@ private:
                        "unknown version of the WebAssembly binary format");
     }
 
-    void read_section(Reader& reader) {
+    void read_section(BinaryReader& reader) {
         static constexpr std::array<Section, 12> order{{
             {1, &Decoder::read_type, "types"},
             {2, &Decoder::read_import, "imports"},
@@ -64,7 +64,7 @@ private:
             {11, &Decoder::read_data, "data segments"},
         }};
         const std::uint8_t id = reader.byte();
-        Reader content = reader.sized();
+        BinaryReader content = reader.sized();
         if (id == 0) return void(content.name());
         while (next_section_ < order.size() && order[next_section_].id != id) ++next_section_;
         if (next_section_ == order.size()) {
@@ -76,7 +76,7 @@ private:
         content.require(content.at_end(), "a section is longer than its content");
     }
 
-    void read_type(Reader& reader) {
+    void read_type(BinaryReader& reader) {
         reader.require(reader.byte() == 0x60, "a type is not a function type");
         // Floating point is refused where the type is used, so that the refusal names a function.
         Signature signature;
@@ -90,7 +90,7 @@ private:
         program_.types.push_back(std::move(signature));
     }
 
-    void read_import(Reader& reader) {
+    void read_import(BinaryReader& reader) {
         const std::string_view module = reader.name();
         const std::string_view name = reader.name();
         const std::string what = "the import " + printable(module) + "." + printable(name);
@@ -119,7 +119,7 @@ private:
         program_.functions.push_back({program_.canonical_types[type]});
     }
 
-    void read_function(Reader& reader) {
+    void read_function(BinaryReader& reader) {
         function_ = static_cast<std::uint32_t>(program_.functions.size());
         const std::uint32_t type = reader.u32();
         if (!reader.known(type, program_.types.size(), "type")) return;
@@ -129,7 +129,7 @@ private:
         if (reader.ok()) function_.reset();
     }
 
-    static Extent read_extent(Reader& reader, std::uint32_t greatest, std::uint32_t limit,
+    static Extent read_extent(BinaryReader& reader, std::uint32_t greatest, std::uint32_t limit,
                               std::string_view unit) {
         const std::uint8_t flags = reader.byte();
         reader.require(flags != 2 && flags != 3, no_threads);
@@ -142,25 +142,25 @@ private:
         return {initial, std::min(maximum, limit)};
     }
 
-    void read_table(Reader& reader) {
+    void read_table(BinaryReader& reader) {
         const Type type = reader.reference_type();
         program_.tables.push_back(
             {type, read_extent(reader, UINT32_MAX, limits_.table_elements, "table elements")});
     }
 
-    void read_memory(Reader& reader) {
+    void read_memory(BinaryReader& reader) {
         reader.require(!program_.memory, "only one memory is allowed");
         program_.memory = read_extent(reader, 65'536, limits_.memory_pages, "pages of memory");
     }
 
-    void read_global(Reader& reader) {
+    void read_global(BinaryReader& reader) {
         const Type type = reader.value_type();
         const std::uint8_t mutability = reader.byte();
         reader.require(mutability < 2, "unknown mutability");
         program_.globals.push_back({type, mutability == 1, read_constant(reader, program_, type)});
     }
 
-    void read_export(Reader& reader) {
+    void read_export(BinaryReader& reader) {
         const std::string_view name = reader.name();
         const Export::Kind kind{reader.byte()};
         const std::uint32_t index = reader.u32();
@@ -185,26 +185,28 @@ private:
         }
     }
 
-    void read_start(Reader& reader) {
+    void read_start(BinaryReader& reader) {
         program_.start = reader.u32();
         if (!reader.known(*program_.start, program_.functions.size(), "function")) return;
         reader.require(program_.signature_of(*program_.start) == Signature{},
                        "the start function has parameters or results");
     }
 
-    void read_elements(Reader& reader) {
+    void read_elements(BinaryReader& reader) {
         program_.elements.push_back(read_element_segment(reader, program_));
     }
 
-    void read_data_count(Reader& reader) { program_.data_count = reader.u32(); }
+    void read_data_count(BinaryReader& reader) { program_.data_count = reader.u32(); }
 
-    void read_data(Reader& reader) { program_.data.push_back(read_data_segment(reader, program_)); }
+    void read_data(BinaryReader& reader) {
+        program_.data.push_back(read_data_segment(reader, program_));
+    }
 
-    void read_body(Reader& section) {
+    void read_body(BinaryReader& section) {
         const auto function = static_cast<std::uint32_t>(program_.imports.size() + bodies_++);
         if (!section.known(function, program_.functions.size(), "function")) return;
         function_ = function;
-        Reader reader = section.sized();
+        BinaryReader reader = section.sized();
         Validator validator(reader, program_, program_.signature_of(function));
         if (!reader.ok()) return;
         Translator translator(program_, function, validator.locals());
@@ -218,7 +220,7 @@ private:
         if (reader.require(reader.at_end(), "there is code after the end")) function_.reset();
     }
 
-    void check_whole(Reader& reader) const {
+    void check_whole(BinaryReader& reader) const {
         reader.require(program_.imports.size() + bodies_ == program_.functions.size(),
                        "a function has no body");
         reader.require(!program_.data_count || *program_.data_count == program_.data.size(),
@@ -242,7 +244,7 @@ private:
     std::span<const HostFunction> host_;
     Program& program_;
     const Limits& limits_;
-    Refusal refusal_;
+    LoadError refusal_;
     /// The function that is being read, for a refusal to name.
     std::optional<std::uint32_t> function_;
     std::map<std::string, std::uint32_t> first_types_;

@@ -63,7 +63,7 @@ bool Instance::call(std::uint32_t function, std::span<const Value> arguments,
     machine.trap.reset();
     const Op* const current = machine.current;
     Value* const free = machine.free;
-    Frame* const next_frame = machine.next_frame;
+    CallFrame* const next_frame = machine.next_frame;
     ++machine.host_depth;
     const bool returned = run_function(machine, function, arguments, results);
     --machine.host_depth;

@@ -82,7 +82,7 @@ constexpr NumericTable numerics = [] {
 
 constexpr std::array value_types{Type::i32, Type::i64, Type::funcref, Type::externref};
 
-BlockType read_block_type(Reader& reader, const Program& program) {
+BlockType read_block_type(BinaryReader& reader, const Program& program) {
     if (reader.peek() == 0x40) {
         reader.byte();
         return {};
@@ -97,7 +97,7 @@ BlockType read_block_type(Reader& reader, const Program& program) {
     return {signature.parameters, signature.results};
 }
 
-void read_memory_index(Reader& reader) {
+void read_memory_index(BinaryReader& reader) {
     reader.require(reader.byte() == 0, "only one memory is allowed");
 }
 
@@ -111,7 +111,7 @@ std::string why_refused(std::uint32_t code) {
     return "an instruction is not in WebAssembly 2.0";
 }
 
-void read_immediates(Reader& reader, const Program& program, Instruction& instruction) {
+void read_immediates(BinaryReader& reader, const Program& program, Instruction& instruction) {
     using enum Opcode;
     switch (instruction.opcode) {
         case unreachable:
@@ -186,7 +186,7 @@ void read_immediates(Reader& reader, const Program& program, Instruction& instru
 
 }  // namespace
 
-Instruction read_instruction(Reader& reader, const Program& program) {
+Instruction read_instruction(BinaryReader& reader, const Program& program) {
     const std::uint8_t first = reader.byte();
     Instruction instruction{.opcode = Opcode{first}, .numeric = numerics[first]};
     const Numeric::Form form = instruction.numeric.form;

@@ -40,6 +40,6 @@ struct Instruction {
 };
 
 /// Refuses unknown and disallowed instructions. Indices are left for the validator to check.
-Instruction read_instruction(Reader& reader, const Program& program);
+Instruction read_instruction(BinaryReader& reader, const Program& program);
 
 }  // namespace bitstep::wasm

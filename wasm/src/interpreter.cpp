@@ -72,7 +72,7 @@ BITSTEP_WASM_INLINE void clear_locals(Value* first, std::uint32_t count) {
 }
 
 /// Pushes a frame if the limits allow it, and clears the locals of the function at `entry`.
-BITSTEP_WASM_INLINE bool enter(Machine& machine, const Op* entry, Value* slots, Frame frame) {
+BITSTEP_WASM_INLINE bool enter(Machine& machine, const Op* entry, Value* slots, CallFrame frame) {
     if (machine.next_frame == machine.frames_end ||
         entry->c > static_cast<std::size_t>(machine.stack_end - slots)) {
         return false;

@@ -44,7 +44,7 @@ std::vector<std::string> call_stack(const Machine& machine) {
     constexpr std::size_t longest = 16;
     std::vector<std::string> names;
     const Op* op = machine.current;
-    for (const Frame* frame = machine.next_frame; op != nullptr && names.size() < longest;) {
+    for (const CallFrame* frame = machine.next_frame; op != nullptr && names.size() < longest;) {
         names.push_back(function_name(machine.program, function_of(machine.program, op)));
         op = (--frame)->caller;
     }

@@ -14,7 +14,7 @@ inline constexpr std::uint32_t reference_bytes = 4;
 inline constexpr std::uint32_t clearing_stride = 4;
 
 /// Where a call returns to.
-struct Frame {
+struct CallFrame {
     /// The op that called. For a call from the host, that is the op that called the host, or null.
     const Op* caller;
     /// The caller's slots, or null for a call from the host.
@@ -75,9 +75,9 @@ struct Machine {
     Value* stack_end;
     /// Where a call from the host may put its arguments.
     Value* free;
-    std::vector<Frame> frames;
-    Frame* next_frame;
-    Frame* frames_end;
+    std::vector<CallFrame> frames;
+    CallFrame* next_frame;
+    CallFrame* frames_end;
     std::uint32_t host_depth = 0;
 
     /// The interpreter updates these two only before it calls out or traps.

@@ -4,7 +4,7 @@ namespace bitstep::wasm {
 
 namespace {
 
-void read_function_names(Reader subsection, Program& program) {
+void read_function_names(BinaryReader subsection, Program& program) {
     for (auto left = subsection.count(program.limits.definitions, "names"); left > 0; --left) {
         const std::uint32_t function = subsection.u32();
         const std::string_view name = subsection.name();
@@ -15,14 +15,14 @@ void read_function_names(Reader subsection, Program& program) {
 }  // namespace
 
 void read_names(std::span<const std::uint8_t> sections, Program& program) {
-    Refusal ignored;
-    for (Reader reader(sections, ignored); !reader.at_end();) {
+    LoadError ignored;
+    for (BinaryReader reader(sections, ignored); !reader.at_end();) {
         const bool custom = reader.byte() == 0;
-        Reader section = reader.sized();
+        BinaryReader section = reader.sized();
         if (!custom || section.name() != "name") continue;
         while (!section.at_end()) {
             const bool of_functions = section.byte() == 1;
-            const Reader subsection = section.sized();
+            const BinaryReader subsection = section.sized();
             if (of_functions) return read_function_names(subsection, program);
         }
     }

@@ -26,45 +26,45 @@ std::size_t character_size(std::span<const std::uint8_t> text) {
 
 }  // namespace
 
-void Reader::fail(std::string_view cause) {
+void BinaryReader::fail(std::string_view cause) {
     if (ok()) *refusal_ = {std::string(cause), bytes_.data()};
 }
 
-bool Reader::require(bool condition, std::string_view cause) {
+bool BinaryReader::require(bool condition, std::string_view cause) {
     if (!condition) fail(cause);
     return condition;
 }
 
-bool Reader::within(std::uint64_t amount, std::uint32_t limit, std::string_view what) {
+bool BinaryReader::within(std::uint64_t amount, std::uint32_t limit, std::string_view what) {
     if (amount <= limit) return true;
     fail("too many " + std::string(what) + ": " + std::to_string(amount) + ", and the limit is " +
          std::to_string(limit));
     return false;
 }
 
-bool Reader::known(std::uint64_t index, std::size_t count, std::string_view what) {
+bool BinaryReader::known(std::uint64_t index, std::size_t count, std::string_view what) {
     if (index < count) return true;
     fail("unknown " + std::string(what) + " " + std::to_string(index));
     return false;
 }
 
-std::uint8_t Reader::byte() {
+std::uint8_t BinaryReader::byte() {
     const auto one = bytes(1);
     return one.empty() ? 0 : one.front();
 }
 
-std::span<const std::uint8_t> Reader::bytes(std::size_t size) {
+std::span<const std::uint8_t> BinaryReader::bytes(std::size_t size) {
     if (!require(size <= bytes_.size(), "unexpected end") || !ok()) return {};
     const auto taken = bytes_.first(size);
     bytes_ = bytes_.subspan(size);
     return taken;
 }
 
-Reader Reader::sized() {
+BinaryReader BinaryReader::sized() {
     return {bytes(u32()), *refusal_};
 }
 
-std::uint64_t Reader::leb128(int bits, bool is_signed) {
+std::uint64_t BinaryReader::leb128(int bits, bool is_signed) {
     std::uint64_t value = 0;
     for (int done = 0; done < bits; done += 7) {
         const std::uint8_t next = byte();
@@ -82,17 +82,17 @@ std::uint64_t Reader::leb128(int bits, bool is_signed) {
     return 0;
 }
 
-std::uint32_t Reader::count() {
+std::uint32_t BinaryReader::count() {
     const std::uint32_t length = u32();
     return require(length <= bytes_.size(), "unexpected end") ? length : 0;
 }
 
-std::uint32_t Reader::count(std::uint32_t limit, std::string_view what) {
+std::uint32_t BinaryReader::count(std::uint32_t limit, std::string_view what) {
     const std::uint32_t length = count();
     return within(length, limit, what) ? length : 0;
 }
 
-std::string_view Reader::name() {
+std::string_view BinaryReader::name() {
     const auto text = bytes(u32());
     for (auto rest = text; !rest.empty();) {
         const std::size_t size = character_size(rest);
@@ -102,28 +102,28 @@ std::string_view Reader::name() {
     return {reinterpret_cast<const char*>(text.data()), text.size()};
 }
 
-Type Reader::any_type() {
+Type BinaryReader::any_type() {
     const Type type{byte()};
     return require(!type_name(type).empty(), "unknown value type") ? type : Type::i32;
 }
 
-Type Reader::value_type() {
+Type BinaryReader::value_type() {
     const Type type = any_type();
     require_supported(type);
     return ok() ? type : Type::i32;
 }
 
-Type Reader::reference_type() {
+Type BinaryReader::reference_type() {
     const Type type{byte()};
     return require(is_reference(type), "unknown reference type") ? type : Type::funcref;
 }
 
-void Reader::require_supported(Type type) {
+void BinaryReader::require_supported(Type type) {
     require(type != f32_type && type != f64_type, no_floating_point);
     require(type != v128_type, no_simd);
 }
 
-void Reader::require_supported(const Signature& signature) {
+void BinaryReader::require_supported(const Signature& signature) {
     for (const Type type : signature.parameters) require_supported(type);
     for (const Type type : signature.results) require_supported(type);
 }

@@ -11,15 +11,15 @@
 namespace bitstep::wasm {
 
 /// The first thing found wrong with a module.
-struct Refusal {
+struct LoadError {
     std::string cause;
     const std::uint8_t* place = nullptr;
 };
 
 /// After a failure, its own or one that shares its `Refusal`, a reader gives zeros.
-class Reader {
+class BinaryReader {
 public:
-    Reader(std::span<const std::uint8_t> bytes, Refusal& refusal)
+    BinaryReader(std::span<const std::uint8_t> bytes, LoadError& refusal)
         : bytes_(bytes), refusal_(&refusal) {}
 
     [[nodiscard]] bool ok() const { return refusal_->cause.empty(); }
@@ -36,7 +36,7 @@ public:
     std::uint8_t byte();
     std::span<const std::uint8_t> bytes(std::size_t size);
     /// A reader of the bytes that follow their size.
-    Reader sized();
+    BinaryReader sized();
     std::uint32_t u32() { return static_cast<std::uint32_t>(leb128(32, false)); }
     std::int64_t signed_integer(int bits) { return static_cast<std::int64_t>(leb128(bits, true)); }
     /// The length of a vector, which is no more than the bytes that remain.
@@ -57,7 +57,7 @@ private:
     std::uint64_t leb128(int bits, bool is_signed);
 
     std::span<const std::uint8_t> bytes_;
-    Refusal* refusal_;
+    LoadError* refusal_;
 };
 
 inline constexpr std::string_view no_floating_point = "floating point is not allowed";

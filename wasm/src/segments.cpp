@@ -9,11 +9,11 @@ namespace bitstep::wasm {
 
 namespace {
 
-std::uint32_t read_offset(Reader& reader, Program& program) {
+std::uint32_t read_offset(BinaryReader& reader, Program& program) {
     return static_cast<std::uint32_t>(read_constant(reader, program, Type::i32));
 }
 
-void read_references(Reader& reader, Program& program, bool expressions, Segment& segment) {
+void read_references(BinaryReader& reader, Program& program, bool expressions, Segment& segment) {
     for (auto left = reader.count(); left > 0 && reader.ok(); --left) {
         const auto reference =
             expressions ? static_cast<std::uint32_t>(read_constant(reader, program, segment.type))
@@ -26,13 +26,13 @@ void read_references(Reader& reader, Program& program, bool expressions, Segment
 
 }  // namespace
 
-std::uint32_t declare_reference(Reader& reader, Program& program, std::uint32_t function) {
+std::uint32_t declare_reference(BinaryReader& reader, Program& program, std::uint32_t function) {
     if (!reader.known(function, program.functions.size(), "function")) return 0;
     program.functions[function].referenced = true;
     return function + 1;
 }
 
-Value read_constant(Reader& reader, Program& program, Type expected) {
+Value read_constant(BinaryReader& reader, Program& program, Type expected) {
     constexpr std::string_view not_constant = "an initialiser is not a single constant";
     Instruction instruction = read_instruction(reader, program);
     switch (instruction.opcode) {
@@ -57,7 +57,7 @@ Value read_constant(Reader& reader, Program& program, Type expected) {
     return instruction.constant;
 }
 
-Segment read_element_segment(Reader& reader, Program& program) {
+Segment read_element_segment(BinaryReader& reader, Program& program) {
     using enum Segment::Mode;
     const std::uint32_t flags = reader.u32();
     reader.require(flags < 8, "unknown kind of element segment");
@@ -76,7 +76,7 @@ Segment read_element_segment(Reader& reader, Program& program) {
     return segment;
 }
 
-Segment read_data_segment(Reader& reader, Program& program) {
+Segment read_data_segment(BinaryReader& reader, Program& program) {
     const std::uint32_t flags = reader.u32();
     reader.require(flags < 3, "unknown kind of data segment");
     Segment segment;

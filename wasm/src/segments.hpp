@@ -6,11 +6,11 @@
 
 namespace bitstep::wasm {
 
-Value read_constant(Reader& reader, Program& program, Type expected);
-Segment read_element_segment(Reader& reader, Program& program);
-Segment read_data_segment(Reader& reader, Program& program);
+Value read_constant(BinaryReader& reader, Program& program, Type expected);
+Segment read_element_segment(BinaryReader& reader, Program& program);
+Segment read_data_segment(BinaryReader& reader, Program& program);
 
 /// Lets `ref.func` name a function, and returns the reference.
-std::uint32_t declare_reference(Reader& reader, Program& program, std::uint32_t function);
+std::uint32_t declare_reference(BinaryReader& reader, Program& program, std::uint32_t function);
 
 }  // namespace bitstep::wasm

@@ -11,7 +11,7 @@ constexpr Type unknown_type{0};
 
 }  // namespace
 
-Validator::Validator(Reader& reader, const Program& program, const Signature& signature)
+Validator::Validator(BinaryReader& reader, const Program& program, const Signature& signature)
     : reader_(reader), program_(program) {
     for (const Type type : signature.parameters) add_locals(1, type);
     for (auto left = reader.count(); left > 0 && reader.ok(); --left) {

@@ -9,7 +9,7 @@ namespace bitstep::wasm {
 class Validator {
 public:
     /// Reads the declarations of the function's locals.
-    Validator(Reader& reader, const Program& program, const Signature& signature);
+    Validator(BinaryReader& reader, const Program& program, const Signature& signature);
 
     void check(const Instruction& instruction);
 
@@ -71,7 +71,7 @@ private:
     void check_select();
     void check_function_reference(std::uint32_t function);
 
-    Reader& reader_;
+    BinaryReader& reader_;
     const Program& program_;
     std::vector<LocalRun> locals_;
     std::vector<Type> operands_;

@@ -18,7 +18,7 @@ using json::ObjectBuilder;
 using Refusal = json::RpcError;
 template <class T>
 using RpcResult = Result<T, Refusal>;
-using Answer = RpcResult<std::string>;
+using RpcAnswer = RpcResult<std::string>;
 
 /// `reason` is one of the words that docs/reference/protocol.md lists.
 template <class... Args>

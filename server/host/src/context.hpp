@@ -16,8 +16,8 @@
 namespace bitstep::host {
 
 /// What all sessions and rooms share. Each member may be used from any thread.
-struct Context {
-    Context(Settings chosen, const Games& known, Runtime& machine, Disk& given_disk)
+struct HostContext {
+    HostContext(Settings chosen, const Games& known, Runtime& machine, Disk& given_disk)
         : settings(std::move(chosen)),
           runtime(machine),
           disk(given_disk),

@@ -40,7 +40,7 @@ Result<std::unique_ptr<Host>> Host::start(Settings settings, const Games& games,
     if (const Status valid = check(settings); !valid) return valid.error();
     settings.token = std::string{internal::trimmed(settings.token)};
 
-    auto context = std::make_unique<Context>(std::move(settings), games, runtime, disk);
+    auto context = std::make_unique<HostContext>(std::move(settings), games, runtime, disk);
     if (context->settings.viewed_file.empty()) {
         const auto worlds = context->folder.open();
         if (!worlds) return worlds.error();
@@ -50,7 +50,7 @@ Result<std::unique_ptr<Host>> Host::start(Settings settings, const Games& games,
     return std::make_unique<Host>(std::move(context));
 }
 
-Host::Host(std::unique_ptr<Context> context) : context_(std::move(context)) {}
+Host::Host(std::unique_ptr<HostContext> context) : context_(std::move(context)) {}
 Host::~Host() = default;
 
 std::shared_ptr<Receiver> Host::connect(std::shared_ptr<Connection> connection,

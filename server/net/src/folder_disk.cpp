@@ -36,19 +36,19 @@ Status create_folders_durably(const std::filesystem::path& path) {
     return {};
 }
 
-class DiskFile final : public host::File {
+class PosixFile final : public host::DiskFile {
 public:
-    static Result<std::unique_ptr<DiskFile>> open(const std::filesystem::path& path, int flags,
-                                                  mode_t permissions = 0) {
+    static Result<std::unique_ptr<PosixFile>> open(const std::filesystem::path& path, int flags,
+                                                   mode_t permissions = 0) {
         const int descriptor = posix::open(path, flags, permissions);
         if (descriptor < 0) return posix::last_error();
-        return std::make_unique<DiskFile>(descriptor);
+        return std::make_unique<PosixFile>(descriptor);
     }
 
-    explicit DiskFile(int descriptor) : descriptor_(descriptor) {}
-    DiskFile(const DiskFile&) = delete;
-    DiskFile& operator=(const DiskFile&) = delete;
-    ~DiskFile() override { close(descriptor_); }
+    explicit PosixFile(int descriptor) : descriptor_(descriptor) {}
+    PosixFile(const PosixFile&) = delete;
+    PosixFile& operator=(const PosixFile&) = delete;
+    ~PosixFile() override { close(descriptor_); }
 
     Result<std::uint64_t> size() override {
         const auto facts = posix::status(descriptor_);
@@ -100,7 +100,7 @@ public:
 
     Status lock() override {
         if (Status made = create_folders_durably(root_); !made) return made;
-        auto folder = DiskFile::open(root_, O_RDONLY | O_DIRECTORY);
+        auto folder = PosixFile::open(root_, O_RDONLY | O_DIRECTORY);
         if (!folder) return folder.error();
         locked_root_ = *std::move(folder);
         return locked_root_->lock();
@@ -128,19 +128,19 @@ public:
         return posix::sync_folder(root_ / folder);
     }
 
-    Result<std::unique_ptr<host::File>> open(const std::string& path,
-                                             host::OpenMode mode) override {
+    Result<std::unique_ptr<host::DiskFile>> open(const std::string& path,
+                                                 host::OpenMode mode) override {
         const mode_t permissions = mode == host::OpenMode::create_private ? 0600 : 0666;
         // Without O_NONBLOCK, opening a named pipe would wait for its other end.
         auto file =
-            DiskFile::open(root_ / path, flags_of(mode) | O_NOFOLLOW | O_NONBLOCK, permissions);
+            PosixFile::open(root_ / path, flags_of(mode) | O_NOFOLLOW | O_NONBLOCK, permissions);
         if (!file) return file.error();
         if (const auto regular = (*file)->size(); !regular) return regular.error();
         // Worlds and seeks keep replays open, and must leave descriptors for clients to connect.
         if (path.ends_with(".replay") && (*file)->is_among_last_descriptors()) {
             return Error{std::make_error_code(std::errc::too_many_files_open).message()};
         }
-        return std::unique_ptr<host::File>{*std::move(file)};
+        return std::unique_ptr<host::DiskFile>{*std::move(file)};
     }
 
     Status rename(const std::string& from, const std::string& to) override {
@@ -153,7 +153,7 @@ public:
 
 private:
     std::filesystem::path root_;
-    std::unique_ptr<DiskFile> locked_root_;
+    std::unique_ptr<PosixFile> locked_root_;
 };
 
 }  // namespace

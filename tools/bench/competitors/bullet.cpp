@@ -74,8 +74,8 @@ public:
                                               world_.getDispatchInfo(), &dispatcher_);
     }
 
-    [[nodiscard]] std::vector<ContactPair> contacts() const override {
-        std::vector<ContactPair> found;
+    [[nodiscard]] std::vector<FoundPair> contacts() const override {
+        std::vector<FoundPair> found;
         for (int at = 0; at < dispatcher_.getNumManifolds(); ++at) {
             const btPersistentManifold& manifold = *dispatcher_.getManifoldByIndexInternal(at);
             float depth = 0;

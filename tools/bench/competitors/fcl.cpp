@@ -48,7 +48,7 @@ public:
         movers_.collide(&scenery_, this, on_candidate);
     }
 
-    [[nodiscard]] std::vector<ContactPair> contacts() const override { return contacts_; }
+    [[nodiscard]] std::vector<FoundPair> contacts() const override { return contacts_; }
 
 private:
     struct FclBody {
@@ -94,7 +94,7 @@ private:
     fcl::DynamicAABBTreeCollisionManagerd movers_;
     fcl::DynamicAABBTreeCollisionManagerd scenery_;
     fcl::CollisionResultd result_;
-    std::vector<ContactPair> contacts_;
+    std::vector<FoundPair> contacts_;
 };
 
 }  // namespace

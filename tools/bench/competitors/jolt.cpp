@@ -95,7 +95,7 @@ public:
         }
     }
 
-    [[nodiscard]] std::vector<ContactPair> contacts() const override { return contacts_; }
+    [[nodiscard]] std::vector<FoundPair> contacts() const override { return contacts_; }
 
     std::optional<std::size_t> cast(std::span<const Ray> rays) override {
         return std::ranges::count_if(rays, [this](const Ray& ray) {
@@ -172,7 +172,7 @@ private:
     JPH::AllHitCollisionCollector<JPH::BodyPairCollector> candidates_;
     std::vector<JPH::Body*> bodies_;
     std::vector<JPH::BodyID> batch_;
-    std::vector<ContactPair> contacts_;
+    std::vector<FoundPair> contacts_;
 };
 
 }  // namespace

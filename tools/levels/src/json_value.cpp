@@ -13,7 +13,7 @@ namespace bitstep::levels {
 
 namespace {
 
-bool is_whole_within(std::optional<double> value, std::int64_t min, std::int64_t max) {
+bool is_integer_within(std::optional<double> value, std::int64_t min, std::int64_t max) {
     return value && *value == std::floor(*value) && *value >= static_cast<double>(min) &&
            *value <= static_cast<double>(max);
 }
@@ -121,7 +121,7 @@ double JsonValue::number() const {
 
 std::int64_t JsonValue::integer(std::int64_t min, std::int64_t max) const {
     const std::optional<double> value = as_number(*tree_);
-    if (!is_whole_within(value, min, max))
+    if (!is_integer_within(value, min, max))
         expect(false, fmt::format("a whole number from {} to {}", min, max));
     return static_cast<std::int64_t>(*value);
 }
@@ -134,7 +134,7 @@ std::vector<std::uint32_t> JsonValue::cell_values(std::size_t count) const {
     for (std::size_t index = 0; index < count; ++index) {
         // Formatting a place is slow, so only an invalid item is wrapped in a JsonValue.
         const std::optional<double> value = as_number((*tree_)[index]);
-        values[index] = is_whole_within(value, 0, UINT32_MAX)
+        values[index] = is_integer_within(value, 0, UINT32_MAX)
                             ? static_cast<std::uint32_t>(*value)
                             : static_cast<std::uint32_t>(item(index).integer(0, UINT32_MAX));
     }

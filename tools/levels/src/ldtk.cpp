@@ -111,7 +111,7 @@ std::int64_t entity_edge(const JsonValue& position, const JsonValue& pivot, std:
 
 class LdtkLayer {
 public:
-    LdtkLayer(const JsonValue& layer, std::size_t index, Selection& selection,
+    LdtkLayer(const JsonValue& layer, std::size_t index, LayerSelection& selection,
               SceneBuilder& builder)
         : layer_(layer),
           index_(index),
@@ -132,7 +132,7 @@ public:
     }
 
 private:
-    void add_cell(std::int64_t x, std::int64_t y, Role role) {
+    void add_cell(std::int64_t x, std::int64_t y, LayerRole role) {
         builder_.add_cell({x_ + x, y_ + y, x_ + x + grid_, y_ + y + grid_}, role, name_);
     }
 
@@ -142,7 +142,7 @@ private:
         const std::int64_t columns = layer_["__cWid"].integer(0, map_side_max);
         const std::int64_t rows = layer_["__cHei"].integer(0, map_side_max);
         const std::vector<std::uint32_t> values = layer_["intGridCsv"].cell_values(columns * rows);
-        std::map<std::uint32_t, Role> used;
+        std::map<std::uint32_t, LayerRole> used;
         for (std::int64_t cell = 0; cell < columns * rows; ++cell) {
             const std::uint32_t value = values[cell];
             if (value == 0) continue;
@@ -176,8 +176,8 @@ private:
             selection_.role_of(index_, {entity["identifier"].text()});
         for (const JsonValue& entity : layer_["entityInstances"].items()) {
             const std::string name = entity["__identifier"].text();
-            const Role role = selection_.role_of(index_, labels_of_entity(entity));
-            if (role == Role::none) continue;
+            const LayerRole role = selection_.role_of(index_, labels_of_entity(entity));
+            if (role == LayerRole::none) continue;
             const std::int64_t width = entity["width"].integer(1, pixel_max);
             const std::int64_t height = entity["height"].integer(1, pixel_max);
             const auto [x, y] = x_and_y(entity["px"]);
@@ -190,7 +190,7 @@ private:
 
     const JsonValue& layer_;
     std::size_t index_;
-    Selection& selection_;
+    LayerSelection& selection_;
     SceneBuilder& builder_;
     std::string name_;
     std::int64_t grid_;
@@ -206,7 +206,7 @@ void import_ldtk(const JsonValue& project, const Options& options, SceneBuilder&
     std::vector<LayerPath> paths;
     paths.reserve(layers.size());
     for (const JsonValue& layer : layers) paths.push_back({layer["__identifier"].text()});
-    Selection selection{options, paths};
+    LayerSelection selection{options, paths};
 
     // Each layer has its own cell size, and the map's cell size must divide them all.
     std::int64_t cell_gcd = 0;

@@ -30,7 +30,7 @@ bool SceneBuilder::PendingActor::merge(const PendingActor& next) {
     const bool is_beside =
         rect.right == other.left && rect.top == other.top && rect.bottom == other.bottom;
     // Each one-way cell has its own floor, so only triggers merge downwards.
-    const bool is_below = role == Role::trigger && rect.bottom == other.top &&
+    const bool is_below = role == LayerRole::trigger && rect.bottom == other.top &&
                           rect.left == other.left && rect.right == other.right;
     if (!(is_beside || is_below) || role != next.role || name != next.name) return false;
     rect = rect.united(other);
@@ -45,7 +45,7 @@ void SceneBuilder::warn(const std::string& message) {
     if (warned_.insert(message).second) warnings_.push_back(message);
 }
 
-void SceneBuilder::add_actor(const PixelRect& rect, Role role, const std::string& name) {
+void SceneBuilder::add_actor(const PixelRect& rect, LayerRole role, const std::string& name) {
     append(actors_, {rect, role, name});
 }
 
@@ -81,10 +81,10 @@ void SceneBuilder::create_map(const PixelRect& extent, std::int64_t tile) {
     rows_.assign(rows, std::string(columns, open_glyph));
 }
 
-void SceneBuilder::add_cell(const PixelRect& rect, Role role, const std::string& layer) {
-    if (role == Role::none) return;
-    if (role == Role::marker) return add_actor(rect, role, layer);
-    if (role == Role::trigger) return append_or_merge(trigger_cells_, {rect, role, layer});
+void SceneBuilder::add_cell(const PixelRect& rect, LayerRole role, const std::string& layer) {
+    if (role == LayerRole::none) return;
+    if (role == LayerRole::marker) return add_actor(rect, role, layer);
+    if (role == LayerRole::trigger) return append_or_merge(trigger_cells_, {rect, role, layer});
     if (rect.left % tile_ == 0 && rect.top % tile_ == 0 && extent_.united(rect) == extent_)
         return fill_cells(rect, role);
     const std::size_t before = actors_.size();
@@ -92,13 +92,13 @@ void SceneBuilder::add_cell(const PixelRect& rect, Role role, const std::string&
     if (actors_.size() != before) warn(layer, "cells that lie off the map's grid became actors");
 }
 
-void SceneBuilder::fill_cells(const PixelRect& rect, Role role) {
+void SceneBuilder::fill_cells(const PixelRect& rect, LayerRole role) {
     // Only the top of a one-way cell is a floor, however many of the map's rows it spans.
-    const std::int64_t bottom = role == Role::solid ? rect.bottom : rect.top + tile_;
+    const std::int64_t bottom = role == LayerRole::solid ? rect.bottom : rect.top + tile_;
     for (std::int64_t y = rect.top; y < bottom; y += tile_) {
         for (std::int64_t x = rect.left; x < rect.right; x += tile_) {
             char& cell = rows_[(y - extent_.top) / tile_][(x - extent_.left) / tile_];
-            if (cell != wall_glyph) cell = role == Role::solid ? wall_glyph : one_way_glyph;
+            if (cell != wall_glyph) cell = role == LayerRole::solid ? wall_glyph : one_way_glyph;
         }
     }
 }
@@ -135,11 +135,11 @@ ActorPatch SceneBuilder::to_patch(const PendingActor& actor) const {
     ActorPatch patch{
         .name = actor.name,
         .position2d = PointPatch{pixels(rect.left - extent_.left), pixels(rect.top - extent_.top)}};
-    if (actor.role == Role::marker) return patch;
+    if (actor.role == LayerRole::marker) return patch;
     Collider2dPatch collider{.w = pixels(rect.right - rect.left),
                              .h = pixels(rect.bottom - rect.top)};
-    if (actor.role == Role::one_way) collider.one_way = true;
-    if (actor.role == Role::trigger) collider.is_trigger = true;
+    if (actor.role == LayerRole::one_way) collider.one_way = true;
+    if (actor.role == LayerRole::trigger) collider.is_trigger = true;
     patch.collider2d = collider;
     return patch;
 }

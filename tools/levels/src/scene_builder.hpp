@@ -10,7 +10,7 @@
 namespace bitstep::levels {
 
 /// What a tile or an object becomes in the scene.
-enum class Role : std::uint8_t { none, solid, one_way, trigger, marker };
+enum class LayerRole : std::uint8_t { none, solid, one_way, trigger, marker };
 
 /// A half-open rectangle in the editor's pixels.
 struct PixelRect {
@@ -32,21 +32,21 @@ public:
     void warn(const std::string& message);
 
     /// A marker is placed at the rectangle's top left corner.
-    void add_actor(const PixelRect& rect, Role role, const std::string& name);
+    void add_actor(const PixelRect& rect, LayerRole role, const std::string& name);
     /// The bounding box of `start` and every actor so far.
     [[nodiscard]] PixelRect bounds_with_actors(PixelRect start) const;
 
     /// Makes an empty tile map that covers `extent`. Call it before `add_cell`.
     void create_map(const PixelRect& extent, std::int64_t tile);
     /// Triggers, markers and cells that are off the map's grid become actors.
-    void add_cell(const PixelRect& rect, Role role, const std::string& layer);
+    void add_cell(const PixelRect& rect, LayerRole role, const std::string& layer);
 
     [[nodiscard]] Imported finish() &&;
 
 private:
     struct PendingActor {
         PixelRect rect;
-        Role role;
+        LayerRole role;
         std::string name;
 
         /// Grows this actor to cover `next`, if the two are alike and share a whole edge.
@@ -55,7 +55,7 @@ private:
 
     void append(std::vector<PendingActor>& list, PendingActor actor);
     void append_or_merge(std::vector<PendingActor>& list, PendingActor actor);
-    void fill_cells(const PixelRect& rect, Role role);
+    void fill_cells(const PixelRect& rect, LayerRole role);
     void merge_trigger_cells();
     [[nodiscard]] ActorPatch to_patch(const PendingActor& actor) const;
 

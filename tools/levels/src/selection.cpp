@@ -19,7 +19,7 @@ namespace {
 
 constexpr std::size_t listed_max = 100;
 
-const char* role_name(Role role) {
+const char* role_name(LayerRole role) {
     constexpr std::array names{"unused", "solid", "one-way", "a trigger", "a marker"};
     return names.at(static_cast<std::size_t>(role));
 }
@@ -76,26 +76,26 @@ std::string property_label(const std::string& name, const std::string& value) {
     return name + '=' + value;
 }
 
-Selection::Selection(const Options& options, const std::vector<LayerPath>& layers)
+LayerSelection::LayerSelection(const Options& options, const std::vector<LayerPath>& layers)
     : by_layer_(layers.size()) {
-    for (const std::string& text : options.solid) add(text, Role::solid, layers);
-    for (const std::string& text : options.one_way) add(text, Role::one_way, layers);
-    for (const std::string& text : options.trigger) add(text, Role::trigger, layers);
-    for (const std::string& text : options.marker) add(text, Role::marker, layers);
+    for (const std::string& text : options.solid) add(text, LayerRole::solid, layers);
+    for (const std::string& text : options.one_way) add(text, LayerRole::one_way, layers);
+    for (const std::string& text : options.trigger) add(text, LayerRole::trigger, layers);
+    for (const std::string& text : options.marker) add(text, LayerRole::marker, layers);
     if (selectors_.empty())
         fail("choose a solid, one-way, trigger or marker layer; " + describe_layers(layers));
 }
 
-bool Selection::collides_whole(std::size_t layer) const {
+bool LayerSelection::collides_whole(std::size_t layer) const {
     return std::ranges::any_of(by_layer_[layer], [&](const Match& match) {
         const Selector& selector = selectors_[match.selector];
         return selector.values.empty() &&
-               (selector.role == Role::solid || selector.role == Role::one_way);
+               (selector.role == LayerRole::solid || selector.role == LayerRole::one_way);
     });
 }
 
-Role Selection::role_of(std::size_t layer, const Labels& labels) {
-    Role role = Role::none;
+LayerRole LayerSelection::role_of(std::size_t layer, const Labels& labels) {
+    LayerRole role = LayerRole::none;
     std::pair<bool, std::size_t> best;
     std::string conflict;
     for (const Match& match : by_layer_[layer]) {
@@ -119,7 +119,7 @@ Role Selection::role_of(std::size_t layer, const Labels& labels) {
     return role;
 }
 
-void Selection::check_values() const {
+void LayerSelection::check_values() const {
     for (const Selector& selector : selectors_) {
         std::vector<std::string> known{selector.seen.begin(), selector.seen.end()};
         std::erase(known, "");
@@ -131,7 +131,8 @@ void Selection::check_values() const {
     }
 }
 
-void Selection::add(const std::string& text, Role role, const std::vector<LayerPath>& layers) {
+void LayerSelection::add(const std::string& text, LayerRole role,
+                         const std::vector<LayerPath>& layers) {
     Selector& selector = selectors_.emplace_back(Selector{role, text});
     // Layer names and values may both contain colons, so the longest layer name is tried first.
     while (!match_last_selector(layers)) {
@@ -143,7 +144,7 @@ void Selection::add(const std::string& text, Role role, const std::vector<LayerP
     }
 }
 
-bool Selection::match_last_selector(const std::vector<LayerPath>& layers) {
+bool LayerSelection::match_last_selector(const std::vector<LayerPath>& layers) {
     bool found = false;
     for (std::size_t layer = 0; layer < layers.size(); ++layer) {
         const auto depth = match_depth(layers[layer], selectors_.back().layer);

@@ -29,22 +29,22 @@ inline constexpr std::size_t path_bytes_max = 4096;
 /// The user's selectors, matched against a level's layers. A layer is identified by its index in
 /// the constructor's list. Where selectors overlap, the more specific one wins: values over a whole
 /// layer, and a layer over its group.
-class Selection {
+class LayerSelection {
 public:
     /// Fails if a selector matches no layer.
-    Selection(const Options& options, const std::vector<LayerPath>& layers);
+    LayerSelection(const Options& options, const std::vector<LayerPath>& layers);
 
     [[nodiscard]] bool includes(std::size_t layer) const { return !by_layer_[layer].empty(); }
     /// Whether a selector with no values makes the whole layer solid or one-way.
     [[nodiscard]] bool collides_whole(std::size_t layer) const;
     /// The role of a tile or an object. It also records the labels for `check_values`.
-    Role role_of(std::size_t layer, const Labels& labels);
+    LayerRole role_of(std::size_t layer, const Labels& labels);
     /// Fails if a selector has a value that `role_of` never saw, which is probably a typo.
     void check_values() const;
 
 private:
     struct Selector {
-        Role role = Role::none;
+        LayerRole role = LayerRole::none;
         std::string layer;
         std::vector<std::string> values;
         std::set<std::string> seen;
@@ -54,7 +54,7 @@ private:
         std::size_t depth;
     };
 
-    void add(const std::string& text, Role role, const std::vector<LayerPath>& layers);
+    void add(const std::string& text, LayerRole role, const std::vector<LayerPath>& layers);
     bool match_last_selector(const std::vector<LayerPath>& layers);
 
     std::vector<Selector> selectors_;

@@ -64,7 +64,7 @@ void ticket_issue(const Call& call, Room& room) {
         if (refuses(call, room.seats().check_exists(*grant.seat))) return;
         grant.kicks = room.kick_count(*grant.seat);
     }
-    const Context& context = call->context();
+    const HostContext& context = call->context();
     const std::int64_t expires = context.runtime.unix_time() + seconds;
     constexpr std::size_t nonce_digits = 16;
     const std::string nonce = random_secret(context.runtime).substr(0, nonce_digits);

@@ -27,7 +27,8 @@ Opening read_opening(json::ObjectReader& params) {
     return opening;
 }
 
-Answer host_world(Context& context, const Opening& opening, World world, const Warnings& warnings) {
+RpcAnswer host_world(HostContext& context, const Opening& opening, World world,
+                     const Warnings& warnings) {
     const std::vector<Seat> occupied = world.seats();
     const RoomSetup setup{
         .name = opening.name,
@@ -70,7 +71,7 @@ void open_world(const Call& call, const Opening& opening,
                   if (!made) return made.error();
                   auto host = [call, opening, warnings,
                                world = *std::move(made)]() mutable -> RpcResult<void> {
-                      const Answer answer =
+                      const RpcAnswer answer =
                           host_world(call->context(), opening, std::move(world), warnings);
                       if (!answer) return answer.error();
                       // The room now holds the name, so a failure to reply must not free it.
@@ -110,7 +111,8 @@ RpcResult<World> load_upload(const Call& call, const UploadChunk& chunk, std::op
     return *std::move(world);
 }
 
-RpcResult<World> load_stored(Context& context, const std::string& path, std::optional<Tick> tick) {
+RpcResult<World> load_stored(HostContext& context, const std::string& path,
+                             std::optional<Tick> tick) {
     const auto cursor = ReplayCursor::open(context, path);
     if (!cursor) return cursor.error();
     const RpcResult<TickView> view = (*cursor)->seek(tick);
@@ -119,7 +121,7 @@ RpcResult<World> load_stored(Context& context, const std::string& path, std::opt
 }
 
 /// The same state under the game that a new world of its game's name would get.
-RpcResult<World> with_latest_game(Context& context, const World& world) {
+RpcResult<World> with_latest_game(HostContext& context, const World& world) {
     const std::shared_ptr<const GameCatalog> catalog = context.games.catalog();
     const Result<const Game*> latest = find_game(catalog->games(), world.game().name().view());
     if (!latest) return refusal("unknown_game", "{}", latest.error().text());

@@ -36,17 +36,17 @@ std::size_t peer_snapshot_bytes_max(const Settings& settings, std::size_t server
     return std::min(settings.desync_bytes_max, 2 * server_bytes + 64 * kibibyte);
 }
 
-Answer match_result(bool match) {
+RpcAnswer match_result(bool match) {
     return ObjectBuilder{}.field("match", match).text();
 }
 
-Answer mismatch(const Reporter& reporter, Tick tick, std::uint64_t right_hash) {
+RpcAnswer mismatch(const Reporter& reporter, Tick tick, std::uint64_t right_hash) {
     Session& session = *reporter.call;
     const Room& room = *reporter.room;
     std::optional<SessionState::Desync>& known = session.state().desync;
     // Every later hash of a peer that has diverged is wrong too, and is not news.
     if (!known || known->world_id != reporter.world_id) {
-        Context& context = session.context();
+        HostContext& context = session.context();
         known = SessionState::Desync{
             reporter.world_id, tick,
             peer_snapshot_bytes_max(context.settings, 2 * reporter.snapshot_bytes)};
@@ -81,10 +81,10 @@ Refusal over_quota(const Reporter& reporter) {
 }
 
 /// The summary comes last, so a bundle that has a summary is complete.
-Answer write_bundle(const Reporter& reporter, const std::string& stem, const Bundle& bundle) {
+RpcAnswer write_bundle(const Reporter& reporter, const std::string& stem, const Bundle& bundle) {
     SeatQuotas& quota = reporter.room->quotas();
     if (!quota.take_bundle(reporter.seat)) return over_quota(reporter);
-    Context& context = reporter.call->context();
+    HostContext& context = reporter.call->context();
     DataFolder& folder = context.folder;
     Status status = folder.replace(stem + ".peer.snapshot", bundle.peer);
     if (status && bundle.server.size() <= context.settings.desync_bytes_max) {
@@ -110,9 +110,9 @@ GameFinder only(const Game& game) {
     return finder;
 }
 
-Answer compare(const Reporter& reporter, Tick wrong_tick, const World& server,
-               const Bytes& peer_bytes) {
-    Context& context = reporter.call->context();
+RpcAnswer compare(const Reporter& reporter, Tick wrong_tick, const World& server,
+                  const Bytes& peer_bytes) {
+    HostContext& context = reporter.call->context();
     const Room& room = *reporter.room;
     const std::size_t server_bytes = save_snapshot_without_module(server).size();
     if (const std::size_t limit = peer_snapshot_bytes_max(context.settings, server_bytes);

@@ -17,7 +17,7 @@ std::string file_text(const StoredFile& file, const ReplayIndex& replays) {
     return entry.text();
 }
 
-Answer list_files(Context& context, const std::optional<std::string>& kind) {
+RpcAnswer list_files(HostContext& context, const std::optional<std::string>& kind) {
     auto files = context.folder.list();
     if (!files) return disk_refusal(files.error());
     std::erase_if(*files, [&kind](const StoredFile& file) { return kind && file.kind != *kind; });
@@ -27,7 +27,7 @@ Answer list_files(Context& context, const std::optional<std::string>& kind) {
     return ObjectBuilder{}.list("files", *files, describe).text();
 }
 
-Answer delete_file(Context& context, const std::string& path) {
+RpcAnswer delete_file(HostContext& context, const std::string& path) {
     if (context.replays.is_in_use(path)) {
         return refusal("file_in_use", "'{}' is in use: close its world first", path);
     }
@@ -39,7 +39,7 @@ Answer delete_file(Context& context, const std::string& path) {
     return empty_result();
 }
 
-Answer read_chunk(DataFolder& folder, const std::string& path, const ChunkRange& range) {
+RpcAnswer read_chunk(DataFolder& folder, const std::string& path, const ChunkRange& range) {
     const auto file = folder.open_stored(path);
     if (!file) return file.error();
     const Result<std::uint64_t> size = (*file)->size();

@@ -20,7 +20,7 @@ RpcResult<SharedGame> load_uploaded_game(const Call& call, const UploadChunk& ch
     return *std::move(game);
 }
 
-Answer store_game(Context& context, const SharedGame& game) {
+RpcAnswer store_game(HostContext& context, const SharedGame& game) {
     const RpcResult<void> added = context.games.add(game);
     if (added) return game_text({game, GameSource::upload});
     if (added.error().reason == "disk_error") context.counters.disk_failures.add();
@@ -29,7 +29,7 @@ Answer store_game(Context& context, const SharedGame& game) {
 
 void reply_with_module_chunk(const Call& call, const SharedGame& game, const ChunkRange& range) {
     if (!game) return call->reply(refusal("unknown_game", "there is no module with that digest"));
-    reply_from_worker(call, [game, range]() -> Answer {
+    reply_from_worker(call, [game, range]() -> RpcAnswer {
         const std::span<const std::byte> bytes = module_of(*game)->bytes;
         const RpcResult<std::size_t> length = range.length_within(bytes.size());
         if (!length) return length.error();
@@ -76,7 +76,7 @@ void game_remove(const Call& call) {
     std::string name;
     call->params().required("name", name);
     if (refuses_params(call)) return;
-    reply_from_disk(call, [&games = call->context().games, name]() -> Answer {
+    reply_from_disk(call, [&games = call->context().games, name]() -> RpcAnswer {
         const RpcResult<void> removed = games.remove(name);
         return removed ? empty_result() : removed.error();
     });

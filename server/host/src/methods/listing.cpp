@@ -35,7 +35,7 @@ std::string room_text(Room& room, Role reader) {
         .text();
 }
 
-Answer list_rooms(const Call& call) {
+RpcAnswer list_rooms(const Call& call) {
     const Grant& grant = call->state().grant;
     std::vector<std::shared_ptr<Room>> rooms;
     if (grant.role == Role::owner) {
@@ -52,7 +52,7 @@ void describe_room(const Call& call, Room& room) {
     call->reply(room_text(room, call->state().grant.role));
 }
 
-Answer describe_stored(const std::string& path, ReplayCursor& cursor) {
+RpcAnswer describe_stored(const std::string& path, ReplayCursor& cursor) {
     const RpcResult<TickRange> range = cursor.tick_range();
     if (!range) return range.error();
     const RpcResult<TickView> last = cursor.seek(range->last_tick);

@@ -50,17 +50,17 @@ void schedule_in_room(const Call& call, Room& room, Access access, const RoomMet
                      }});
 }
 
-Task replying(const Call& call, std::function<Answer()> work) {
+Task replying(const Call& call, std::function<RpcAnswer()> work) {
     return [call, work = std::move(work)] { call->reply(within_memory(work)); };
 }
 
 }  // namespace
 
-void reply_from_disk(const Call& call, std::function<Answer()> work) {
+void reply_from_disk(const Call& call, std::function<RpcAnswer()> work) {
     call->context().runtime.post(Pool::disk, replying(call, std::move(work)));
 }
 
-void reply_from_worker(const Call& call, std::function<Answer()> work) {
+void reply_from_worker(const Call& call, std::function<RpcAnswer()> work) {
     call->post_work(replying(call, std::move(work)));
 }
 

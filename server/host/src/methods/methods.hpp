@@ -14,7 +14,7 @@
 
 namespace bitstep::host {
 
-inline Answer empty_result() {
+inline RpcAnswer empty_result() {
     return std::string{"{}"};
 }
 
@@ -27,8 +27,8 @@ void run_step(const Call& call, const Step& step) {
 }
 
 /// Replies with what `work` returns, from the disk's pool or from a worker.
-void reply_from_disk(const Call& call, std::function<Answer()> work);
-void reply_from_worker(const Call& call, std::function<Answer()> work);
+void reply_from_disk(const Call& call, std::function<RpcAnswer()> work);
+void reply_from_worker(const Call& call, std::function<RpcAnswer()> work);
 
 /// Replies with the error if `result` has one, and returns whether it did.
 template <class T>

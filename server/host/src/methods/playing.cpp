@@ -58,7 +58,7 @@ RpcResult<void> check_join(const Grant& grant, const Room& room, JoinRequest& re
 /// A guest's join counts toward its seat's quota, with a fixed part for the leave and the syncs.
 RpcResult<void> charge_join(const Call& call, Room& room, Seat seat, std::size_t data_bytes) {
     if (call->is_owner()) return {};
-    Context& context = call->context();
+    HostContext& context = call->context();
     const Instant now = context.runtime.now();
     if (!room.quotas().may_record(seat, now)) {
         context.log.incident(Incident::recording_quota, "world '{}': seat {} joins too often",
@@ -70,7 +70,7 @@ RpcResult<void> charge_join(const Call& call, Room& room, Seat seat, std::size_t
     return {};
 }
 
-Answer describe_seat(const Call& call, Room& room, std::string_view secret) {
+RpcAnswer describe_seat(const Call& call, Room& room, std::string_view secret) {
     const SeatedPlayer* player = room.seats().held_by(*call);
     if (player == nullptr) return not_seated(room);
     return ObjectBuilder{}

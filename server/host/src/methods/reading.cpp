@@ -8,7 +8,7 @@ namespace bitstep::host {
 namespace {
 
 /// The snapshot is kept until its last chunk is read.
-Answer snapshot_chunk(std::optional<SessionState::Download>& download, const ChunkRange& range) {
+RpcAnswer snapshot_chunk(std::optional<SessionState::Download>& download, const ChunkRange& range) {
     const RpcResult<std::size_t> length = range.length_within(download->bytes.size());
     if (!length) return length.error();
     ObjectBuilder result;
@@ -18,8 +18,8 @@ Answer snapshot_chunk(std::optional<SessionState::Download>& download, const Chu
     return result.text();
 }
 
-Answer start_download(const Call& call, const std::string& name, const World& world,
-                      const ChunkRange& range, bool with_module) {
+RpcAnswer start_download(const Call& call, const std::string& name, const World& world,
+                         const ChunkRange& range, bool with_module) {
     std::optional<SessionState::Download>& download = call->state().download;
     download.reset();
     Bytes bytes = with_module ? save_snapshot(world) : save_snapshot_without_module(world);

@@ -23,7 +23,7 @@ struct FileRead {
     /// What a guest's cursor counts toward its memory.
     std::size_t world_bytes = 0;
     std::optional<Tick> tick;
-    std::function<Answer(ReplayCursor&)> use;
+    std::function<RpcAnswer(ReplayCursor&)> use;
 };
 
 RpcResult<ReplayCursor*> cursor_for(const FileRead& read) {
@@ -65,15 +65,15 @@ void read_stored(FileRead read) {
     read.call->reply(refusal("forbidden", "a ticket does not allow reading a path"));
 }
 
-std::function<Answer(ReplayCursor&)> at_tick(std::optional<Tick> tick, Reader reader) {
-    return [tick, reader = std::move(reader)](ReplayCursor& cursor) -> Answer {
+std::function<RpcAnswer(ReplayCursor&)> at_tick(std::optional<Tick> tick, TickReader reader) {
+    return [tick, reader = std::move(reader)](ReplayCursor& cursor) -> RpcAnswer {
         const RpcResult<TickView> view = cursor.seek(tick);
         if (!view) return view.error();
         return reader(*view);
     };
 }
 
-void read_room(const Call& call, Room& room, Tick tick, Reading reading, const Reader& reader) {
+void read_room(const Call& call, Room& room, Tick tick, Reading reading, const TickReader& reader) {
     if (tick != room.tick() || reading == Reading::recorded || !room.has_state()) {
         return read_past(call, room, tick, reader);
     }
@@ -107,7 +107,7 @@ Source Source::read(json::ObjectReader& params) {
     return source;
 }
 
-void read_source(const Call& call, const Source& source, Reading reading, Reader reader) {
+void read_source(const Call& call, const Source& source, Reading reading, TickReader reader) {
     if (refuses_params(call)) return;
     if (source.world.empty()) {
         return read_stored(
@@ -120,7 +120,7 @@ void read_source(const Call& call, const Source& source, Reading reading, Reader
         });
 }
 
-void read_past(const Call& call, const Room& room, Tick tick, Reader reader) {
+void read_past(const Call& call, const Room& room, Tick tick, TickReader reader) {
     if (tick < room.first_tick() || tick > room.tick()) {
         return call->reply(refusal("unknown_tick", "world '{}' has no tick {}: it has {} to {}",
                                    room.name(), tick, room.first_tick(), room.tick()));
@@ -132,7 +132,7 @@ void read_past(const Call& call, const Room& room, Tick tick, Reader reader) {
 }
 
 void use_stored(const Call& call, const std::string& path,
-                std::function<Answer(ReplayCursor&)> use) {
+                std::function<RpcAnswer(ReplayCursor&)> use) {
     read_stored({.call = call, .path = path, .use = std::move(use)});
 }
 

@@ -33,16 +33,16 @@ enum class Reading : std::uint8_t {
     recorded
 };
 
-using Reader = std::function<Answer(const TickView&)>;
+using TickReader = std::function<RpcAnswer(const TickView&)>;
 
 /// Checks the parameters, which must all have been read, and replies with what `reader` returns.
-void read_source(const Call& call, const Source& source, Reading reading, Reader reader);
+void read_source(const Call& call, const Source& source, Reading reading, TickReader reader);
 
 /// The same for a tick of a room's replay. Call it on the room's strand.
-void read_past(const Call& call, const Room& room, Tick tick, Reader reader);
+void read_past(const Call& call, const Room& room, Tick tick, TickReader reader);
 
 /// Replies with what `use` returns, on a worker, for a file that a client has named.
 void use_stored(const Call& call, const std::string& path,
-                std::function<Answer(ReplayCursor&)> use);
+                std::function<RpcAnswer(ReplayCursor&)> use);
 
 }  // namespace bitstep::host

@@ -8,8 +8,8 @@
 namespace bitstep::host {
 namespace {
 
-Answer write_save(Context& context, const std::string& path, const World& world,
-                  bool replaces_any) {
+RpcAnswer write_save(HostContext& context, const std::string& path, const World& world,
+                     bool replaces_any) {
     const std::string_view game = replaces_any ? "" : world.game().name().view();
     const RpcResult<void> saved = context.folder.replace_save(path, save_snapshot(world), game);
     if (saved)
@@ -69,7 +69,7 @@ void world_close(const Call& call, Room& room) {
                                    .unless_empty("fault", status.fault.view())
                                    .text();
     room.close([call, result, kept = room.shared_from_this()](const Status& closed) {
-        const Answer answer = closed ? Answer{result} : disk_refusal(closed.error());
+        const RpcAnswer answer = closed ? RpcAnswer{result} : disk_refusal(closed.error());
         // The caller's reports come before the answer.
         kept->post([call, answer, kept] {
             after_catching_up(call, *kept, [call, answer] { call->reply(answer); });

@@ -27,7 +27,7 @@ struct RoomReplay {
 
 using Reports = RpcResult<std::vector<Message>>;
 
-RpcResult<void> open_cursor(Context& context, Subscription& subscription,
+RpcResult<void> open_cursor(HostContext& context, Subscription& subscription,
                             const RoomReplay& replay) {
     if (subscription.cursor) return {};
     RpcResult<MemoryLease> lease = subscription.session->reserve(replay.world_bytes);
@@ -40,7 +40,7 @@ RpcResult<void> open_cursor(Context& context, Subscription& subscription,
 
 /// Works for one time slice, which a long seek can use up before any report is written.
 Reports write_reports(const Room& room, Subscription& subscription, const RoomReplay& replay) {
-    Context& context = room.context();
+    HostContext& context = room.context();
     if (const RpcResult<void> opened = open_cursor(context, subscription, replay); !opened) {
         return opened.error();
     }

@@ -113,7 +113,7 @@ void Room::close(const Completion& done) {
     context_.log.info("closed world '{}' at tick {}: {}", name_, tick_, replay_path());
 
     post_to_disk([self = shared_from_this(), has_end_mark, done] {
-        Context& context = self->context_;
+        HostContext& context = self->context_;
         const Status status = self->retire_files(has_end_mark);
         context.replays.close(self->replay_path());
         context.replays.prune();

@@ -9,7 +9,7 @@
 namespace bitstep::host {
 namespace {
 
-void set_crashed_world_aside(Context& context, std::vector<std::string>& names) {
+void set_crashed_world_aside(HostContext& context, std::vector<std::string>& names) {
     const std::string crashed = context.folder.crashed_world();
     if (crashed.empty()) return;
     if (std::erase(names, crashed) > 0) {
@@ -25,7 +25,7 @@ void set_crashed_world_aside(Context& context, std::vector<std::string>& names) 
 
 }  // namespace
 
-Status open_room(Context& context, const RoomSetup& setup, World world) {
+Status open_room(HostContext& context, const RoomSetup& setup, World world) {
     WorldFile file{
         .setup = setup, .records = unclaimed_seats(world), .build_id = context.settings.build_id};
     const auto room = std::make_shared<Room>(context, setup.name);
@@ -48,7 +48,7 @@ Status open_room(Context& context, const RoomSetup& setup, World world) {
     return {};
 }
 
-void resume_rooms(Context& context, std::vector<std::string> names) {
+void resume_rooms(HostContext& context, std::vector<std::string> names) {
     set_crashed_world_aside(context, names);
     for (const std::string& name : names) context.replays.protect_name(name);
     context.replays.scan();
@@ -58,7 +58,7 @@ void resume_rooms(Context& context, std::vector<std::string> names) {
     context.rooms.resume(rooms);
 }
 
-Status set_world_aside(Context& context, const std::string& name) {
+Status set_world_aside(HostContext& context, const std::string& name) {
     const Result<std::string> path = context.folder.set_aside(name);
     if (!path) {
         context.log.error("world '{}' cannot be set aside: {}", name, path.error().text());

@@ -9,16 +9,16 @@
 
 namespace bitstep::host {
 
-struct Context;
+struct HostContext;
 
 /// Makes a new world durable and lists it. Its name is reserved, and a failure leaves no file.
-Status open_room(Context& context, const RoomSetup& setup, World world);
+Status open_room(HostContext& context, const RoomSetup& setup, World world);
 
 /// Lists each world as resuming, and starts its recovery. A world that crashed the last server is
 /// set aside instead.
-void resume_rooms(Context& context, std::vector<std::string> names);
+void resume_rooms(HostContext& context, std::vector<std::string> names);
 
 /// Moves a world's file to where no start looks, and logs the outcome.
-Status set_world_aside(Context& context, const std::string& name);
+Status set_world_aside(HostContext& context, const std::string& name);
 
 }  // namespace bitstep::host

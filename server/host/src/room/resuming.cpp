@@ -99,7 +99,7 @@ void Room::schedule_resume() {
 void Room::abandon_files(bool sets_aside, const Completion& done) {
     mark_gone();
     post_to_disk([self = shared_from_this(), sets_aside, done] {
-        Context& context = self->context_;
+        HostContext& context = self->context_;
         const Status status = sets_aside
                                   ? set_world_aside(context, self->name_)
                                   : context.folder.remove(DataFolder::world_path(self->name_));

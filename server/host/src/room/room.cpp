@@ -11,7 +11,7 @@
 
 namespace bitstep::host {
 
-Room::Room(Context& context, std::string name)
+Room::Room(HostContext& context, std::string name)
     : context_(context),
       name_(std::move(name)),
       strand_(context.runtime, Pool::ticks),

@@ -37,13 +37,13 @@ public:
     using Completion = std::function<void(const Status&)>;
 
     /// A room with no world yet. `open` or `post_resume` gives it one.
-    Room(Context& context, std::string name);
+    Room(HostContext& context, std::string name);
     /// Call it before other threads know the room.
     void open(const WorldFile& file, Recording::Owner recording);
 
     // From any thread.
 
-    [[nodiscard]] Context& context() const { return context_; }
+    [[nodiscard]] HostContext& context() const { return context_; }
     [[nodiscard]] const std::string& name() const { return name_; }
     [[nodiscard]] SharedStatus& shared_status() { return shared_status_; }
     [[nodiscard]] SeatQuotas& quotas() { return quotas_; }
@@ -197,7 +197,7 @@ private:
     /// On the disk's strand.
     Status retire_files(bool has_end_mark);
 
-    Context& context_;
+    HostContext& context_;
     const std::string name_;
     Strand strand_;
     Strand disk_strand_;

@@ -160,7 +160,7 @@ void Session::run_request() {
     dispatch(shared_from_this());
 }
 
-void Session::reply(const Answer& answer) {
+void Session::reply(const RpcAnswer& answer) {
     ++reply_count_;
     const RpcResult<void> added = within_memory([&] {
         const RpcResult<void> reserved = reserve_for_answer(answer);
@@ -174,7 +174,7 @@ void Session::reply(const Answer& answer) {
     post_next_request();
 }
 
-RpcResult<void> Session::reserve_for_answer(const Answer& answer) {
+RpcResult<void> Session::reserve_for_answer(const RpcAnswer& answer) {
     if (!account_ || !answer) return {};
     if (message_.reply_bytes() + answer->size() <= uncounted_output_bytes) return {};
     RpcResult<MemoryLease> lease = reserve(answer->size());

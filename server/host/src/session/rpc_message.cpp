@@ -55,7 +55,7 @@ RpcResult<void> RpcMessage::next_request() {
     return {};
 }
 
-void RpcMessage::add_answer(const Answer& answer) {
+void RpcMessage::add_answer(const RpcAnswer& answer) {
     ++answered_;
     if (is_notification()) return;
     if (!batch_.empty()) reply_ += reply_.empty() ? '[' : ',';

@@ -24,7 +24,7 @@ public:
 
     /// Moves to the next request, which must then be answered, also if it is refused here.
     RpcResult<void> next_request();
-    void add_answer(const Answer& answer);
+    void add_answer(const RpcAnswer& answer);
 
     [[nodiscard]] const std::string& method() const { return request_.method; }
     /// Set for an input that was read without the JSON parser, and so has no `params`.

@@ -21,7 +21,7 @@ Refusal ended_ticket() {
                    "the ticket has ended: its world has closed, or its seat was kicked");
 }
 
-bool is_admitted(const Context& context, const Grant& grant) {
+bool is_admitted(const HostContext& context, const Grant& grant) {
     if (grant.role == Role::owner) return true;
     const std::shared_ptr<Room> room = context.rooms.find(grant.world);
     return room && room->shared_status().admits(grant);
@@ -29,7 +29,7 @@ bool is_admitted(const Context& context, const Grant& grant) {
 
 }  // namespace
 
-Session::Session(Context& context, std::shared_ptr<Connection> connection,
+Session::Session(HostContext& context, std::shared_ptr<Connection> connection,
                  const ConnectionInfo& info)
     : context_(context),
       connection_(std::move(connection)),

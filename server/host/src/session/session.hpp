@@ -21,7 +21,7 @@
 
 namespace bitstep::host {
 
-struct Context;
+struct HostContext;
 class Room;
 
 /// What one request of a connection leaves for a later one.
@@ -61,7 +61,8 @@ struct SessionState {
 /// `reply`, which starts the next request.
 class Session final : public Receiver, public std::enable_shared_from_this<Session> {
 public:
-    Session(Context& context, std::shared_ptr<Connection> connection, const ConnectionInfo& info);
+    Session(HostContext& context, std::shared_ptr<Connection> connection,
+            const ConnectionInfo& info);
     /// `token` came with the connection, or is empty.
     void open(std::string_view token);
 
@@ -78,13 +79,13 @@ public:
     [[nodiscard]] SessionState& state() { return state_; }
     RpcResult<void> authenticate(std::string_view token);
     /// Ends the request, which must not use the session's request or state afterwards.
-    void reply(const Answer& answer);
+    void reply(const RpcAnswer& answer);
     /// Writes a heartbeat to a client that is not being read, to learn whether it has gone.
     void probe();
 
     // From any thread.
 
-    [[nodiscard]] Context& context() const { return context_; }
+    [[nodiscard]] HostContext& context() const { return context_; }
     [[nodiscard]] const std::string& address() const { return address_; }
     [[nodiscard]] bool is_one_shot() const { return one_shot_; }
     [[nodiscard]] bool is_gone() const { return gone_; }
@@ -131,7 +132,7 @@ private:
     void begin_message(std::string_view message);
     void refuse_message(const Refusal& cause);
     void run_request();
-    [[nodiscard]] RpcResult<void> reserve_for_answer(const Answer& answer);
+    [[nodiscard]] RpcResult<void> reserve_for_answer(const RpcAnswer& answer);
     void end_message();
     [[nodiscard]] std::size_t inline_parse_bytes_max() const;
     /// When the ticket's rate limit allows the next request, if that is not yet.
@@ -151,7 +152,7 @@ private:
     /// Leaves all rooms. Returns false if an earlier call did that.
     bool mark_gone();
 
-    Context& context_;
+    HostContext& context_;
     const std::shared_ptr<Connection> connection_;
     const std::string address_;
     const bool one_shot_;

@@ -15,7 +15,7 @@ Status at_path(const std::string& path, const Status& status) {
     return status ? status : Error{status.error().message, path};
 }
 
-Status write_and_sync(File& file, std::span<const std::byte> bytes) {
+Status write_and_sync(DiskFile& file, std::span<const std::byte> bytes) {
     if (Status written = file.append(bytes); !written) return written;
     return file.sync();
 }
@@ -124,7 +124,7 @@ bool DataFolder::is_replay_path(std::string_view path) {
     return folder_of(path) == replay_files.folder && is_of_kind(file_of(path), replay_files);
 }
 
-Result<std::unique_ptr<File>> DataFolder::open_file(const std::string& path, OpenMode mode) {
+Result<std::unique_ptr<DiskFile>> DataFolder::open_file(const std::string& path, OpenMode mode) {
     auto file = disk_.open(path, mode);
     if (!file) return Error{file.error().message, path};
     return file;

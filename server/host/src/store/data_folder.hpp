@@ -62,7 +62,7 @@ public:
     std::string new_game_path(std::string_view digest);
     [[nodiscard]] static bool is_replay_path(std::string_view path);
 
-    Result<std::unique_ptr<File>> open_file(const std::string& path, OpenMode mode);
+    Result<std::unique_ptr<DiskFile>> open_file(const std::string& path, OpenMode mode);
     /// Whether the file is certainly not there, as opposed to out of reach.
     [[nodiscard]] bool is_missing(const std::string& path);
     /// Replaces a file atomically: a failure leaves either the earlier file or the new one.
@@ -86,7 +86,7 @@ public:
     // For the paths that clients give.
 
     Result<std::vector<StoredFile>> list();
-    RpcResult<std::unique_ptr<File>> open_stored(const std::string& path);
+    RpcResult<std::unique_ptr<DiskFile>> open_stored(const std::string& path);
     RpcResult<void> delete_stored(const std::string& path);
     /// Changes whenever a path may have come to mean another file.
     [[nodiscard]] std::uint64_t generation() const { return generation_; }

@@ -10,7 +10,7 @@ namespace bitstep::host {
 /// A file as the replay library reads it.
 class FileSource final : public ByteSource {
 public:
-    explicit FileSource(File& file) : file_(file) {}
+    explicit FileSource(DiskFile& file) : file_(file) {}
 
     [[nodiscard]] Result<std::uint64_t> size() const override { return file_.size(); }
     [[nodiscard]] Result<std::size_t> read(std::uint64_t offset,
@@ -19,11 +19,11 @@ public:
     }
 
 private:
-    File& file_;
+    DiskFile& file_;
 };
 
 /// A file that cannot be read is taken for a replay, whose reader then names the failure.
-inline bool holds_snapshot(File& file) {
+inline bool holds_snapshot(DiskFile& file) {
     std::array<std::byte, 8> start{};
     return file.read(0, start) && is_snapshot(start);
 }

@@ -27,11 +27,11 @@ Status stopping_without_memory(Match& match, const Work& work) {
 
 }  // namespace
 
-Recording::Recording(Context& context, std::string path, std::unique_ptr<File> file,
+Recording::Recording(HostContext& context, std::string path, std::unique_ptr<DiskFile> file,
                      Tick first_tick)
     : context_(context), path_(std::move(path)), file_(std::move(file)), first_tick_(first_tick) {}
 
-Result<Recording::Owner> Recording::start(Context& context, std::string_view world_name,
+Result<Recording::Owner> Recording::start(HostContext& context, std::string_view world_name,
                                           World world) {
     const std::string path = context.folder.new_replay_path(world_name);
     const std::string temporary = path + std::string{temporary_ending};
@@ -59,8 +59,8 @@ Result<Recording::Owner> Recording::start(Context& context, std::string_view wor
     return recording;
 }
 
-Recording::Owner Recording::resume(Context& context, std::string path, std::unique_ptr<File> file,
-                                   Recovery recovery) {
+Recording::Owner Recording::resume(HostContext& context, std::string path,
+                                   std::unique_ptr<DiskFile> file, Recovery recovery) {
     auto recording = std::make_unique<Recording>(context, std::move(path), std::move(file),
                                                  recovery.info.start_tick);
     const std::uint64_t size = recovery.end.offset;

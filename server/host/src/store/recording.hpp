@@ -11,7 +11,7 @@
 
 namespace bitstep::host {
 
-struct Context;
+struct HostContext;
 
 /// Copying or writing out a world with more actors than this can delay other ticks.
 inline constexpr std::size_t small_world_actors = 256;
@@ -23,12 +23,13 @@ public:
 
     /// Starts a replay under a name that no file has had. The name appears only once the first
     /// keyframe is on the disk, and a failure leaves no file.
-    static Result<Owner> start(Context& context, std::string_view world_name, World world);
+    static Result<Owner> start(HostContext& context, std::string_view world_name, World world);
     /// Appends to a replay whose torn tail has been cut off.
-    static Owner resume(Context& context, std::string path, std::unique_ptr<File> file,
+    static Owner resume(HostContext& context, std::string path, std::unique_ptr<DiskFile> file,
                         Recovery recovery);
 
-    Recording(Context& context, std::string path, std::unique_ptr<File> file, Tick first_tick);
+    Recording(HostContext& context, std::string path, std::unique_ptr<DiskFile> file,
+              Tick first_tick);
 
     [[nodiscard]] Match& match() { return *match_; }
     [[nodiscard]] const std::string& path() const { return path_; }
@@ -52,9 +53,9 @@ private:
     Status write(std::span<const std::byte> bytes) override;
     [[nodiscard]] bool is_keyframe_due() const;
 
-    Context& context_;
+    HostContext& context_;
     const std::string path_;
-    const std::unique_ptr<File> file_;
+    const std::unique_ptr<DiskFile> file_;
     const Tick first_tick_;
     ReplayIndex::LiveSize size_;
     std::optional<Match> match_;

@@ -22,14 +22,14 @@ RecoveryError recovery_error(const FileError& error, const std::string& path) {
     return {path + ": " + error.message, error.kind == FileError::Kind::io};
 }
 
-RecoveryResult<std::unique_ptr<File>> open_existing(Context& context, const std::string& path,
-                                                    OpenMode mode) {
+RecoveryResult<std::unique_ptr<DiskFile>> open_existing(HostContext& context,
+                                                        const std::string& path, OpenMode mode) {
     auto file = context.folder.open_file(path, mode);
     if (!file) return RecoveryError{file.error().text(), !context.folder.is_missing(path)};
     return *std::move(file);
 }
 
-RecoveryResult<WorldFile> load_world_file(Context& context, const std::string& name) {
+RecoveryResult<WorldFile> load_world_file(HostContext& context, const std::string& name) {
     const std::string path = DataFolder::world_path(name);
     const auto opened = open_existing(context, path, OpenMode::read);
     if (!opened) return opened.error();
@@ -43,8 +43,8 @@ RecoveryResult<WorldFile> load_world_file(Context& context, const std::string& n
 /// Whether this build can be trusted to verify the whole replay, and so may append to it. A game
 /// can change without raising its version. So a replay of another build is played from its start,
 /// and one that is too long for that counts as different.
-RecoveryResult<bool> can_append(Context& context, const WorldFile& file, const ByteSource& replay,
-                                Tick last_tick) {
+RecoveryResult<bool> can_append(HostContext& context, const WorldFile& file,
+                                const ByteSource& replay, Tick last_tick) {
     const std::string& build_id = context.settings.build_id;
     const bool is_same_build = !build_id.empty() && file.build_id == build_id;
     // Even the same build may differ, if its game reads a setting. A short check finds most of
@@ -61,7 +61,7 @@ RecoveryResult<bool> can_append(Context& context, const WorldFile& file, const B
 }
 
 /// Copies what follows the replay's last complete record to where an operator can look at it.
-Status keep_junk(Context& context, std::string_view world_name, File& replay,
+Status keep_junk(HostContext& context, std::string_view world_name, DiskFile& replay,
                  const ReplayMark& end) {
     const Result<std::uint64_t> size = replay.size();
     if (!size) return size.error();
@@ -75,8 +75,9 @@ Status keep_junk(Context& context, std::string_view world_name, File& replay,
     return {};
 }
 
-RecoveryResult<Recording::Owner> append_to_replay(Context& context, const WorldFile& file,
-                                                  std::unique_ptr<File> replay, Recovery recovery) {
+RecoveryResult<Recording::Owner> append_to_replay(HostContext& context, const WorldFile& file,
+                                                  std::unique_ptr<DiskFile> replay,
+                                                  Recovery recovery) {
     if (recovery.ends_in_junk) {
         const Status kept = keep_junk(context, file.setup.name, *replay, recovery.end);
         if (!kept)
@@ -97,7 +98,8 @@ RecoveryResult<Recording::Owner> append_to_replay(Context& context, const WorldF
     return Recording::resume(context, file.replay, std::move(replay), std::move(recovery));
 }
 
-RecoveryResult<Recording::Owner> start_new_replay(Context& context, WorldFile file, World world) {
+RecoveryResult<Recording::Owner> start_new_replay(HostContext& context, WorldFile file,
+                                                  World world) {
     if (!world.fault().empty()) {
         return RecoveryError{file.replay + ": only the build that faulted can close it", false};
     }
@@ -119,7 +121,7 @@ RecoveryResult<Recording::Owner> start_new_replay(Context& context, WorldFile fi
     return *std::move(recording);
 }
 
-RecoveryResult<Recording::Owner> recover_recording(Context& context, const WorldFile& file) {
+RecoveryResult<Recording::Owner> recover_recording(HostContext& context, const WorldFile& file) {
     auto replay = open_existing(context, file.replay, OpenMode::append);
     if (!replay) return replay.error();
     const FileSource source{**replay};
@@ -139,7 +141,7 @@ RecoveryResult<Recording::Owner> recover_recording(Context& context, const World
 
 }  // namespace
 
-Result<RecoveredWorld, RecoveryError> recover_world(Context& context, const std::string& name) {
+Result<RecoveredWorld, RecoveryError> recover_world(HostContext& context, const std::string& name) {
     try {
         const CurrentWorld current{name};
         RecoveryResult<WorldFile> file = load_world_file(context, name);
@@ -152,7 +154,7 @@ Result<RecoveredWorld, RecoveryError> recover_world(Context& context, const std:
     }
 }
 
-Status probe_free_space(Context& context, const std::string& path, std::size_t bytes) {
+Status probe_free_space(HostContext& context, const std::string& path, std::size_t bytes) {
     const auto file = context.folder.open_file(path, OpenMode::append);
     if (!file) return file.error();
     const Result<std::uint64_t> size = (*file)->size();

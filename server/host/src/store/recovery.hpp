@@ -22,9 +22,9 @@ struct RecoveryError {
 
 /// Goes on from the last complete tick of the world's replay. If this build might not reproduce
 /// that replay, the world goes on in a new one.
-Result<RecoveredWorld, RecoveryError> recover_world(Context& context, const std::string& name);
+Result<RecoveredWorld, RecoveryError> recover_world(HostContext& context, const std::string& name);
 
 /// Checks that `bytes` more can be written to a replay, and leaves its size as it was.
-Status probe_free_space(Context& context, const std::string& path, std::size_t bytes);
+Status probe_free_space(HostContext& context, const std::string& path, std::size_t bytes);
 
 }  // namespace bitstep::host

@@ -10,7 +10,7 @@ namespace {
 /// Up to this far ahead, playing on is likely to cost less than starting from a keyframe.
 constexpr Tick play_on_ticks_max = 300;
 
-RpcResult<World> read_save(File& file, const std::string& path, const GameFinder& games) {
+RpcResult<World> read_save(DiskFile& file, const std::string& path, const GameFinder& games) {
     const Result<Bytes> bytes = read_all(FileSource{file});
     if (!bytes) return disk_refusal({bytes.error().message, path});
     auto world = open_snapshot(*bytes, games);
@@ -27,13 +27,13 @@ Refusal file_refusal(std::string_view what, const FileError& error) {
     return refusal(reason, "{}: {}", what, error.message);
 }
 
-RpcResult<World> load_save(Context& context, const std::string& path) {
+RpcResult<World> load_save(HostContext& context, const std::string& path) {
     const auto file = context.folder.open_stored(path);
     if (!file) return file.error();
     return read_save(**file, path, context.games.finder());
 }
 
-RpcResult<std::unique_ptr<ReplayCursor>> ReplayCursor::open(Context& context,
+RpcResult<std::unique_ptr<ReplayCursor>> ReplayCursor::open(HostContext& context,
                                                             const std::string& path,
                                                             MemoryLease lease) {
     const std::uint64_t generation = context.folder.generation();
@@ -49,8 +49,8 @@ RpcResult<std::unique_ptr<ReplayCursor>> ReplayCursor::open(Context& context,
     return cursor;
 }
 
-ReplayCursor::ReplayCursor(Context& context, std::string path, std::uint64_t generation,
-                           std::unique_ptr<File> file)
+ReplayCursor::ReplayCursor(HostContext& context, std::string path, std::uint64_t generation,
+                           std::unique_ptr<DiskFile> file)
     : context_(context),
       path_(std::move(path)),
       generation_(generation),

@@ -12,7 +12,7 @@
 
 namespace bitstep::host {
 
-struct Context;
+struct HostContext;
 
 /// A world at one tick, with what went into that tick and came out of it.
 struct TickView {
@@ -39,10 +39,11 @@ class ReplayCursor {
 public:
     /// `path` may come from a client.
     /// `lease` pays for the cursor's copy of the world.
-    static RpcResult<std::unique_ptr<ReplayCursor>> open(Context& context, const std::string& path,
+    static RpcResult<std::unique_ptr<ReplayCursor>> open(HostContext& context,
+                                                         const std::string& path,
                                                          MemoryLease lease = {});
-    ReplayCursor(Context& context, std::string path, std::uint64_t generation,
-                 std::unique_ptr<File> file);
+    ReplayCursor(HostContext& context, std::string path, std::uint64_t generation,
+                 std::unique_ptr<DiskFile> file);
 
     /// Whether opening `path` now would give the same file.
     [[nodiscard]] bool is_current(const std::string& path) const;
@@ -64,10 +65,10 @@ private:
     FileResult<bool> play_toward(Tick tick, Instant deadline);
     FileStatus reopen_before(Tick tick);
 
-    Context& context_;
+    HostContext& context_;
     const std::string path_;
     const std::uint64_t generation_;
-    const std::unique_ptr<File> file_;
+    const std::unique_ptr<DiskFile> file_;
     const FileSource source_;
     MemoryLease lease_;
     /// One of these two is set, unless the last seek failed.
@@ -86,6 +87,6 @@ private:
 Refusal file_refusal(std::string_view what, const FileError& error);
 
 /// The world in a stored snapshot. `path` may come from a client.
-RpcResult<World> load_save(Context& context, const std::string& path);
+RpcResult<World> load_save(HostContext& context, const std::string& path);
 
 }  // namespace bitstep::host

@@ -72,7 +72,7 @@ Refusal DataFolder::explain_failure(const std::string& path, const Error& error)
     return disk_refusal(error);
 }
 
-RpcResult<std::unique_ptr<File>> DataFolder::open_stored(const std::string& path) {
+RpcResult<std::unique_ptr<DiskFile>> DataFolder::open_stored(const std::string& path) {
     if (const RpcResult<void> checked = check_stored(path); !checked) return checked.error();
     auto file = open_file(path, OpenMode::read);
     if (!file) return explain_failure(path, file.error());

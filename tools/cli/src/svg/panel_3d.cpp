@@ -129,16 +129,16 @@ private:
     std::optional<Capsule> round_;
 };
 
-struct Contact {
+struct ContactMark {
     Pair pair;
     Manifold manifold;
     bool blocks;
 };
 
 // It stops soon after `contacts_max`.
-std::vector<Contact> contacts_of(const World& world, std::span<const Wireframe> colliders,
-                                 const Report* report) {
-    std::vector<Contact> contacts;
+std::vector<ContactMark> contacts_of(const World& world, std::span<const Wireframe> colliders,
+                                     const Report* report) {
+    std::vector<ContactMark> contacts;
     for (const Event& event :
          report != nullptr ? std::span{report->events} : std::span<const Event>{}) {
         if (const Hit* hit = std::get_if<Hit>(&event))
@@ -158,8 +158,8 @@ std::vector<Contact> contacts_of(const World& world, std::span<const Wireframe> 
 }
 
 void draw_contacts(SvgWriter& writer, const Projector& projector,
-                   std::span<const Contact> contacts) {
-    for (const Contact& contact : contacts.first(std::min(contacts.size(), contacts_max))) {
+                   std::span<const ContactMark> contacts) {
+    for (const ContactMark& contact : contacts.first(std::min(contacts.size(), contacts_max))) {
         const Vec3d point = Vec3d::of(contact.manifold.point);
         const Vec3d tip = point + Vec3d::of(contact.manifold.normal) *
                                       (normal_pixels * projector.pixel_at(point));
@@ -173,7 +173,7 @@ void draw_contacts(SvgWriter& writer, const Projector& projector,
                         number(contact.pair.a.actor), number(contact.pair.b.actor),
                         to_string(contact.manifold.depth)));
     }
-    const auto hits = std::ranges::count(contacts, true, &Contact::blocks);
+    const auto hits = std::ranges::count(contacts, true, &ContactMark::blocks);
     const auto overlaps = std::ssize(contacts) - hits;
     if (hits > 0) writer.add_legend_entry(hit_colour, "hit and normal");
     if (overlaps > 0) writer.add_legend_entry(overlap_colour, "overlap and normal");

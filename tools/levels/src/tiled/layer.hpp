@@ -28,7 +28,7 @@ struct TiledMap {
     const TiledFile& file;
     FileCache& files;
     SceneBuilder& builder;
-    Selection selection;
+    LayerSelection selection;
     GidMapper gids;
     std::int64_t cell_width = 1;
     std::int64_t cell_height = 1;

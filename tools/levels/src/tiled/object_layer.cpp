@@ -33,7 +33,7 @@ Transform2d image_to_object(const TiledObject& object, const TileInstance& insta
 }
 
 Boxes boxes_of_object(TiledMap& map, const TiledLayer& layer, const TiledObject& object,
-                      const std::optional<TileInstance>& tile, Role role) {
+                      const std::optional<TileInstance>& tile, LayerRole role) {
     const Transform2d to_object =
         tile ? image_to_object(object, *tile) : Transform2d{std::identity{}};
     const Transform2d to_map = [&](PointF point) {
@@ -42,7 +42,7 @@ Boxes boxes_of_object(TiledMap& map, const TiledLayer& layer, const TiledObject&
     };
     const ObjectShape outline =
         (tile ? ObjectShape::rectangle(tile->tile->size) : object.shape).transformed(to_map);
-    if (role == Role::marker) return {{top_left_pixel(outline)}};
+    if (role == LayerRole::marker) return {{top_left_pixel(outline)}};
     auto rects = tile ? map.collision_rects(layer, *tile, to_map) : std::nullopt;
     return rects ? Boxes{*std::move(rects)} : to_boxes(outline);
 }
@@ -52,8 +52,8 @@ void add_object(TiledMap& map, const TiledLayer& layer, const JsonValue& value) 
     const std::optional<TileInstance> tile =
         object.gid_template != nullptr ? map.gids.find_in_template(object.gid, *object.gid_template)
                                        : map.gids.find(object.gid);
-    const Role role = map.selection.role_of(layer.index, labels_of_object(object, tile));
-    if (role == Role::none) return;
+    const LayerRole role = map.selection.role_of(layer.index, labels_of_object(object, tile));
+    if (role == LayerRole::none) return;
 
     const Boxes boxes = boxes_of_object(map, layer, object, tile, role);
     for (const PixelRect& rect : boxes.rects)

@@ -15,7 +15,7 @@ constexpr std::size_t different_tiles_max = 1 << 20;
 
 /// What a tile adds to the scene at each cell that has it.
 struct CellCollision {
-    Role role = Role::none;
+    LayerRole role = LayerRole::none;
     /// Relative to the cell's top left corner. Nothing means the whole cell.
     std::optional<std::vector<PixelRect>> rects;
 };
@@ -39,8 +39,8 @@ PixelRect bounds_of(const TiledMap& map, const TiledLayer& layer, const JsonValu
 CellCollision collision_of(TiledMap& map, const TiledLayer& layer, std::uint32_t flagged_gid) {
     const std::optional<TileInstance> instance = map.gids.find(flagged_gid);
     if (!instance) return {};
-    const Role role = map.selection.role_of(layer.index, instance->labels({}));
-    if (role == Role::none || role == Role::marker) return {role};
+    const LayerRole role = map.selection.role_of(layer.index, instance->labels({}));
+    if (role == LayerRole::none || role == LayerRole::marker) return {role};
 
     const PointF cell{static_cast<double>(map.cell_width), static_cast<double>(map.cell_height)};
     const PointF size = instance->layout.scales_to_grid ? cell : instance->tile->size;

@@ -14,9 +14,9 @@ namespace bitstep::host {
 
 /// An open file, which stays usable if it is renamed or removed. `read` and `sync` may run on
 /// other threads during any call.
-class File {
+class DiskFile {
 public:
-    virtual ~File() = default;
+    virtual ~DiskFile() = default;
 
     [[nodiscard]] virtual Result<std::uint64_t> size() = 0;
     /// Fills `bytes` from `offset`, and returns the count, which is less only at the file's end.
@@ -64,7 +64,7 @@ public:
     virtual Status sync_folder(const std::string& folder) = 0;
 
     /// Opens a regular file. It refuses a symbolic link, which could lead out of the data folder.
-    virtual Result<std::unique_ptr<File>> open(const std::string& path, OpenMode mode) = 0;
+    virtual Result<std::unique_ptr<DiskFile>> open(const std::string& path, OpenMode mode) = 0;
     /// Replaces `to` in one step, if it exists.
     virtual Status rename(const std::string& from, const std::string& to) = 0;
     virtual Status remove(const std::string& path) = 0;

@@ -15,7 +15,7 @@
 
 namespace bitstep::host {
 
-struct Context;
+struct HostContext;
 
 /// Refuses settings with which no host would start.
 Status check(const Settings& settings);
@@ -36,7 +36,7 @@ public:
     /// Locks the data folder, loads its uploaded games, and starts to resume its worlds.
     static Result<std::unique_ptr<Host>> start(Settings settings, const Games& games,
                                                Runtime& runtime, Disk& disk);
-    explicit Host(std::unique_ptr<Context> context);
+    explicit Host(std::unique_ptr<HostContext> context);
     ~Host();
 
     /// Takes a new connection. One that is past the limit, or comes after `stop`, is told so and
@@ -55,7 +55,7 @@ public:
     void run_watchdog();
 
 private:
-    std::unique_ptr<Context> context_;
+    std::unique_ptr<HostContext> context_;
 };
 
 }  // namespace bitstep::host
