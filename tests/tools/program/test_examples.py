@@ -39,6 +39,8 @@ def folder(tmp_path_factory: pytest.TempPathFactory) -> Path:
     """The files that the examples name. The replay is the one that the example of `run` makes."""
     made = tmp_path_factory.mktemp("examples")
     shutil.copy(ROOT / "protocol/python/examples/drop.json", made / "scene.json")
+    for source in ("race.cpp", "race.hpp"):
+        shutil.copy(ROOT / "tests/support/race" / source, made)
     (made / "frames.jsonl").write_text('{"tick": 9, "commands": [{"op": "destroy", "id": 2}]}')
     layers = [int_grid("Collisions", [1, 3, 0]), int_grid("Ledges", [0, 0, 1])]
     cave = {"identifier": "Cave", "pxWid": 24, "pxHei": 8, "layerInstances": layers}

@@ -56,6 +56,7 @@ public:
 
     Result<BuiltModule> run() {
         std::vector<CommandLine> commands;
+        commands.reserve(options_.sources.size() + 1);
         for (const std::string& source : options_.sources) commands.push_back(compile_game(source));
         if (has_cpp_) commands.push_back(compile(folder_ + "/library/all.cc"));
         Status status = run_all(commands);
