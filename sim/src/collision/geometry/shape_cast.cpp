@@ -25,6 +25,8 @@ constexpr std::int64_t skin_margin = 640;
 // A direction that closes on a surface no faster than this runs along it, as far as a normal with
 // 16 fraction bits can tell.
 constexpr std::int64_t tangent_speed_max = 3 * (unit_one >> Fixed::fraction_bits);
+// The rounding of a direction adds one step of `Fixed` for each raw distance of this many bits.
+constexpr int far_bits = 31;
 // Tangent paths converge slowest, and take one iteration for each bit.
 constexpr int advancements_max = 64;
 
@@ -105,7 +107,7 @@ public:
           bits_(unit_bits - bits_in({near.reach, 0, 0})),
           skipped_(near.from),
           end_(fine(near.to - near.from)),
-          tolerance_(fine(1 + (near.from >> 31)) + 3),
+          tolerance_(fine(1 + (near.from >> far_bits)) + 3),
           line_{in_frame(fine_offset(cast.path, near.from, target.centre, bits_)),
                 in_frame(cast.path.direction)},
           direction_error_(in_frame(cast.direction_error)),
@@ -134,7 +136,12 @@ private:
         return to_local(frame_, signed_like(v, sign_));
     }
     [[nodiscard]] std::int64_t skin() const { return skin_tolerances * tolerance_; }
-    [[nodiscard]] std::int64_t landing_gap_max() const { return skin() + fine(extra_gap_max); }
+    [[nodiscard]] bool is_far() const { return (skipped_ >> far_bits) > 0; }
+    /// A far target has a thicker skin. It gets no extra gap, so that the next cast, which starts
+    /// near the target, still finds itself on the surface.
+    [[nodiscard]] std::int64_t landing_gap_max() const {
+        return is_far() ? skin() : skin() + fine(extra_gap_max);
+    }
 
     [[nodiscard]] PathSample sample(std::int64_t distance) const {
         const Separation separation = separation_.at(line_.at(distance));
@@ -144,6 +151,7 @@ private:
 
     /// How much nearer to the plane a move along `normalized(direction)` gets.
     [[nodiscard]] std::int64_t drift(const PathSample& plane, std::int64_t distance) const {
+        if (is_far()) return 0;
         const std::int64_t rate =
             -round_off(dot(plane.separation.normal, direction_error_), unit_bits);
         const std::int64_t travelled =
