@@ -72,11 +72,11 @@ private:
         return 3;
     }
     static int get_seed(lua_State* lua) {
-        lua_pushinteger(lua, of(lua).world_->get(id_in(lua), of(lua).seed_));
+        lua_pushinteger(lua, of(lua).world_->get(id_in(lua), of(lua).seed_var()));
         return 1;
     }
     static int set_seed(lua_State* lua) {
-        of(lua).world_->set(id_in(lua), of(lua).seed_, luaL_checkinteger(lua, 2));
+        of(lua).world_->set(id_in(lua), of(lua).seed_var(), luaL_checkinteger(lua, 2));
         return 0;
     }
     static int move_by(lua_State* lua) {

@@ -23,6 +23,9 @@ public:
     }
 
 protected:
+    [[nodiscard]] const ActorVar<std::int64_t>& seed_var() const { return seed_; }
+
+private:
     ActorVar<std::int64_t> seed_ = actor_var<std::int64_t>("seed");
 };
 

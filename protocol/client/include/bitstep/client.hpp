@@ -209,7 +209,7 @@ public:
     Answer<bool> report_hash(std::string_view world, Tick tick, std::uint64_t hash);
 
 private:
-    explicit Client(std::unique_ptr<client::RpcConnection> channel);
+    explicit Client(std::unique_ptr<client::RpcConnection> connection);
 
     std::unique_ptr<client::RpcConnection> connection_;
 };
