@@ -101,6 +101,7 @@ TEST_CASE("threads share one module") {
     std::array<std::uint64_t, 3> hashes{};
     {
         std::vector<std::jthread> threads;
+        threads.reserve(hashes.size());
         for (std::uint64_t& hash : hashes) {
             threads.emplace_back([&] { hash = hash_after_tour(*game, 5); });
         }
