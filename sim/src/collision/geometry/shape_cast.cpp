@@ -246,7 +246,9 @@ std::optional<ShapeCast> make_shape_cast(const Convex& convex, const Vec3& direc
     return ShapeCast{convex, *path, rounded - path->direction};
 }
 
-[[gnu::flatten]] bool intersect(const ShapeCast& cast, const Convex& target, CastHit& hit) {
+// It is large, and each query that inlined it would compile it again.
+[[gnu::noinline, gnu::flatten]] bool intersect(const ShapeCast& cast, const Convex& target,
+                                               CastHit& hit) {
     if (stays_apart_on_an_axis(cast, target)) return false;
     const std::optional<NearInterval> near = near_interval(cast, target);
     return near && Advancement{cast, target, *near}.run(hit);
