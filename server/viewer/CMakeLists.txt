@@ -11,5 +11,5 @@ if(${BITSTEP_VIEWER_DIR}/viewer.js IN_LIST page_files)
     # A compiler cache cannot see the files that the assembler includes.
     set_target_properties(bitstep_viewer PROPERTIES UNITY_BUILD OFF CXX_COMPILER_LAUNCHER "")
 else()
-    message(NOTICE "The viewer is left out. scripts/viewer builds it, with npm.")
+    message(NOTICE "The viewer is left out. `scripts/build bitstep` builds it in.")
 endif()

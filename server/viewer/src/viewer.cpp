@@ -40,7 +40,7 @@ std::vector<net::StaticFile> files(std::string_view game_module) {
 namespace bitstep::viewer {
 
 constexpr std::string_view left_out =
-    "this program was built without the viewer; scripts/run builds it in, with npm";
+    "this program was built without the viewer; `scripts/build bitstep` builds it in";
 
 Status check_built() {
     return Error{std::string{left_out}};
