@@ -50,7 +50,9 @@ add_custom_command(OUTPUT guest_files.cpp
     COMMAND ${CMAKE_COMMAND} "-DFILES=${guest_files}" -DOUTPUT=guest_files.cpp
             -P ${CMAKE_CURRENT_SOURCE_DIR}/embed_guest_files.cmake
     DEPENDS ${guest_inputs} embed_guest_files.cmake VERBATIM)
-target_sources(bitstep_cli PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/guest_files.cpp)
-# On its own, so that a change to the guest library does not recompile the command line.
-set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/guest_files.cpp
-    PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# A target with a generated source waits for all that it links, so this source has its own target.
+add_library(bitstep_guest_files OBJECT ${CMAKE_CURRENT_BINARY_DIR}/guest_files.cpp)
+target_include_directories(bitstep_guest_files PRIVATE src)
+set_target_properties(bitstep_guest_files PROPERTIES UNITY_BUILD OFF POSITION_INDEPENDENT_CODE ON)
+bitstep_configure(bitstep_guest_files)
+target_sources(bitstep_cli PRIVATE $<TARGET_OBJECTS:bitstep_guest_files>)
